@@ -1,0 +1,41 @@
+//! Sunward beside its peers. Each row is measured in one run, and printed with its ratio and target.
+//!
+//! `cargo run --release -p sunward-bench -- [SUITE...]`, with `SUNWARD_DATA` naming the public data.
+
+mod generate;
+mod graphs;
+mod measure;
+mod shapes;
+
+use std::path::{Path, PathBuf};
+
+type Suite = fn(&Path) -> anyhow::Result<()>;
+
+/// Each suite's name, and whether it needs the public data.
+const SUITES: &[(&str, bool, Suite)] = &[("graphs", true, graphs::run), ("shapes", false, shapes::run)];
+
+fn main() -> anyhow::Result<()> {
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    let data = std::env::var_os("SUNWARD_DATA").map(PathBuf::from);
+    match (&wanted.iter().map(String::as_str).collect::<Vec<_>>()[..], &data) {
+        ([graphs::MEMORY_PROBE], Some(data)) => return graphs::memory_probe(data),
+        ([graphs::READ_PROBE, file], _) => return graphs::read_probe(Path::new(file)),
+        _ => {}
+    }
+    let names: Vec<&str> = SUITES.iter().map(|suite| suite.0).collect();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        anyhow::bail!("there is no suite {unknown:?}; choose from {}", names.join(", "));
+    }
+    for &(name, needs_data, run) in SUITES {
+        if !wanted.is_empty() && !wanted.iter().any(|choice| choice == name) {
+            continue;
+        }
+        println!("\n## {name}\n");
+        if needs_data && data.is_none() {
+            println!("skipped: SUNWARD_DATA is not set");
+        } else {
+            run(data.as_deref().unwrap_or(Path::new("")))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,184 @@
+//! How a query ended, as an exit status, as JSON and in words.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+use std::time::Duration;
+
+use sunward::{Cost, Guarantee, Outcome, Reason};
+
+/// Ordered so that a batch's status is the greatest of its queries'.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Answered,
+    NoSolution,
+    Stopped,
+    BadInput,
+    Interrupted,
+}
+
+impl Exit {
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Answered => 0,
+            Self::NoSolution => 1,
+            Self::BadInput => 2,
+            Self::Stopped => 3,
+            Self::Interrupted => 130,
+        }
+    }
+}
+
+/// A cost type that the command reads and prints.
+pub trait Number: Cost {
+    /// The greatest value that is not above the text's.
+    fn parse_ceiling(text: &str) -> Option<Self>;
+    /// Every digit, as JSON spells it.
+    fn write_exactly(self, out: &mut impl Write) -> io::Result<()>;
+    /// For people: without the noise that summing floats leaves in the last digits.
+    fn tidy(self) -> Self;
+}
+
+macro_rules! integer_numbers {
+    ($($int:ty),*) => {$(
+        impl Number for $int {
+            fn parse_ceiling(text: &str) -> Option<Self> {
+                text.parse().ok().or_else(|| f64::parse_ceiling(text).map(|ceiling| ceiling as Self))
+            }
+
+            fn write_exactly(self, out: &mut impl Write) -> io::Result<()> {
+                out.write_all(itoa::Buffer::new().format(self).as_bytes())
+            }
+
+            fn tidy(self) -> Self {
+                self
+            }
+        }
+    )*};
+}
+
+integer_numbers!(u64);
+
+impl Number for f64 {
+    fn parse_ceiling(text: &str) -> Option<Self> {
+        text.parse::<f64>().ok().filter(|&ceiling| ceiling >= 0.0).map(|ceiling| ceiling.min(f64::MAX))
+    }
+
+    fn write_exactly(self, out: &mut impl Write) -> io::Result<()> {
+        Ok(serde_json::to_writer(out, &self)?)
+    }
+
+    fn tidy(self) -> Self {
+        format!("{self:.12e}").parse().ok().filter(|tidy: &f64| tidy.is_finite()).unwrap_or(self)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Status<C> {
+    Found,
+    Unreachable,
+    Stopped {
+        reason: Reason,
+        lower_bound: Option<C>,
+    },
+    /// An error cut short a list whose beginning is printed already.
+    Failed,
+}
+
+/// What every subcommand says of a query, besides its answer.
+#[derive(Clone, Copy, Debug)]
+pub struct Summary<C> {
+    pub status: Status<C>,
+    pub guarantee: Guarantee,
+    pub expanded: u64,
+    pub elapsed: Duration,
+}
+
+impl<C: Number> Summary<C> {
+    /// Splits an outcome into its summary and its answer, or best so far.
+    pub fn of<T>(outcome: Outcome<T, C>) -> (Self, Option<T>) {
+        let (guarantee, stats) = (outcome.guarantee(), outcome.stats());
+        let (status, answer) = match outcome {
+            Outcome::Found { answer, .. } => (Status::Found, Some(answer)),
+            Outcome::Unreachable { .. } => (Status::Unreachable, None),
+            Outcome::Stopped { reason, best, lower_bound, .. } => {
+                (Status::Stopped { reason, lower_bound }, best)
+            }
+        };
+        (Self { status, guarantee, expanded: stats.expanded, elapsed: stats.elapsed }, answer)
+    }
+
+    pub fn exit(&self) -> Exit {
+        match self.status {
+            Status::Found => Exit::Answered,
+            Status::Unreachable => Exit::NoSolution,
+            Status::Stopped { reason: Reason::Cancelled, .. } => Exit::Interrupted,
+            Status::Stopped { .. } => Exit::Stopped,
+            Status::Failed => Exit::BadInput,
+        }
+    }
+
+    /// Writes the last fields of a JSON object, and closes it and its line.
+    pub fn finish_json(&self, out: &mut impl Write) -> io::Result<()> {
+        match self.status {
+            Status::Found => write!(out, r#""status":"found""#)?,
+            Status::Unreachable => write!(out, r#""status":"unreachable""#)?,
+            Status::Failed => write!(out, r#""status":"stopped","reason":"error""#)?,
+            Status::Stopped { reason, lower_bound } => {
+                write!(out, r#""status":"stopped","reason":"{}""#, names_of(reason).0)?;
+                if let Some(bound) = lower_bound {
+                    write!(out, r#","lower_bound":"#)?;
+                    bound.write_exactly(out)?;
+                }
+            }
+        }
+        match self.guarantee {
+            Guarantee::Optimal => write!(out, r#","guarantee":"optimal""#)?,
+            Guarantee::Within(factor) => write!(out, r#","guarantee":"within","factor":{factor}"#)?,
+            _ => write!(out, r#","guarantee":"none""#)?,
+        }
+        writeln!(
+            out,
+            r#","stats":{{"expanded":{},"seconds":{:.9}}}}}"#,
+            self.expanded,
+            self.elapsed.as_secs_f64()
+        )
+    }
+
+    /// The work done, in words.
+    pub fn work(&self) -> String {
+        format!("{} expanded in {:.1?}", self.expanded, self.elapsed)
+    }
+}
+
+/// A limit's name in JSON, and the flag that sets it.
+fn names_of(reason: Reason) -> (&'static str, &'static str) {
+    match reason {
+        Reason::Time => ("time", "--time"),
+        Reason::Expansions => ("expansions", "--max-expansions"),
+        Reason::Memory => ("memory", "--max-memory"),
+        Reason::Cost => ("cost", "--max-cost"),
+        _ => ("cancelled", "Ctrl-C"),
+    }
+}
+
+/// Says which limit stopped a search, and how to raise it.
+pub struct StoppedBy(pub Reason);
+
+impl Display for StoppedBy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "stopped by {} ({})", self.0, names_of(self.0).1)
+    }
+}
+
+pub fn write_json_string(out: &mut impl Write, text: &str) -> io::Result<()> {
+    Ok(serde_json::to_writer(out, text)?)
+}
+
+/// A name from a file, with control characters escaped so that it cannot drive the terminal.
+pub struct Printable<'a>(pub &'a str);
+
+impl Display for Printable<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.contains(char::is_control) { write!(f, "{:?}", self.0) } else { f.write_str(self.0) }
+    }
+}

@@ -1,0 +1,169 @@
+//! Edge lists: a row for each edge, with two names and perhaps a weight.
+
+use sunward::graph::Names;
+
+use crate::edges::Edges;
+use crate::error::quoted;
+use crate::lines::Lines;
+use crate::number::{Weight, is_numeric};
+use crate::table::{Row, Table, find_column, plain};
+use crate::{Error, Format, GraphFile, GraphOptions};
+
+const SOURCE_NAMES: &[&str] = &[
+    "source",
+    "from",
+    "u",
+    "src",
+    "origin",
+    "start",
+    "tail",
+    "node1",
+    "fromnode",
+    "fromnodeid",
+    "fromid",
+    "sourceid",
+    "sourcenode",
+    "startnode",
+];
+const TARGET_NAMES: &[&str] = &[
+    "target",
+    "to",
+    "v",
+    "dst",
+    "dest",
+    "destination",
+    "end",
+    "goal",
+    "head",
+    "node2",
+    "tonode",
+    "tonodeid",
+    "toid",
+    "targetid",
+    "targetnode",
+    "endnode",
+];
+const WEIGHT_NAMES: &[&str] = &[
+    "weight",
+    "cost",
+    "length",
+    "distance",
+    "w",
+    "dist",
+    "len",
+    "time",
+    "traveltime",
+    "duration",
+    "km",
+    "miles",
+    "metres",
+    "meters",
+    "minutes",
+    "seconds",
+    "price",
+];
+/// Numeric columns that are no measure of an edge.
+const IDENTIFIER_NAMES: &[&str] = &["", "id", "key", "index", "osmid", "edgeid", "label", "name", "unnamed0"];
+
+/// The source and target columns of a header that names them in a usual way.
+pub(crate) fn end_columns(header: &Row) -> Option<(usize, usize)> {
+    find_column(header, SOURCE_NAMES).zip(find_column(header, TARGET_NAMES))
+}
+
+pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
+    let mut table = Table::open(lines, |row| end_columns(row).is_some())?;
+    if !table.advance()? {
+        return Err(table
+            .lines
+            .file_error("there are no edges; write one a line, as FROM TO or FROM TO WEIGHT"));
+    }
+    let (source, target) = table.header.as_ref().and_then(end_columns).unwrap_or((0, 1));
+    let weight = match &options.weight {
+        Some(choice) => Some(table.column(choice)?),
+        None => guess_weight(&table, [source, target])?,
+    };
+    let (width, first_line) = (table.header.as_ref().unwrap_or(&table.row).len(), table.lines.number());
+
+    let (mut names, mut edges, mut numbers) = (Names::new(), Edges::default(), table.numbers());
+    loop {
+        let (row, lines) = (&table.row, &table.lines);
+        if row.len() > width
+            || (row.len() < width && table.header.is_none())
+            || row.get(source).is_empty()
+            || row.get(target).is_empty()
+        {
+            return Err(misshapen(&table, width, first_line));
+        }
+        let [from, to] =
+            [source, target].map(|column| names.insert(row.get(column)).map_err(|error| lines.error(error)));
+        let weight = match weight {
+            Some(column) => numbers.weight(row.get(column), lines).map_err(|error| {
+                let may_be_header =
+                    table.header.is_none() && lines.number() == first_line && !is_numeric(row.get(column));
+                if may_be_header { error.and(HEADER_ADVICE) } else { error }
+            })?,
+            None => Weight::Integer(1),
+        };
+        edges.push(from?.index() as u32, to?.index() as u32, weight, lines.number());
+        if !table.advance()? {
+            break;
+        }
+    }
+    numbers.check_marks(&table.lines)?;
+    Ok(GraphFile {
+        graph: edges.into_graph(names, options.direction(), &table.lines)?,
+        format: Format::EdgeList,
+        weight: weight.map(|column| table.column_name(column)),
+    })
+}
+
+const HEADER_ADVICE: &str =
+    "if this line is a header, name the columns source, target and weight; if a title, begin it with #";
+
+fn guess_weight(table: &Table<'_>, ends: [usize; 2]) -> Result<Option<usize>, Error> {
+    let others =
+        (0..table.header.as_ref().unwrap_or(&table.row).len()).filter(|column| !ends.contains(column));
+    let named_in =
+        |names: &[&str], column: usize| names.contains(&plain(&table.column_name(column)).as_str());
+    let mut candidates: Vec<usize> =
+        others.clone().filter(|&column| named_in(WEIGHT_NAMES, column)).collect();
+    if candidates.is_empty() {
+        candidates.extend(others.filter(|&column| match &table.header {
+            // An empty cell may be a missing weight, which must not pass for a graph without weights.
+            Some(header) => {
+                let (name, value) = (plain(header.get(column)), table.row.get(column));
+                !IDENTIFIER_NAMES.contains(&name.as_str())
+                    && (is_numeric(value)
+                        || WEIGHT_NAMES.iter().any(|known| known.len() > 3 && name.starts_with(known)))
+            }
+            None => true,
+        }));
+    }
+    match candidates[..] {
+        [] | [_] => Ok(candidates.first().copied()),
+        _ if table.header.is_some() => {
+            let columns = table.list(candidates);
+            Err(table.lines.file_error(format_args!("any of the columns {columns} could be the weight; choose one with --weight")))
+        }
+        _ => Err(table.lines.error(format_args!(
+            "{} has {} fields where FROM TO WEIGHT was expected; choose the weight's column by number with --weight, \
+             put names that hold spaces in double quotes, or begin a title with #",
+            quoted(table.lines.line()),
+            table.row.len(),
+        ))),
+    }
+}
+
+fn misshapen(table: &Table<'_>, width: usize, first_line: u64) -> Error {
+    let (found, count) = (quoted(table.lines.line()), table.row.len());
+    table.lines.error(match &table.header {
+        Some(_) if count > width => {
+            format!("{found} has {count} fields, but the header has {width}; put a value that holds the separator in double quotes")
+        }
+        None if count != width && width > 1 => format!(
+            "{found} has {count} fields, but line {first_line} has {width}; is a line cut off? \
+             Give every edge a weight or none, and begin a title with #"
+        ),
+        _ => format!("{found} does not name two nodes; write an edge as FROM TO or FROM TO WEIGHT, and begin a title with #"),
+    })
+}

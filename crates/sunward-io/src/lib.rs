@@ -1,0 +1,31 @@
+//! File formats for [`sunward`].
+//!
+//! ```
+//! use sunward_io::{AnyGraph, GraphOptions, Source, read_graph};
+//!
+//! // `Source::open(path)` reads a file, gzipped or not.
+//! let source = Source::new("roads.txt", "home park 4\npark work 5\n".as_bytes());
+//! let AnyGraph::Integer(graph) = read_graph(source, &GraphOptions::new())?.graph else {
+//!     panic!("these weights are whole numbers");
+//! };
+//! assert_eq!(graph.route("home", "work").shortest()?.found()?.cost, 9);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod contest;
+mod dimacs;
+mod edge_table;
+mod edges;
+mod error;
+mod graph;
+mod lines;
+mod number;
+mod queries;
+mod source;
+mod table;
+
+pub use contest::{Contest, read_contest};
+pub use error::Error;
+pub use graph::{AnyGraph, Format, GraphFile, GraphOptions, read_graph};
+pub use queries::read_queries;
+pub use source::Source;

@@ -1,0 +1,106 @@
+//! Numbers as files spell them.
+
+use crate::Error;
+use crate::error::quoted;
+use crate::lines::Lines;
+
+/// A valid weight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Weight {
+    Integer(u64),
+    Float(f64),
+}
+
+/// The largest integer weight: the graph algorithms keep the two values above it for themselves.
+const LARGEST_INTEGER: u64 = u64::MAX - 2;
+
+/// A count or a node number.
+pub(crate) fn whole(text: &[u8]) -> Option<u64> {
+    str::from_utf8(text).ok()?.parse().ok()
+}
+
+/// Whether the text is meant as a number, valid as a weight or not.
+pub(crate) fn is_numeric(text: &str) -> bool {
+    let text = text.trim_start_matches(['-', '−']);
+    text.replace(',', ".").parse::<f64>().is_ok() && text.contains(|c: char| c.is_ascii_digit())
+}
+
+/// Reads one file's numbers, and sees that they agree on what a comma means.
+#[derive(Debug, Default)]
+pub(crate) struct Numbers {
+    /// Whether `1,234` is known to be a little over 1.
+    comma_is_decimal: bool,
+    /// The first line with each kind of mark.
+    point: Option<u64>,
+    comma: Option<(u64, String)>,
+}
+
+impl Numbers {
+    /// For files whose separator shows that they have decimal commas, if any.
+    pub fn expecting_decimal_commas(comma_is_decimal: bool) -> Self {
+        Self { comma_is_decimal, ..Self::default() }
+    }
+
+    /// Any number, infinite ones included. `None` if the text is not a number.
+    pub fn float(&mut self, text: &str, line: u64) -> Option<f64> {
+        let Some((before, after)) = text.split_once(',') else {
+            if text.contains('.') {
+                self.point.get_or_insert(line);
+            }
+            return text.parse().ok();
+        };
+        let value = format!("{before}.{after}").parse().ok()?;
+        let digits = before.trim_start_matches(['-', '+']);
+        self.comma_is_decimal |=
+            after.len() != 3 || !(1..=3).contains(&digits.len()) || digits.starts_with('0');
+        self.comma.get_or_insert_with(|| (line, text.to_owned()));
+        Some(value)
+    }
+
+    #[inline]
+    pub fn weight(&mut self, text: &str, lines: &Lines<'_>) -> Result<Weight, Error> {
+        match text.parse() {
+            Ok(integer) if integer <= LARGEST_INTEGER => Ok(Weight::Integer(integer)),
+            _ => self.unusual_weight(text, lines.number()).map_err(|fault| match text {
+                "" => lines.error("the weight is missing; fill it in, or remove the row"),
+                _ => lines.error(format_args!("the weight {} {fault}", quoted(text))),
+            }),
+        }
+    }
+
+    fn unusual_weight(&mut self, text: &str, line: u64) -> Result<Weight, &'static str> {
+        let value = self.float(&text.replace('−', "-"), line);
+        let (before, after) = text.split_once(['.', ',']).unwrap_or((text, ""));
+        let is_whole =
+            after.bytes().all(|digit| digit == b'0') && before.bytes().all(|digit| digit.is_ascii_digit());
+        match value {
+            None => {
+                Err("is not a number; write it plainly, like 12 or 3.5, with no unit or thousands separator")
+            }
+            Some(value) if value.is_nan() => Err("is NaN; give the edge a weight, or remove it"),
+            Some(value) if value < 0.0 => Err("is negative; shortest paths need weights of zero or more"),
+            Some(0.0) => Ok(Weight::Integer(0)),
+            // A spreadsheet's `5.0` is the integer 5.
+            Some(_) if is_whole => match before.parse() {
+                Ok(integer) if integer <= LARGEST_INTEGER => Ok(Weight::Integer(integer)),
+                _ => Err("overflows a 64-bit integer; scale the weights down"),
+            },
+            Some(f64::INFINITY) => {
+                Err("is infinite or overflows a 64-bit float; remove an edge that cannot be crossed")
+            }
+            Some(value) => Ok(Weight::Float(value)),
+        }
+    }
+
+    /// Call after the last number.
+    pub fn check_marks(&self, lines: &Lines<'_>) -> Result<(), Error> {
+        let Some((line, text)) = &self.comma else { return Ok(()) };
+        let doubt = match self.point {
+            Some(other) => format!("has a comma, but a number on line {other} has a point"),
+            None if !self.comma_is_decimal => "may have a decimal comma or a thousands separator".to_owned(),
+            None => return Ok(()),
+        };
+        let remedy = "write every number with a decimal point and no thousands separator";
+        Err(lines.error_at(*line, format_args!("{} {doubt}; {remedy}", quoted(text))))
+    }
+}

@@ -1,0 +1,146 @@
+//! Tables as people save and type them: any usual separator, quotes, comments, blank rows, and perhaps a
+//! header with a title above it.
+
+mod layout;
+mod row;
+
+use layout::{Layout, SAMPLE_LINES, comment};
+pub(crate) use row::Row;
+use row::Separator;
+
+use crate::Error;
+use crate::error::quoted;
+use crate::lines::Lines;
+use crate::number::Numbers;
+
+/// The most lines that one quoted field may span.
+const MOST_JOINED_LINES: usize = 100;
+
+pub(crate) struct Table<'a> {
+    pub lines: Lines<'a>,
+    separator: Separator,
+    pub header: Option<Row>,
+    /// The current row.
+    pub row: Row,
+}
+
+/// A column's name with case, spaces and punctuation taken out.
+pub(crate) fn plain(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The column that has the earliest of these plain names.
+pub(crate) fn find_column(header: &Row, names: &[&str]) -> Option<usize> {
+    let columns: Vec<String> = header.iter().map(plain).collect();
+    names.iter().find_map(|name| columns.iter().position(|column| column == name))
+}
+
+impl<'a> Table<'a> {
+    /// Reads up to the first row of data. `is_header` says whether a row names the columns needed.
+    pub fn open(mut lines: Lines<'a>, is_header: impl Fn(&Row) -> bool) -> Result<Self, Error> {
+        let sample: Vec<String> =
+            lines.preview().take(SAMPLE_LINES).map(|line| String::from_utf8_lossy(line).into()).collect();
+        let Layout { separator, header } = Layout::of(&sample, is_header);
+        for _ in 0..header.as_ref().map_or(0, |(index, _)| index + 1) {
+            lines.advance()?;
+        }
+        Ok(Self { lines, separator, header: header.map(|(_, row)| row), row: Row::default() })
+    }
+
+    pub fn numbers(&self) -> Numbers {
+        Numbers::expecting_decimal_commas(self.separator == Separator::Byte(b';'))
+    }
+
+    /// Moves to the next row that holds data. Returns whether there is one.
+    pub fn advance(&mut self) -> Result<bool, Error> {
+        while self.lines.advance()? {
+            if self.lines.line().trim_ascii_start().first().is_some_and(|first| b"#%".contains(first)) {
+                self.check_comment()?;
+                continue;
+            }
+            let line = text(&self.lines)?;
+            // Editors turn some tabs into spaces.
+            let spaced = self.separator == Separator::Byte(b'\t') && !line.trim().contains('\t');
+            let one_column = self.header.as_ref().is_some_and(|header| header.len() == 1);
+            if !self.row.split(line, if spaced && !one_column { Separator::Spaces } else { self.separator }) {
+                self.join_quoted_lines()?;
+            }
+            // Joining two exports repeats the header.
+            let repeats_header = self.header.as_ref().is_some_and(|header| header.iter().eq(self.row.iter()));
+            if self.row.len() > 0 && !repeats_header {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// In a spreadsheet's export, `#12,depot,3` may well be data.
+    fn check_comment(&self) -> Result<(), Error> {
+        let line = String::from_utf8_lossy(self.lines.line());
+        if let Some(header) = self.header.as_ref().filter(|_| self.separator != Separator::Spaces)
+            && comment(&line).is_some_and(|remark| remark.starts_with(char::is_alphanumeric))
+            && Row::of(&line, self.separator).len() == header.len()
+        {
+            let remedy = "put a name in double quotes, or a space after the comment mark";
+            return Err(self
+                .lines
+                .error(format_args!("{} may be a comment or a row; {remedy}", quoted(&*line))));
+        }
+        Ok(())
+    }
+
+    fn join_quoted_lines(&mut self) -> Result<(), Error> {
+        let (first, mut joined) = (self.lines.number(), text(&self.lines)?.to_owned());
+        for _ in 0..MOST_JOINED_LINES {
+            if !self.lines.advance()? {
+                break;
+            }
+            joined.push('\n');
+            joined.push_str(text(&self.lines)?);
+            if self.row.split(&joined, self.separator) {
+                return Ok(());
+            }
+        }
+        Err(self
+            .lines
+            .error_at(first, "a double quote is never closed; close it, or double it inside a quoted name"))
+    }
+
+    /// The column that `choice` names, or numbers from 1.
+    pub fn column(&self, choice: &str) -> Result<usize, Error> {
+        let header = self.header.as_ref();
+        let named = header.and_then(|header| {
+            header.iter().position(|name| name == choice).or_else(|| find_column(header, &[&plain(choice)]))
+        });
+        let width = header.unwrap_or(&self.row).len();
+        let numbered = || choice.parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < width);
+        named.or_else(numbered).ok_or_else(|| {
+            let known = match header {
+                Some(_) => format!("the columns are {}", self.list(0..width)),
+                None => format!("no header was found, so give a column's number, from 1 to {width}"),
+            };
+            self.lines.file_error(format_args!("there is no column {}; {known}", quoted(choice)))
+        })
+    }
+
+    /// A column's name in the header, or else its number from 1.
+    pub fn column_name(&self, column: usize) -> String {
+        let named = self.header.as_ref().map(|header| header.get(column)).filter(|name| !name.is_empty());
+        named.map_or_else(|| (column + 1).to_string(), str::to_owned)
+    }
+
+    /// Columns' names, for a message.
+    pub fn list(&self, columns: impl IntoIterator<Item = usize>) -> String {
+        columns
+            .into_iter()
+            .take(30)
+            .map(|column| quoted(self.column_name(column)))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}
+
+fn text<'a>(lines: &'a Lines<'_>) -> Result<&'a str, Error> {
+    let text = str::from_utf8(lines.line()).ok().filter(|text| !text.contains('\0'));
+    text.ok_or_else(|| lines.error("this is not UTF-8 text; save the file as UTF-8"))
+}

@@ -1,0 +1,99 @@
+//! One line, split into fields.
+
+use std::ops::Range;
+
+/// What stands between a table's fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Separator {
+    /// Any run of spaces and tabs.
+    Spaces,
+    Byte(u8),
+}
+
+/// A row's fields, unquoted and trimmed. Empty fields at the end are dropped.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Row {
+    text: String,
+    fields: Vec<Range<usize>>,
+}
+
+impl Row {
+    pub fn of(line: &str, separator: Separator) -> Self {
+        let mut row = Self::default();
+        row.split(line, separator);
+        row
+    }
+
+    pub fn len(&self) -> usize {
+        self.fields.len()
+    }
+
+    /// The field, which is empty if the row is too short.
+    pub fn get(&self, column: usize) -> &str {
+        self.fields.get(column).map_or("", |field| &self.text[field.clone()])
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+        self.fields.iter().map(|field| &self.text[field.clone()])
+    }
+
+    /// Becomes the fields of `line`. Returns `false` if the line ends inside quotes.
+    pub fn split(&mut self, line: &str, separator: Separator) -> bool {
+        self.text.clear();
+        self.fields.clear();
+        let mut closed = true;
+        match separator {
+            _ if line.contains('"') => closed = self.split_quoted(line, separator),
+            Separator::Spaces => line.split_ascii_whitespace().for_each(|field| self.push(field)),
+            Separator::Byte(byte) => line.split(char::from(byte)).for_each(|field| self.push(field.trim())),
+        }
+        if separator == Separator::Spaces {
+            // A remark may follow the data: `a b 3 # the bridge`.
+            let remark = self.iter().skip(2).position(|field| field.starts_with('#'));
+            self.fields.truncate(remark.map_or(usize::MAX, |position| position + 2));
+        }
+        while self.fields.pop_if(|field| field.start == field.end).is_some() {}
+        closed
+    }
+
+    fn push(&mut self, field: &str) {
+        self.fields.push(self.text.len()..self.text.len() + field.len());
+        self.text.push_str(field);
+    }
+
+    /// Quoted fields keep their spaces, and may have spaces around them.
+    fn split_quoted(&mut self, line: &str, separator: Separator) -> bool {
+        let is_separator = |c: char| match separator {
+            Separator::Spaces => c.is_ascii_whitespace(),
+            Separator::Byte(byte) => c == char::from(byte),
+        };
+        let mut rest = line;
+        loop {
+            rest = rest.trim_start_matches(|c: char| {
+                c.is_whitespace() && (separator == Separator::Spaces || !is_separator(c))
+            });
+            let start = self.text.len();
+            if let Some(inside) = rest.strip_prefix('"') {
+                let Some(after) = self.push_quoted(inside) else { return false };
+                rest = after;
+            }
+            let (bare, after) =
+                rest.split_once(is_separator).map_or((rest, None), |(bare, after)| (bare, Some(after)));
+            self.text.push_str(bare.trim_end());
+            self.fields.push(start..self.text.len());
+            let Some(after) = after else { return true };
+            rest = after;
+        }
+    }
+
+    /// Appends the text up to the closing quote, and returns what follows that.
+    fn push_quoted<'a>(&mut self, mut rest: &'a str) -> Option<&'a str> {
+        loop {
+            let (inside, after) = rest.split_once('"')?;
+            self.text.push_str(inside);
+            let Some(more) = after.strip_prefix('"') else { return Some(after) };
+            self.text.push('"');
+            rest = more;
+        }
+    }
+}

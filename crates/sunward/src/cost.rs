@@ -1,0 +1,184 @@
+//! The numbers that costs are measured in.
+
+use std::fmt::{Debug, Display};
+
+/// A number that costs are measured in: an integer of up to 64 bits, `f32` or `f64`.
+///
+/// Costs are never negative, NaN or infinite; a search that meets such a value, or whose sum overflows,
+/// returns an [`Error`](crate::Error). Integer costs are exact. Float costs are optimal up to the
+/// rounding of their sums.
+///
+/// The trait is sealed.
+pub trait Cost: Arithmetic + PartialOrd + Debug + Display + Send + Sync + 'static {
+    /// The cost of the empty path.
+    const ZERO: Self;
+
+    /// The nearest `f64`.
+    fn to_f64(self) -> f64;
+}
+
+/// What the algorithms need of a cost. Every method but `is_valid` assumes valid operands.
+///
+/// Not exported, which is what seals [`Cost`].
+pub trait Arithmetic: Copy {
+    const INTEGER: bool;
+    /// Where `capped_plus` saturates: "too large to hold".
+    const CAP: Self;
+    /// Above every capped sum: "no path known".
+    const UNREACHED: Self;
+
+    fn is_valid(self) -> bool;
+    fn checked_plus(self, other: Self) -> Option<Self>;
+    fn capped_plus(self, other: Self) -> Self;
+    /// The difference, or zero if `other` is the larger.
+    fn minus(self, other: Self) -> Self;
+    /// Rounds down and saturates.
+    fn from_f64(value: f64) -> Self;
+    /// An integer that sorts as the cost does.
+    fn key(self) -> u64;
+    fn from_key(key: u64) -> Self;
+    /// Which band of width `2^shift` the cost lies in.
+    fn band(self, shift: i32) -> u64;
+    /// The least cost in a band that `band` returned.
+    fn band_start(band: u64, shift: i32) -> Self;
+    /// Less by more than the same terms summed in another order could be.
+    fn clearly_below(self, other: Self) -> bool;
+}
+
+pub(crate) fn lesser<C: Cost>(a: C, b: C) -> C {
+    if b < a { b } else { a }
+}
+
+pub(crate) fn greater<C: Cost>(a: C, b: C) -> C {
+    if b > a { b } else { a }
+}
+
+macro_rules! integer_costs {
+    ($($int:ty),*) => {$(
+        impl Cost for $int {
+            const ZERO: Self = 0;
+
+            #[inline]
+            fn to_f64(self) -> f64 {
+                self as f64
+            }
+        }
+
+        impl Arithmetic for $int {
+            const INTEGER: bool = true;
+            const CAP: Self = Self::MAX - 1;
+            const UNREACHED: Self = Self::MAX;
+
+            #[inline]
+            fn is_valid(self) -> bool {
+                self >= Self::ZERO
+            }
+            #[inline]
+            fn checked_plus(self, other: Self) -> Option<Self> {
+                self.checked_add(other)
+            }
+            #[inline]
+            fn capped_plus(self, other: Self) -> Self {
+                self.saturating_add(other).min(Self::CAP)
+            }
+            #[inline]
+            fn minus(self, other: Self) -> Self {
+                self - other.min(self)
+            }
+            #[inline]
+            fn from_f64(value: f64) -> Self {
+                value as Self
+            }
+            #[inline]
+            fn key(self) -> u64 {
+                self as u64
+            }
+            #[inline]
+            fn from_key(key: u64) -> Self {
+                key as Self
+            }
+            #[inline]
+            fn band(self, shift: i32) -> u64 {
+                self as u64 >> shift
+            }
+            #[inline]
+            fn band_start(band: u64, shift: i32) -> Self {
+                (band << shift) as Self
+            }
+            #[inline]
+            fn clearly_below(self, other: Self) -> bool {
+                self < other
+            }
+        }
+    )*};
+}
+
+/// `2^exponent`, for an exponent within ±1022.
+#[inline]
+fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
+}
+
+macro_rules! float_costs {
+    ($($float:ty: $bits:ty, $noise:expr);*) => {$(
+        impl Cost for $float {
+            const ZERO: Self = 0.0;
+
+            #[inline]
+            fn to_f64(self) -> f64 {
+                self as f64
+            }
+        }
+
+        impl Arithmetic for $float {
+            const INTEGER: bool = false;
+            const CAP: Self = Self::MAX;
+            const UNREACHED: Self = Self::INFINITY;
+
+            #[inline]
+            fn is_valid(self) -> bool {
+                (0.0..=Self::MAX).contains(&self)
+            }
+            #[inline]
+            fn checked_plus(self, other: Self) -> Option<Self> {
+                Some(self + other).filter(|sum| *sum <= Self::MAX)
+            }
+            #[inline]
+            fn capped_plus(self, other: Self) -> Self {
+                lesser(Self::CAP, self + other)
+            }
+            #[inline]
+            fn minus(self, other: Self) -> Self {
+                greater(0.0, self - other)
+            }
+            #[inline]
+            fn from_f64(value: f64) -> Self {
+                lesser(Self::CAP, value as Self)
+            }
+            #[inline]
+            fn key(self) -> u64 {
+                // `abs` folds -0.0 into 0.0.
+                self.abs().to_bits() as u64
+            }
+            #[inline]
+            fn from_key(key: u64) -> Self {
+                Self::from_bits(key as $bits)
+            }
+            #[inline]
+            fn band(self, shift: i32) -> u64 {
+                (self as f64 * power_of_two(-shift)) as u64
+            }
+            #[inline]
+            fn band_start(band: u64, shift: i32) -> Self {
+                (band as f64 * power_of_two(shift)) as Self
+            }
+            #[inline]
+            fn clearly_below(self, other: Self) -> bool {
+                self < other * (1.0 - $noise)
+            }
+        }
+    )*};
+}
+
+integer_costs!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+float_costs!(f32: u32, 4e-7; f64: u64, 1e-13);

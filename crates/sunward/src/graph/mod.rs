@@ -1,0 +1,296 @@
+//! Shortest paths, and the k shortest, in a graph with named nodes.
+//!
+//! Build a [`Graph`], then ask it for a [`Route`].
+
+mod adjacency;
+mod bidirectional;
+mod names;
+mod ranked;
+mod route;
+mod to_target;
+mod wave;
+
+use std::borrow::Cow;
+use std::convert::Infallible;
+use std::fmt::{self, Display, Write};
+use std::sync::Arc;
+
+use adjacency::{Adjacency, Link};
+pub use names::{Names, NodeRef};
+pub use ranked::Paths;
+pub use route::{Algorithm, Route, RouteResult};
+
+use crate::pool::Pool;
+use crate::{Cost, Error, Indexed, Path, Problem};
+
+/// The most nodes that a graph holds.
+pub const MAX_NODES: usize = (1 << 31) - 1;
+/// The most edges that a graph holds.
+pub const MAX_EDGES: usize = (1 << 31) - 1;
+
+/// Stands for "no node", "no edge" and the like in the algorithms' arrays.
+const NONE: u32 = u32::MAX;
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+
+        impl $name {
+            /// The one at this position, counting from 0.
+            pub const fn new(index: u32) -> Self {
+                Self(index)
+            }
+
+            /// Its position, counting from 0.
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+
+id! {
+    /// A node, by its position in the graph's [`Names`].
+    NodeId
+}
+id! {
+    /// An edge, by its position in the list that the graph was made from.
+    EdgeId
+}
+
+/// An edge of a [`Graph`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge<W> {
+    /// Where it starts.
+    pub from: NodeId,
+    /// Where it ends.
+    pub to: NodeId,
+    /// What it costs to cross.
+    pub weight: W,
+}
+
+/// Which ways a graph's edges can be crossed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// From `from` to `to` only.
+    Directed,
+    /// Both ways.
+    Undirected,
+}
+
+/// A path through a [`Graph`].
+pub type GraphPath<W> = Path<NodeId, W, EdgeId>;
+
+/// An immutable multigraph with named nodes and weights `W`.
+///
+/// Parallel edges, self-loops and zero weights are all fine. Clones share the graph, and any number of
+/// threads may query it at once. It keeps its queries' memory for reuse, so after the first a query
+/// costs what it touches.
+///
+/// Path costs are summed in `W`. The two highest values of an integer type count as overflow.
+///
+/// ```
+/// use sunward::Graph;
+///
+/// let graph = Graph::directed([(1, 2, 0.5), (2, 3, 0.25), (1, 3, 1.0)])?;
+/// let path = graph.route(1, 3).shortest()?.found()?;
+///
+/// assert_eq!(path.cost, 0.75);
+/// assert_eq!(graph.names_along(&path), ["1", "2", "3"]);
+/// assert_eq!(graph.edges()[path.edges[1].index()].weight, 0.25);
+/// # Ok::<(), sunward::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Graph<W: Cost>(Arc<Shared<W>>);
+
+struct Shared<W: Cost> {
+    names: Names,
+    edges: Vec<Edge<W>>,
+    outgoing: Adjacency<W>,
+    /// `None` when undirected, as it would equal `outgoing`.
+    incoming: Option<Adjacency<W>>,
+    band_shift: i32,
+    waves: Pool<wave::Wave<W>>,
+    places: Pool<ranked::Places>,
+    searchers: Pool<route::DenseSearcher<W>>,
+}
+
+impl<W: Cost> Graph<W> {
+    /// A graph of one-way `(from, to, weight)` edges. Nodes are named as they display.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn directed<N: Display>(edges: impl IntoIterator<Item = (N, N, W)>) -> Result<Self, Error> {
+        Self::from_named(edges, Direction::Directed)
+    }
+
+    /// A graph of two-way `(from, to, weight)` edges. Nodes are named as they display.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn undirected<N: Display>(edges: impl IntoIterator<Item = (N, N, W)>) -> Result<Self, Error> {
+        Self::from_named(edges, Direction::Undirected)
+    }
+
+    fn from_named<N: Display>(
+        edges: impl IntoIterator<Item = (N, N, W)>,
+        direction: Direction,
+    ) -> Result<Self, Error> {
+        let (mut names, mut text) = (Names::new(), String::new());
+        let mut node = |name: N| {
+            text.clear();
+            write!(text, "{name}").map_err(|_| Error::Invalid("a node's name failed to display".into()))?;
+            names.insert(&text)
+        };
+        let edges =
+            edges.into_iter().map(|(from, to, weight)| Ok(Edge { from: node(from)?, to: node(to)?, weight }));
+        let edges = edges.collect::<Result<_, Error>>()?;
+        Self::new(names, edges, direction)
+    }
+
+    /// A graph from its parts, in linear time. Use this for large graphs and for nodes without edges.
+    ///
+    /// ```
+    /// use sunward::graph::{Direction, Edge, Graph, Names};
+    ///
+    /// let mut names = Names::new();
+    /// let (from, to) = (names.insert("port")?, names.insert("city")?);
+    /// names.insert("island")?;
+    /// let graph = Graph::new(names, vec![Edge { from, to, weight: 3 }], Direction::Undirected)?;
+    ///
+    /// assert_eq!(graph.route("city", "island").shortest()?.found(), Err(sunward::Error::Unreachable));
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidCost`] for a negative, NaN or infinite weight, [`Error::UnknownNode`] for an end
+    /// that is not in `names`, and [`Error::Invalid`] past [`MAX_EDGES`].
+    pub fn new(names: Names, mut edges: Vec<Edge<W>>, direction: Direction) -> Result<Self, Error> {
+        if edges.len() > MAX_EDGES {
+            return Err(Error::Invalid(format!("a graph holds at most {MAX_EDGES} edges")));
+        }
+        let node_count = names.len();
+        let faulty = |edge: &Edge<W>| edge.from.max(edge.to).index() >= node_count || !edge.weight.is_valid();
+        if let Some(index) = edges.iter().position(faulty) {
+            let Edge { from, to, weight } = edges[index];
+            from.max(to).resolve(&names)?;
+            let [from, to] = [from, to].map(|end| names.get(end).unwrap_or_default());
+            Error::check(weight, format_args!("the weight of edge {index}, from {from:?} to {to:?},"))?;
+        }
+        edges.shrink_to_fit();
+
+        let forward = (edges.iter().zip(0..))
+            .map(|(&Edge { from, to, weight }, edge)| (from.0, Link { weight, node: to.0, edge }));
+        let backward = forward.clone().map(|(from, link)| (link.node, Link { node: from, ..link }));
+        let (outgoing, incoming) = match direction {
+            Direction::Directed => {
+                (Adjacency::new(node_count, forward), Some(Adjacency::new(node_count, backward)))
+            }
+            Direction::Undirected => {
+                // A self-loop is the same step whichever way it is crossed.
+                let backward = backward.filter(|(from, link)| *from != link.node);
+                (Adjacency::new(node_count, forward.chain(backward)), None)
+            }
+        };
+        Ok(Self(Arc::new(Shared {
+            band_shift: outgoing.band_shift(),
+            names,
+            edges,
+            outgoing,
+            incoming,
+            waves: Pool::default(),
+            places: Pool::default(),
+            searchers: Pool::default(),
+        })))
+    }
+
+    /// The nodes' names.
+    pub fn names(&self) -> &Names {
+        &self.0.names
+    }
+
+    /// The edges, in the order given. An [`EdgeId`] is an index into this.
+    pub fn edges(&self) -> &[Edge<W>] {
+        &self.0.edges
+    }
+
+    /// How many nodes there are.
+    pub fn node_count(&self) -> usize {
+        self.0.names.len()
+    }
+
+    /// Which ways edges can be crossed.
+    pub fn direction(&self) -> Direction {
+        if self.0.incoming.is_some() { Direction::Directed } else { Direction::Undirected }
+    }
+
+    /// Looks a node up.
+    ///
+    /// # Errors
+    /// [`Error::UnknownNode`], which suggests near names.
+    pub fn node(&self, node: impl NodeRef) -> Result<NodeId, Error> {
+        node.resolve(self.names())
+    }
+
+    /// The names of the nodes on one of this graph's paths.
+    pub fn names_along(&self, path: &GraphPath<W>) -> Vec<Cow<'_, str>> {
+        path.nodes.iter().filter_map(|&node| self.names().get(node)).collect()
+    }
+
+    /// The path with its cost summed afresh. In an unfinished search a label can lag behind its parent's.
+    fn recosted(&self, path: GraphPath<W>) -> GraphPath<W> {
+        let weights = path.edges.iter().map(|edge| self.edges()[edge.index()].weight);
+        Path { cost: weights.fold(W::ZERO, W::capped_plus), ..path }
+    }
+
+    fn outgoing(&self) -> &Adjacency<W> {
+        &self.0.outgoing
+    }
+
+    fn incoming(&self) -> &Adjacency<W> {
+        self.0.incoming.as_ref().unwrap_or(&self.0.outgoing)
+    }
+}
+
+impl<W: Cost> fmt::Debug for Graph<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Graph({:?}, {} nodes, {} edges)", self.direction(), self.node_count(), self.edges().len())
+    }
+}
+
+/// A graph is a problem like any other, so it can be searched with your own heuristic or observer.
+impl<W: Cost> Problem for Graph<W> {
+    type State = NodeId;
+    type Cost = W;
+    type Label = EdgeId;
+    type Error = Infallible;
+
+    #[inline]
+    fn successors(&self, node: &NodeId, mut emit: impl FnMut(NodeId, W, EdgeId)) -> Result<(), Infallible> {
+        if node.index() < self.node_count() {
+            for link in self.outgoing().of(node.0) {
+                emit(NodeId(link.node), link.weight, EdgeId(link.edge));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<W: Cost> Indexed for Graph<W> {
+    #[inline]
+    fn state_count(&self) -> usize {
+        self.node_count()
+    }
+
+    #[inline]
+    fn index_of(&self, node: &NodeId) -> usize {
+        node.index()
+    }
+
+    #[inline]
+    fn state_at(&self, index: usize) -> NodeId {
+        NodeId(index as u32)
+    }
+}

@@ -1,0 +1,259 @@
+//! The queue of candidate paths.
+//!
+//! A candidate stands for all the paths that follow a known one to some place and then take a given
+//! edge. These sets never overlap, so no path is found twice. A candidate is queued by a lower bound, and
+//! nothing more is spent on it until it reaches the front.
+
+use super::Mode;
+use super::heaps::Heaps;
+use super::spur::{Fork, Spur, SpurSearch};
+use super::tree::Tree;
+use crate::cost::greater;
+use crate::graph::{GraphPath, NONE, NodeId, Route};
+use crate::limits::Meter;
+use crate::radix_queue::RadixQueue;
+use crate::{Cost, Reason, Stats};
+
+/// A spur search may do this much work before it gives way: less is not worth a restart.
+const LEAST_WORK: u32 = 8;
+/// The first amount of suspended work that earns one search a long run; see `long_run`.
+const FIRST_LONG_RUN: u64 = 1 << 12;
+
+#[derive(Clone, Copy, Debug)]
+struct Candidate<W> {
+    bound: W,
+    /// The path to branch off, and a heap node whose sidetrack to take. With `NONE` here, `item` is
+    /// instead an index into `Enumerator::parked`.
+    detour: u32,
+    item: u32,
+}
+
+/// A candidate that did not come straight from a heap.
+#[derive(Clone, Copy, Debug)]
+enum Parked {
+    /// To be searched. An earlier search gave way after this much work.
+    Unsolved { fork: Fork, work: u32 },
+    /// Searched ahead of its turn, with this detour as the result.
+    Solved { fork: Fork, detour: u32 },
+}
+
+pub(super) struct Enumerator<W: Cost> {
+    tree: Tree<W>,
+    heaps: Heaps<W>,
+    /// `None` for walks, which need no checking.
+    spurs: Option<SpurSearch<W>>,
+    source: NodeId,
+    ceiling: Option<W>,
+    queue: RadixQueue<Candidate<W>>,
+    /// The candidates of the least bound, first in first out, so that a zero-cost cycle starves nothing.
+    front: Vec<Candidate<W>>,
+    front_taken: usize,
+    parked: Vec<Parked>,
+    /// No path to come costs less.
+    floor: W,
+    /// The last path handed out and, if loopless, where it branched off. Its own branches are queued only
+    /// when the next is asked for.
+    current: Option<(u32, Option<Fork>)>,
+    suspended_work: u64,
+    long_run: u64,
+}
+
+impl<W: Cost> Enumerator<W> {
+    pub fn new(route: Route<W>, ends: (NodeId, NodeId), mode: Mode) -> Self {
+        Self {
+            tree: Tree::new(route.graph, ends, mode, Meter::start(route.limits)),
+            heaps: Heaps::new(),
+            spurs: (mode != Mode::Walks).then(SpurSearch::new),
+            source: ends.0,
+            ceiling: route.max_cost,
+            queue: RadixQueue::default(),
+            front: Vec::new(),
+            front_taken: 0,
+            parked: Vec::new(),
+            floor: W::ZERO,
+            current: None,
+            suspended_work: 0,
+            long_run: FIRST_LONG_RUN,
+        }
+    }
+
+    pub fn has_current(&self) -> bool {
+        self.current.is_some()
+    }
+
+    pub fn current(&self) -> Option<GraphPath<W>> {
+        self.current.map(|(detour, _)| self.tree.path(detour))
+    }
+
+    pub fn lower_bound(&self) -> W {
+        self.floor
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.tree.meter.stats()
+    }
+
+    /// Moves to the next path and returns its cost. Must not be called after `None` or an error.
+    #[inline]
+    pub fn advance(&mut self) -> Result<Option<W>, Reason> {
+        let Some((last, fork)) = self.current else { return self.shortest() };
+        self.queue_branches(last, fork)?;
+        while let Some(candidate) = self.pop() {
+            self.floor = greater(self.floor, candidate.bound);
+            if self.ceiling.is_some_and(|ceiling| self.floor > ceiling) {
+                return Err(Reason::Cost);
+            }
+            self.tree.held_elsewhere = self.bytes();
+            self.tree.tick()?;
+            if let Some(found) = self.settle(candidate)? {
+                // Rounding must not make float costs step backwards.
+                self.tree.detours[found.0 as usize].cost = self.floor;
+                self.current = Some(found);
+                return Ok(Some(self.floor));
+            }
+        }
+        Ok(None)
+    }
+
+    fn bytes(&self) -> usize {
+        let spurs = self.spurs.as_ref().map_or(0, SpurSearch::bytes);
+        self.queue.bytes() + size_of_val(&self.front[..]) + size_of_val(&self.parked[..]) + spurs
+    }
+
+    #[cold]
+    fn shortest(&mut self) -> Result<Option<W>, Reason> {
+        let Tree { to_target, meter, .. } = &mut self.tree;
+        let connected = to_target.connect(self.ceiling, meter);
+        if !connected.inspect_err(|_| self.floor = to_target.lower_bound())? {
+            return Ok(None);
+        }
+        let Some(cost) = to_target.distance(self.source.0, meter, 0)? else { return Ok(None) };
+        self.tree.place_of(self.source.0);
+        self.floor = cost;
+        self.current = Some((self.tree.add_detour(NONE, NONE, cost)?, None));
+        Ok(Some(cost))
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Candidate<W>> {
+        if self.front_taken == self.front.len() {
+            self.queue.least_key(|candidate| candidate.bound.key())?;
+            self.queue.take_least(&mut self.front);
+            self.front_taken = 0;
+        }
+        self.front_taken += 1;
+        Some(self.front[self.front_taken - 1])
+    }
+
+    #[inline]
+    fn queue_heap_node(&mut self, detour: u32, item: u32) {
+        if item != NONE {
+            let bound = self.tree.detours[detour as usize].cost.capped_plus(self.heaps.node(item).extra);
+            self.queue.push(bound.key(), Candidate { bound, detour, item });
+        }
+    }
+
+    fn park(&mut self, bound: W, parked: Parked) -> Result<(), Reason> {
+        let item = u32::try_from(self.parked.len()).map_err(|_| Reason::Memory)?;
+        self.parked.push(parked);
+        self.queue.push(bound.key(), Candidate { bound, detour: NONE, item });
+        Ok(())
+    }
+
+    /// Queues every way to branch off a path after the fork that it came from.
+    #[inline]
+    fn queue_branches(&mut self, detour: u32, fork: Option<Fork>) -> Result<(), Reason> {
+        let root = self.heaps.root(self.tree.entry_of(detour), &mut self.tree)?;
+        self.queue_heap_node(detour, root);
+        match fork {
+            Some(fork) => self.queue_spur_branches(detour, fork),
+            None => Ok(()),
+        }
+    }
+
+    /// The heap covers a path's last stretch. This covers those between the fork and there.
+    fn queue_spur_branches(&mut self, mut later: u32, fork: Fork) -> Result<(), Reason> {
+        loop {
+            let (detour, taken) =
+                (self.tree.detours[later as usize].earlier, self.tree.detours[later as usize].sidetrack);
+            let mut tail = match (detour == fork.detour, fork.sidetrack) {
+                (false, _) => self.tree.entry_of(detour),
+                (true, NONE) => self.tree.places[fork.tail as usize].parent,
+                (true, _) => return Ok(()),
+            };
+            let (cost, last) =
+                (self.tree.detours[detour as usize].cost, self.tree.sidetracks[taken as usize].tail);
+            loop {
+                for sidetrack in self.tree.sidetracks_of(tail)?.filter(|&sidetrack| sidetrack != taken) {
+                    let bound = cost.capped_plus(self.tree.sidetracks[sidetrack as usize].extra);
+                    self.park(bound, Parked::Unsolved { fork: Fork { detour, tail, sidetrack }, work: 0 })?;
+                }
+                if tail == last {
+                    break;
+                }
+                tail = self.tree.places[tail as usize].parent;
+            }
+            // Where the path left the tree, staying on it is a branch too.
+            self.park(cost, Parked::Unsolved { fork: Fork { detour, tail, sidetrack: NONE }, work: 0 })?;
+            if detour == fork.detour {
+                return Ok(());
+            }
+            later = detour;
+        }
+    }
+
+    /// Works on the front candidate. Returns the next path if this is it.
+    #[inline]
+    fn settle(&mut self, candidate: Candidate<W>) -> Result<Option<(u32, Option<Fork>)>, Reason> {
+        let Candidate { bound, detour, item } = candidate;
+        if detour == NONE {
+            return match self.parked[item as usize] {
+                Parked::Unsolved { fork, work } => self.search(fork, work),
+                Parked::Solved { fork, detour } => Ok(Some((detour, Some(fork)))),
+            };
+        }
+        let node = self.heaps.node(item);
+        node.children.into_iter().for_each(|child| self.queue_heap_node(detour, child));
+        if self.spurs.is_none() {
+            return Ok(Some((self.tree.add_detour(detour, node.sidetrack, bound)?, None)));
+        }
+        let tail = self.tree.sidetracks[node.sidetrack as usize].tail;
+        self.search(Fork { detour, tail, sidetrack: node.sidetrack }, 0)
+    }
+
+    /// Runs a spur search while it is at the front, and on until it has doubled its earlier work. A
+    /// suspended search keeps no state, and the doubling pays for starting it again.
+    fn search(&mut self, fork: Fork, earlier_work: u32) -> Result<Option<(u32, Option<Fork>)>, Reason> {
+        let Some(spurs) = &mut self.spurs else { return Ok(None) };
+        let mut allowance = earlier_work.saturating_mul(2).max(LEAST_WORK);
+        // Many hopeless searches of one large region would grow in step, and each cover it. Now and then
+        // one is given as much as all have wasted, so that it ends early and the rest learn from it.
+        if earlier_work > 0 && self.suspended_work >= self.long_run {
+            allowance = allowance.max(u32::try_from(self.suspended_work).unwrap_or(u32::MAX));
+            (self.long_run, self.suspended_work) = (2 * self.long_run, 0);
+        }
+        let (base, floor) = (self.tree.detours[fork.detour as usize].cost, self.floor);
+        let give_way = |extra: W, work: u32| work >= allowance && base.capped_plus(extra) > floor;
+
+        match spurs.run(&mut self.tree, fork, give_way)? {
+            Spur::Impossible => {}
+            Spur::Suspended { extra, work } => {
+                self.suspended_work += u64::from(work);
+                self.park(base.capped_plus(extra), Parked::Unsolved { fork, work })?;
+            }
+            Spur::Found { extra } => {
+                let (mut detour, mut cost) = (fork.detour, base);
+                for &sidetrack in &spurs.taken {
+                    cost = cost.capped_plus(self.tree.sidetracks[sidetrack as usize].extra);
+                    detour = self.tree.add_detour(detour, sidetrack, cost)?;
+                }
+                let cost = base.capped_plus(extra);
+                if cost <= floor {
+                    return Ok(Some((detour, Some(fork))));
+                }
+                self.park(cost, Parked::Solved { fork, detour })?;
+            }
+        }
+        Ok(None)
+    }
+}

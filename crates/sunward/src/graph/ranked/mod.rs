@@ -1,0 +1,119 @@
+//! Paths in order of cost.
+//!
+//! Any path is the shortest-path tree towards the target ([`tree`]) left at a few *sidetracks*, and costs
+//! the shortest path plus each sidetrack's extra. Heaps of sidetracks ([`heaps`]) list the walks in order
+//! ([`enumerate`]), as in Eppstein's algorithm. Loopless paths come from the same listing, with each
+//! candidate checked and if need be repaired by a small search ([`spur`]) when it reaches the front.
+
+mod enumerate;
+mod heaps;
+mod prefix;
+mod spur;
+mod tree;
+
+use std::iter::FusedIterator;
+
+use enumerate::Enumerator;
+pub(super) use tree::Places;
+
+use super::{GraphPath, Route};
+use crate::{Cost, Error, Reason, Stats};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    Walks,
+    LooplessByNodes,
+    LooplessByEdges,
+}
+
+/// Paths between two nodes, cheapest first; see [`Route::paths`] and [`Route::walks`].
+///
+/// The iterator ends when there are no more, or no more within the route's `max_cost`. If a limit or an
+/// error comes first, that is its last item: [`Error::Stopped`], [`Error::Overflow`] and so on.
+///
+/// To skip building the paths that you do not need:
+///
+/// ```
+/// use sunward::Graph;
+///
+/// let graph = Graph::undirected([("a", "b", 2), ("b", "c", 3)])?;
+/// let mut walks = graph.route("a", "c").walks();
+///
+/// while walks.next_cost()?.is_some_and(|cost| cost < 10) {}
+/// assert_eq!(graph.names_along(&walks.current().unwrap()), ["a", "b", "c", "b", "c"]);
+/// # Ok::<(), sunward::Error>(())
+/// ```
+#[must_use = "iterators are lazy"]
+pub struct Paths<W: Cost> {
+    /// An error here is handed out once, and `None` left behind.
+    search: Result<Box<Enumerator<W>>, Option<Error>>,
+    ended: bool,
+}
+
+impl<W: Cost> Paths<W> {
+    pub(super) fn new(route: Route<W>, mode: Mode) -> Self {
+        let search = route.checked_ends().map(|ends| Box::new(Enumerator::new(route, ends, mode)));
+        Self { search: search.map_err(Some), ended: false }
+    }
+
+    /// Moves on to the next path and returns its cost, without building it.
+    ///
+    /// # Errors
+    /// [`Error::Stopped`] at a limit, [`Error::UnknownNode`] or [`Error::Overflow`].
+    #[inline]
+    pub fn next_cost(&mut self) -> Result<Option<W>, Error> {
+        if self.ended {
+            return Ok(None);
+        }
+        let next = match &mut self.search {
+            Ok(search) => match search.advance() {
+                Ok(Some(cost)) if cost >= W::CAP => Err(Error::Overflow),
+                Err(Reason::Cost) if search.has_current() => Ok(None),
+                other => other.map_err(Error::Stopped),
+            },
+            Err(error) => error.take().map_or(Ok(None), Err),
+        };
+        self.ended = !matches!(next, Ok(Some(_)));
+        next
+    }
+
+    /// Builds the path that the last step moved to. `None` before the first and after the last.
+    pub fn current(&self) -> Option<GraphPath<W>> {
+        self.search.as_ref().ok().filter(|_| !self.ended)?.current()
+    }
+
+    /// The costs alone, which is much faster when paths are long.
+    pub fn costs(mut self) -> impl Iterator<Item = Result<W, Error>> {
+        std::iter::from_fn(move || self.next_cost().transpose())
+    }
+
+    /// No path that is yet to come costs less than this.
+    pub fn lower_bound(&self) -> W {
+        self.search.as_ref().map_or(W::ZERO, |search| search.lower_bound())
+    }
+
+    /// The work done so far. Each candidate path that is looked at counts as an expansion too.
+    pub fn stats(&self) -> Stats {
+        self.search.as_ref().map(|search| search.stats()).unwrap_or_default()
+    }
+}
+
+impl<W: Cost> Iterator for Paths<W> {
+    type Item = Result<GraphPath<W>, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.nth(0)
+    }
+
+    /// Does not build the paths that it skips, and does not skip an error.
+    fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
+        for _ in 0..=skipped {
+            if let Err(error) = self.next_cost().transpose()? {
+                return Some(Err(error));
+            }
+        }
+        self.current().map(Ok)
+    }
+}
+
+impl<W: Cost> FusedIterator for Paths<W> {}

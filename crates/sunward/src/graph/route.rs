@@ -1,0 +1,185 @@
+//! A question about two nodes of a graph.
+
+use rayon::prelude::*;
+
+use super::bidirectional::Bidirectional;
+use super::ranked::Mode;
+use super::{EdgeId, Graph, GraphPath, NodeId, NodeRef, Paths};
+use crate::limits::Meter;
+use crate::search::{Dense, Searcher};
+use crate::{Cost, Error, Guarantee, Limits, Outcome, Query};
+
+pub(super) type DenseSearcher<W> = Searcher<Dense<W, EdgeId>>;
+
+/// What [`Route::shortest`] returns.
+pub type RouteResult<W> = Result<Outcome<GraphPath<W>, W>, Error>;
+
+/// How [`Route::shortest`] searches. All give optimal answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// The fastest that suits the graph.
+    #[default]
+    Auto,
+    /// Dijkstra's algorithm from both ends.
+    Bidirectional,
+    /// The textbook algorithm, from the start alone.
+    Dijkstra,
+}
+
+/// A question about getting from one node of a [`Graph`] to another. Set any options, then ask for the
+/// [`shortest`](Self::shortest) path, or for all [`paths`](Self::paths) or [`walks`](Self::walks) in order.
+#[derive(Clone, Debug)]
+#[must_use = "a route does nothing until asked for `shortest`, `paths` or `walks`"]
+pub struct Route<W: Cost> {
+    pub(super) graph: Graph<W>,
+    /// An unknown node is reported with the answer, so that a chain of calls needs one `?`.
+    ends: Result<(NodeId, NodeId), Error>,
+    pub(super) limits: Limits,
+    pub(super) max_cost: Option<W>,
+    parallel_edges: bool,
+    algorithm: Algorithm,
+}
+
+impl<W: Cost> Graph<W> {
+    /// Begins a question about getting from one node to another.
+    pub fn route(&self, from: impl NodeRef, to: impl NodeRef) -> Route<W> {
+        Route {
+            graph: self.clone(),
+            ends: self.node(from).and_then(|from| Ok((from, self.node(to)?))),
+            limits: Limits::new(),
+            max_cost: None,
+            parallel_edges: false,
+            algorithm: Algorithm::Auto,
+        }
+    }
+
+    /// Answers a question for each `(from, to)` pair, on all threads of the current rayon pool. The
+    /// answers come in the order of the pairs.
+    ///
+    /// ```
+    /// use sunward::Graph;
+    ///
+    /// let ring = Graph::directed((0..10).map(|node| (node, (node + 1) % 10, 1)))?;
+    /// let costs = ring.batch(&[(0, 3), (3, 0)], |route| Ok(route.shortest()?.found()?.cost));
+    /// assert_eq!(costs, [Ok::<_, sunward::Error>(3), Ok(7)]);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn batch<N, T>(&self, pairs: &[(N, N)], ask: impl Fn(Route<W>) -> T + Sync) -> Vec<T>
+    where
+        N: NodeRef + Sync,
+        T: Send,
+    {
+        pairs.par_iter().map(|(from, to)| ask(self.route(from, to))).collect()
+    }
+}
+
+impl<W: Cost> Route<W> {
+    /// Gives up at these limits. For an iterator they cover its whole life.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Ignores paths that cost more than `ceiling`. If that leaves none, the search is stopped by
+    /// [`Reason::Cost`](crate::Reason::Cost).
+    pub fn max_cost(mut self, ceiling: W) -> Self {
+        self.max_cost = Some(ceiling);
+        self
+    }
+
+    /// Whether [`paths`](Self::paths) tells apart paths with the same nodes and different edges. By
+    /// default it does not, and uses the cheapest edge between two nodes.
+    pub fn parallel_edges(mut self, distinct: bool) -> Self {
+        self.parallel_edges = distinct;
+        self
+    }
+
+    /// Chooses how [`shortest`](Self::shortest) searches.
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.algorithm = algorithm;
+        self
+    }
+
+    pub(super) fn checked_ends(&self) -> Result<(NodeId, NodeId), Error> {
+        self.max_cost.map(|ceiling| Error::check(ceiling, "the cost ceiling")).transpose()?;
+        self.ends.clone()
+    }
+
+    /// One shortest path. From a node to itself, that is the path with no edges.
+    ///
+    /// # Errors
+    /// [`Error::UnknownNode`], [`Error::Overflow`], or [`Error::InvalidCost`] for a bad ceiling.
+    pub fn shortest(self) -> RouteResult<W> {
+        let (from, to) = self.checked_ends()?;
+        let outcome = match self.algorithm {
+            Algorithm::Auto | Algorithm::Bidirectional => self.bidirectional(from, to),
+            Algorithm::Dijkstra => {
+                let mut query = Query::new(&self.graph, from, |&node| node == to).limits(self.limits);
+                query.terms.max_cost = self.max_cost;
+                self.graph.0.searchers.lease().search(query)?
+            }
+        };
+        match outcome {
+            Outcome::Found { answer, .. } if answer.cost >= W::CAP => Err(Error::Overflow),
+            outcome => Ok(outcome),
+        }
+    }
+
+    fn bidirectional(self, from: NodeId, to: NodeId) -> Outcome<GraphPath<W>, W> {
+        let mut meter = Meter::start(self.limits);
+        let mut search = Bidirectional::new(&self.graph, from, to);
+        match (search.run(&self.graph, self.max_cost, &mut meter), search.path()) {
+            (Ok(()), Some(answer)) => {
+                Outcome::Found { answer, guarantee: Guarantee::Optimal, stats: meter.stats() }
+            }
+            (Ok(()), None) => Outcome::Unreachable { stats: meter.stats() },
+            (Err(reason), best) => Outcome::Stopped {
+                reason,
+                best: best
+                    .map(|path| self.graph.recosted(path))
+                    .filter(|path| path.cost < W::CAP && self.max_cost.is_none_or(|most| path.cost <= most)),
+                lower_bound: Some(search.lower_bound()),
+                stats: meter.stats(),
+            },
+        }
+    }
+
+    /// Every path that visits no node twice, cheapest first, found as you ask for them.
+    ///
+    /// After one bidirectional search, a path usually takes a few microseconds. The worst case is that of
+    /// Yen's algorithm: a search for each edge that leaves the path before.
+    ///
+    /// ```
+    /// use sunward::Graph;
+    ///
+    /// let graph = Graph::undirected([("a", "b", 1), ("b", "c", 1), ("a", "c", 3), ("b", "d", 4), ("d", "c", 4)])?;
+    ///
+    /// let paths: Vec<_> = graph.route("a", "c").max_cost(5).paths().collect::<Result<_, _>>()?;
+    /// assert_eq!(graph.names_along(&paths[0]), ["a", "b", "c"]);
+    /// assert_eq!(graph.names_along(&paths[1]), ["a", "c"]);
+    /// assert_eq!(paths.len(), 2);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn paths(self) -> Paths<W> {
+        let mode = if self.parallel_edges { Mode::LooplessByEdges } else { Mode::LooplessByNodes };
+        Paths::new(self, mode)
+    }
+
+    /// Every walk, cheapest first, found as you ask for them. A walk may repeat nodes and edges and pass
+    /// through the target, so there are often infinitely many. Parallel edges make different walks.
+    ///
+    /// After one bidirectional search, a walk takes constant amortised time and about 64 bytes.
+    ///
+    /// ```
+    /// use sunward::Graph;
+    ///
+    /// let graph = Graph::directed([(1, 2, 5), (2, 1, 4)])?;
+    /// let costs: Vec<_> = graph.route(1, 2).walks().costs().take(3).collect::<Result<_, _>>()?;
+    /// assert_eq!(costs, [5, 14, 23]);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn walks(self) -> Paths<W> {
+        Paths::new(self, Mode::Walks)
+    }
+}

@@ -1,0 +1,157 @@
+//! Budgets and cancellation.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::{Reason, Stats};
+
+/// When to give up. The default is never.
+///
+/// A search that reaches a limit ends as [`Outcome::Stopped`](crate::Outcome::Stopped). A ceiling on
+/// cost is set on the query, which knows the cost type.
+///
+/// ```
+/// use std::time::Duration;
+/// use sunward::{Cancel, Limits};
+///
+/// let cancel = Cancel::new();
+/// let limits = Limits::new().time(Duration::from_millis(50)).memory(64 << 20).cancel(&cancel);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Limits {
+    time: Option<Duration>,
+    expansions: Option<u64>,
+    memory: Option<usize>,
+    cancel: Option<Cancel>,
+}
+
+impl Limits {
+    /// No limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops once this much wall-clock time has passed since the search began.
+    pub fn time(mut self, time: Duration) -> Self {
+        self.time = Some(time);
+        self
+    }
+
+    /// Stops before expanding more states than this.
+    pub fn expansions(mut self, expansions: u64) -> Self {
+        self.expansions = Some(expansions);
+        self
+    }
+
+    /// Stops once the search holds more than about this many bytes.
+    ///
+    /// This counts what grows as the search runs. It leaves out the map, arrays with one entry for each
+    /// of its nodes, and heap memory that states own.
+    pub fn memory(mut self, bytes: usize) -> Self {
+        self.memory = Some(bytes);
+        self
+    }
+
+    /// Stops soon after `cancel` is cancelled.
+    pub fn cancel(mut self, cancel: &Cancel) -> Self {
+        self.cancel = Some(cancel.clone());
+        self
+    }
+}
+
+/// A switch that stops searches from another thread. Clones share the switch.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A switch that is not yet thrown.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops every search that was given this switch, now and later.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// The most expansions between two looks at the limits.
+const LONGEST_STRIDE: u64 = 256;
+/// The stride shrinks when it takes longer than this, so that slow successors stop promptly too.
+const SLOW_STRIDE: Duration = Duration::from_micros(500);
+
+/// Counts one search's work and enforces its limits, looking at the clock only now and then.
+#[derive(Debug)]
+pub(crate) struct Meter {
+    limits: Limits,
+    began: Instant,
+    last_look: Duration,
+    stride: u64,
+    next_look: u64,
+    pub expanded: u64,
+    pub generated: u64,
+}
+
+impl Meter {
+    pub fn start(limits: Limits) -> Self {
+        let began = Instant::now();
+        Self { limits, began, last_look: Duration::ZERO, stride: 1, next_look: 0, expanded: 0, generated: 0 }
+    }
+
+    /// Asks leave for one expansion. `memory` is called only when it is time to look.
+    #[inline]
+    pub fn tick(&mut self, memory: impl FnOnce() -> usize) -> Result<(), Reason> {
+        self.tick_many(1, memory).map(drop)
+    }
+
+    /// Asks leave for up to `wanted` expansions, and returns how many are granted: at least one.
+    #[inline]
+    pub fn tick_many(&mut self, wanted: usize, memory: impl FnOnce() -> usize) -> Result<usize, Reason> {
+        if self.expanded >= self.next_look {
+            self.look(memory())?;
+        }
+        let granted = (self.next_look - self.expanded).clamp(1, wanted as u64);
+        self.expanded += granted;
+        Ok(granted as usize)
+    }
+
+    #[cold]
+    fn look(&mut self, memory: usize) -> Result<(), Reason> {
+        let Limits { time, expansions, memory: max_memory, cancel } = &self.limits;
+        if cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+            return Err(Reason::Cancelled);
+        }
+        if expansions.is_some_and(|most| self.expanded >= most) {
+            return Err(Reason::Expansions);
+        }
+        // Only at fixed counts, so that where a search stops does not depend on the clock.
+        if self.expanded.is_multiple_of(LONGEST_STRIDE) && max_memory.is_some_and(|most| memory > most) {
+            return Err(Reason::Memory);
+        }
+        if time.is_some() || cancel.is_some() {
+            let now = self.began.elapsed();
+            if time.is_some_and(|most| now >= most) {
+                return Err(Reason::Time);
+            }
+            let slow = now.saturating_sub(self.last_look) > SLOW_STRIDE;
+            self.stride = if slow { self.stride / 4 } else { self.stride * 4 }.clamp(1, LONGEST_STRIDE);
+            self.last_look = now;
+        } else {
+            self.stride = LONGEST_STRIDE;
+        }
+        self.next_look =
+            (self.expanded + 1).next_multiple_of(self.stride).min(expansions.unwrap_or(u64::MAX));
+        Ok(())
+    }
+
+    pub fn stats(&self) -> Stats {
+        Stats { expanded: self.expanded, generated: self.generated, elapsed: self.began.elapsed() }
+    }
+}

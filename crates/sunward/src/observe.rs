@@ -1,0 +1,45 @@
+//! Watching a search as it runs.
+
+/// Something that a search has just done.
+#[derive(Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event<'a, S, C> {
+    /// A state was queued: for the first time, or again by a cheaper path.
+    #[non_exhaustive]
+    Opened {
+        /// The state.
+        state: &'a S,
+        /// The state it was reached from; `None` for a start.
+        parent: Option<&'a S>,
+        /// The cost from the start, *g*.
+        cost: C,
+        /// The heuristic's estimate, *h*.
+        estimate: C,
+    },
+    /// A state's successors are about to be listed.
+    #[non_exhaustive]
+    Expanded {
+        /// The state.
+        state: &'a S,
+        /// The cost from the start, *g*.
+        cost: C,
+    },
+}
+
+/// Receives a search's [`Event`]s. Any closure `|event| …` is one; `()` ignores them, at no cost.
+pub trait Observer<S, C> {
+    /// Called for each event, in order.
+    fn observe(&mut self, event: Event<'_, S, C>);
+}
+
+impl<S, C> Observer<S, C> for () {
+    #[inline]
+    fn observe(&mut self, _: Event<'_, S, C>) {}
+}
+
+impl<S, C, F: FnMut(Event<'_, S, C>)> Observer<S, C> for F {
+    #[inline]
+    fn observe(&mut self, event: Event<'_, S, C>) {
+        self(event);
+    }
+}

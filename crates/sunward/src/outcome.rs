@@ -1,0 +1,176 @@
+//! Answers, and what they claim.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::Error;
+
+/// How a search ended: with an answer `T`, a proof that there is none, or at a limit.
+///
+/// ```
+/// use sunward::search::Searcher;
+/// use sunward::{Limits, Outcome, Query, Reason, problem};
+///
+/// let count_up = problem::from_fn(|&n: &u32| [(n + 1, 1)]);
+/// let query = Query::new(count_up, 0, |&n| n == 1_000).limits(Limits::new().expansions(10));
+///
+/// match Searcher::new().search(query)? {
+///     Outcome::Found { .. } | Outcome::Unreachable { .. } => panic!("ten expansions cannot tell"),
+///     Outcome::Stopped { reason, lower_bound, .. } => {
+///         assert_eq!(reason, Reason::Expansions);
+///         assert_eq!(lower_bound, Some(10));
+///     }
+/// }
+/// # Ok::<(), sunward::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub enum Outcome<T, C> {
+    /// There is an answer.
+    #[non_exhaustive]
+    Found {
+        /// The answer.
+        answer: T,
+        /// How its cost compares with the best possible.
+        guarantee: Guarantee,
+        /// The work done.
+        stats: Stats,
+    },
+    /// It is proved that there is no answer.
+    #[non_exhaustive]
+    Unreachable {
+        /// The work done.
+        stats: Stats,
+    },
+    /// A limit came first. An answer may or may not exist.
+    #[non_exhaustive]
+    Stopped {
+        /// Which limit.
+        reason: Reason,
+        /// The best complete answer met so far, with no guarantee.
+        best: Option<T>,
+        /// No answer costs less than this.
+        lower_bound: Option<C>,
+        /// The work done.
+        stats: Stats,
+    },
+}
+
+impl<T, C> Outcome<T, C> {
+    /// The answer, for callers that expect one.
+    ///
+    /// # Errors
+    /// [`Error::Unreachable`] or [`Error::Stopped`], so that the two stay apart.
+    pub fn found(self) -> Result<T, Error> {
+        match self {
+            Self::Found { answer, .. } => Ok(answer),
+            Self::Unreachable { .. } => Err(Error::Unreachable),
+            Self::Stopped { reason, .. } => Err(Error::Stopped(reason)),
+        }
+    }
+
+    /// What the answer claims; [`Guarantee::None`] unless one was found.
+    pub fn guarantee(&self) -> Guarantee {
+        match self {
+            Self::Found { guarantee, .. } => *guarantee,
+            _ => Guarantee::None,
+        }
+    }
+
+    /// The work done.
+    pub fn stats(&self) -> Stats {
+        let (Self::Found { stats, .. } | Self::Unreachable { stats } | Self::Stopped { stats, .. }) = self;
+        *stats
+    }
+
+    /// Converts the answer, or the best so far, and keeps the rest.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U, C> {
+        match self {
+            Self::Found { answer, guarantee, stats } => {
+                Outcome::Found { answer: convert(answer), guarantee, stats }
+            }
+            Self::Unreachable { stats } => Outcome::Unreachable { stats },
+            Self::Stopped { reason, best, lower_bound, stats } => {
+                Outcome::Stopped { reason, best: best.map(convert), lower_bound, stats }
+            }
+        }
+    }
+}
+
+/// How an answer's cost compares with the best possible.
+///
+/// With a heuristic, the claim rests on its never overestimating; see
+/// [`Query::inadmissible`](crate::Query::inadmissible).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Guarantee {
+    /// Nothing is cheaper.
+    Optimal,
+    /// At most this factor times the cheapest.
+    Within(f64),
+    /// No claim.
+    None,
+}
+
+impl fmt::Display for Guarantee {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Optimal => f.write_str("optimal"),
+            Self::Within(factor) => write!(f, "within {factor} times the optimum"),
+            Self::None => f.write_str("not proved optimal"),
+        }
+    }
+}
+
+/// The limit that stopped a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// [`Limits::time`](crate::Limits::time).
+    Time,
+    /// [`Limits::expansions`](crate::Limits::expansions).
+    Expansions,
+    /// [`Limits::memory`](crate::Limits::memory), or more than 2³¹ stored states.
+    Memory,
+    /// Nothing costs as little as the query's `max_cost`.
+    Cost,
+    /// [`Cancel::cancel`](crate::Cancel::cancel).
+    Cancelled,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Time => "the time limit",
+            Self::Expansions => "the expansion limit",
+            Self::Memory => "the memory limit",
+            Self::Cost => "the cost ceiling",
+            Self::Cancelled => "cancellation",
+        })
+    }
+}
+
+/// The work that a search has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// States whose successors were listed, counting repeats.
+    pub expanded: u64,
+    /// Successors looked at.
+    pub generated: u64,
+    /// Wall-clock time since the search began, pauses between steps included.
+    pub elapsed: Duration,
+}
+
+/// A sequence of nodes `N` (states, for a [`Problem`](crate::Problem)), the edges `E` (moves) between
+/// them, and its cost.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Path<N, C, E = ()> {
+    /// The sum of the edges' costs.
+    pub cost: C,
+    /// From the start to the goal, both included.
+    pub nodes: Vec<N>,
+    /// One fewer than `nodes`: `edges[i]` leads from `nodes[i]` to `nodes[i + 1]`.
+    pub edges: Vec<E>,
+}

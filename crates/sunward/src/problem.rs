@@ -1,0 +1,155 @@
+//! State spaces: what can be searched.
+
+use std::convert::Infallible;
+use std::marker::PhantomData;
+
+use crate::{Cost, Error, Outcome, Path};
+
+/// A state space: from any state, which moves lead where, and at what cost.
+///
+/// Where to start, where to stop and how to estimate belong to the [`Query`](crate::Query), so one
+/// problem serves many searches. For a space that needs no labels or errors, see [`from_fn`].
+///
+/// ```
+/// use sunward::search::Searcher;
+/// use sunward::{Problem, Query};
+///
+/// /// Two jugs, of 3 and 5 litres.
+/// struct Jugs;
+///
+/// impl Problem for Jugs {
+///     type State = (u8, u8);
+///     type Cost = u32;
+///     type Label = &'static str;
+///     type Error = std::convert::Infallible;
+///
+///     fn successors(
+///         &self,
+///         &(small, big): &(u8, u8),
+///         mut emit: impl FnMut((u8, u8), u32, &'static str),
+///     ) -> Result<(), Self::Error> {
+///         let poured = big.min(3 - small);
+///         emit((small, 5), 1, "fill");
+///         emit((small + poured, big - poured), 1, "pour");
+///         emit((0, big), 1, "empty");
+///         Ok(())
+///     }
+/// }
+///
+/// let path = Searcher::new().search(Query::new(Jugs, (0, 0), |&(_, big)| big == 4))?.found()?;
+/// assert_eq!(path.edges, ["fill", "pour", "empty", "pour", "fill", "pour"]);
+/// # Ok::<(), sunward::Error>(())
+/// ```
+pub trait Problem {
+    /// A position in the space. Small states make fast searches.
+    type State: Clone;
+    /// The number type of step costs.
+    type Cost: Cost;
+    /// What names a move in the answer; `()` if nothing does.
+    type Label: Clone;
+    /// How `successors` can fail; [`Infallible`] if it cannot.
+    type Error;
+
+    /// Calls `emit(next, cost, label)` for each move out of `state`, the same moves each time.
+    ///
+    /// # Errors
+    /// An error ends the search, and comes back as [`Error::Problem`].
+    fn successors(
+        &self,
+        state: &Self::State,
+        emit: impl FnMut(Self::State, Self::Cost, Self::Label),
+    ) -> Result<(), Self::Error>;
+}
+
+/// A problem whose states are numbered from 0, so that a search can keep them in an array and skip
+/// hashing; see [`Searcher::dense`](crate::search::Searcher::dense).
+pub trait Indexed: Problem {
+    /// How many states there are: at most 2³¹.
+    fn state_count(&self) -> usize;
+    /// The state's own number, below `state_count`.
+    fn index_of(&self, state: &Self::State) -> usize;
+    /// The inverse of `index_of`.
+    fn state_at(&self, index: usize) -> Self::State;
+}
+
+/// A path through the problem `P`.
+pub type Solution<P> = Path<<P as Problem>::State, <P as Problem>::Cost, <P as Problem>::Label>;
+
+/// What searching the problem `P` returns.
+pub type SearchResult<P> = Result<Outcome<Solution<P>, <P as Problem>::Cost>, Error<<P as Problem>::Error>>;
+
+impl<P: Problem> Problem for &P {
+    type State = P::State;
+    type Cost = P::Cost;
+    type Label = P::Label;
+    type Error = P::Error;
+
+    #[inline]
+    fn successors(
+        &self,
+        state: &P::State,
+        emit: impl FnMut(P::State, P::Cost, P::Label),
+    ) -> Result<(), P::Error> {
+        (**self).successors(state, emit)
+    }
+}
+
+impl<P: Indexed> Indexed for &P {
+    #[inline]
+    fn state_count(&self) -> usize {
+        (**self).state_count()
+    }
+
+    #[inline]
+    fn index_of(&self, state: &P::State) -> usize {
+        (**self).index_of(state)
+    }
+
+    #[inline]
+    fn state_at(&self, index: usize) -> P::State {
+        (**self).state_at(index)
+    }
+}
+
+/// Makes a problem of a function that returns `(next, cost)` pairs.
+///
+/// ```
+/// use sunward::search::Searcher;
+/// use sunward::{Query, problem};
+///
+/// let arithmetic = problem::from_fn(|&n: &u32| [(n + 1, 1), (n * 2, 1)]);
+/// let path = Searcher::new().search(Query::new(&arithmetic, 3, |&n| n == 14))?.found()?;
+/// assert_eq!(path.nodes, [3, 6, 7, 14]);
+/// # Ok::<(), sunward::Error>(())
+/// ```
+pub fn from_fn<S, C, I, F>(successors: F) -> FromFn<S, F>
+where
+    F: Fn(&S) -> I,
+    I: IntoIterator<Item = (S, C)>,
+{
+    FromFn { successors, state: PhantomData }
+}
+
+/// The problem that [`from_fn`] returns.
+#[derive(Clone, Copy, Debug)]
+pub struct FromFn<S, F> {
+    successors: F,
+    state: PhantomData<fn(&S) -> S>,
+}
+
+impl<S: Clone, C: Cost, I, F> Problem for FromFn<S, F>
+where
+    F: Fn(&S) -> I,
+    I: IntoIterator<Item = (S, C)>,
+{
+    type State = S;
+    type Cost = C;
+    type Label = ();
+    type Error = Infallible;
+
+    #[inline]
+    fn successors(&self, state: &S, mut emit: impl FnMut(S, C, ())) -> Result<(), Infallible> {
+        (self.successors)(state).into_iter().for_each(|(next, cost)| emit(next, cost, ()));
+        Ok(())
+    }
+}
