@@ -1,0 +1,172 @@
+//! The k shortest walks and loopless paths.
+
+use std::collections::HashSet;
+
+use proptest::prelude::*;
+use sunward::graph::{GraphPath, Paths};
+use sunward::{Cost, Error, Graph, Limits, Reason};
+
+use crate::reference::{Case, cases, is_loopless, lattice, seeded};
+
+fn costs<W: Cost>(paths: Paths<W>, k: usize) -> Vec<W> {
+    paths.costs().take(k).collect::<Result<_, _>>().unwrap()
+}
+
+/// Checks that the paths are real and differ, and returns their true costs.
+fn walked<W: Cost>(case: &Case, paths: &[GraphPath<W>], by_edges: bool) -> Vec<u64> {
+    let distinct: HashSet<_> = paths.iter().map(|path| (&path.nodes, by_edges.then_some(&path.edges))).collect();
+    assert_eq!(distinct.len(), paths.len());
+    assert!(paths.is_sorted_by(|a, b| a.cost <= b.cost));
+    paths.iter().map(|path| case.walk(path)).collect()
+}
+
+fn check_loopless(case: &Case, k: usize) {
+    let (graph, floats) = (case.graph(), case.graph_with(|weight| weight as f64 / 10.0));
+    for parallel in [false, true] {
+        let expected = case.loopless_costs(parallel, k);
+        let route = graph.route(case.from, case.to).parallel_edges(parallel);
+        let paths: Vec<_> = route.paths().take(k).map(Result::unwrap).collect();
+        assert!(paths.iter().all(is_loopless));
+        assert_eq!(walked(case, &paths, parallel), expected);
+        assert_eq!(paths.iter().map(|path| path.cost).collect::<Vec<_>>(), expected);
+
+        let route = floats.route(case.from, case.to).parallel_edges(parallel);
+        let paths: Vec<_> = route.paths().take(k).map(Result::unwrap).collect();
+        assert!(paths.iter().all(is_loopless));
+        assert_eq!(walked(case, &paths, parallel), expected);
+        assert!(paths.iter().zip(&expected).all(|(path, &cost)| (path.cost * 10.0 - cost as f64).abs() < 0.01));
+    }
+}
+
+/// Lattices with gaps and one-way streets: long paths, dead ends and real detours.
+fn towns() -> impl Strategy<Value = Case> {
+    (prop::collection::vec((0..8u8, 1..30u64), 60), 0..36u32, 0..36u32).prop_map(|(streets, from, to)| {
+        let edges = lattice(6).zip(streets).flat_map(|((a, b, _), (kind, weight))| {
+            [(kind > 1).then_some((a, b, weight)), (kind > 0 && kind != 2).then_some((b, a, weight))]
+        });
+        Case { nodes: 36, edges: edges.flatten().collect(), undirected: false, from, to }
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn walks_agree_with_the_textbook(case in cases(40, 3)) {
+        let paths: Vec<_> = case.graph().route(case.from, case.to).walks().take(60).map(Result::unwrap).collect();
+        let expected = case.walk_costs(60);
+        prop_assert_eq!(&walked(&case, &paths, true), &expected);
+        prop_assert_eq!(&paths.iter().map(|path| path.cost).collect::<Vec<_>>(), &expected);
+
+        let floats = case.graph_with(|weight| weight as f64 / 10.0);
+        let paths: Vec<_> = floats.route(case.from, case.to).walks().take(60).map(Result::unwrap).collect();
+        prop_assert_eq!(walked(&case, &paths, true), expected);
+    }
+
+    #[test]
+    fn all_loopless_paths_agree_with_brute_force(case in cases(9, 3)) {
+        check_loopless(&case, usize::MAX);
+    }
+
+    #[test]
+    fn loopless_paths_agree_on_sparse_graphs(case in cases(30, 2)) {
+        check_loopless(&case, 200);
+    }
+
+    #[test]
+    fn loopless_paths_agree_on_towns(case in towns()) {
+        check_loopless(&case, 300);
+    }
+
+    #[test]
+    fn a_limit_cuts_the_same_list_short(case in cases(12, 3), expansions in 0..60u64) {
+        let route = case.graph().route(case.from, case.to);
+        let all: Vec<_> = route.clone().paths().take(100).collect();
+        let mut limited = route.limits(Limits::new().expansions(expansions)).paths();
+        let mut some: Vec<_> = limited.by_ref().collect();
+        match some.pop_if(|last| last.is_err()) {
+            Some(stop) => prop_assert_eq!(stop, Err(Error::Stopped(Reason::Expansions))),
+            None => prop_assert_eq!(some.len(), all.len()),
+        }
+        prop_assert_eq!(&some[..], &all[..some.len()]);
+        prop_assert!(all.get(some.len()).is_none_or(|next| limited.lower_bound() <= next.as_ref().unwrap().cost));
+    }
+
+    #[test]
+    fn a_ceiling_keeps_exactly_the_paths_under_it(case in cases(8, 3), position in 0..20usize) {
+        let mut expected = case.loopless_costs(false, usize::MAX);
+        let Some(&ceiling) = expected.get(position).or(expected.last()) else { return Ok(()) };
+        expected.retain(|&cost| cost <= ceiling);
+        prop_assert_eq!(costs(case.graph().route(case.from, case.to).max_cost(ceiling).paths(), usize::MAX), expected);
+    }
+}
+
+#[test]
+fn known_values() {
+    let edges = [(1, 2, 1), (1, 3, 12), (2, 3, 9), (2, 4, 3), (3, 5, 5), (4, 3, 4), (4, 5, 13), (4, 6, 15), (5, 6, 4)];
+    let route = Graph::directed(edges).unwrap().route(1, 6);
+    assert_eq!(costs(route.clone().walks(), 9), [17, 19, 19, 21, 21]);
+    assert_eq!(costs(route.paths(), 9), [17, 19, 19, 21, 21]);
+
+    let edges = [(0, 2, 5), (0, 4, 1), (2, 5, 2), (2, 6, 2), (4, 5, 3), (4, 6, 4), (5, 2, 3), (5, 6, 3)];
+    assert_eq!(costs(Graph::directed(edges).unwrap().route(0, 6).paths(), 4), [5, 7, 7, 9]);
+}
+
+#[test]
+fn a_five_by_five_lattice_has_8512_paths() {
+    let case = Case { nodes: 25, edges: lattice(5).collect(), undirected: true, from: 0, to: 24 };
+    let paths: Vec<_> = case.graph().route(0, 24).paths().map(Result::unwrap).collect();
+    assert!(paths.iter().all(is_loopless));
+    assert_eq!(walked(&case, &paths, false).len(), 8512);
+}
+
+#[test]
+fn a_zero_cost_cycle_repeats_for_ever() {
+    let route = Graph::directed([(1, 2, 3), (2, 3, 0), (3, 2, 0), (2, 4, 1), (1, 4, 9)]).unwrap().route(1, 4);
+    assert_eq!(costs(route.clone().walks(), 100_000), vec![4; 100_000]);
+    assert_eq!(costs(route.paths(), 9), [4, 9]);
+}
+
+#[test]
+fn a_ceiling_of_zero_is_a_ceiling() {
+    let graph = Graph::directed([(1, 2, 0), (1, 3, 1), (3, 2, 0)]).unwrap();
+    assert_eq!(costs(graph.route(1, 2).max_cost(0).paths(), 9), [0]);
+    assert_eq!(costs(graph.route(1, 2).max_cost(0).walks(), 9), [0]);
+    assert_eq!(graph.route(1, 3).max_cost(0).paths().collect::<Vec<_>>(), [Err(Error::Stopped(Reason::Cost))]);
+}
+
+#[test]
+fn start_at_the_goal_gives_the_empty_path_first() {
+    let route = Graph::directed([(1, 2, 5), (2, 1, 4)]).unwrap().route(1, 1);
+    assert_eq!(costs(route.clone().walks(), 3), [0, 9, 18]);
+    assert_eq!(costs(route.paths(), 3), [0]);
+}
+
+#[test]
+fn integer_costs_stay_exact_until_they_overflow() {
+    let step: u64 = (1 << 62) + 1;
+    let graph = Graph::directed([(1, 2, step), (2, 2, step)]).unwrap();
+    let walks: Vec<_> = graph.route(1, 2).walks().costs().collect();
+    assert_eq!(walks, [Ok(step), Ok(2 * step), Ok(3 * step), Err(Error::Overflow)]);
+
+    // Only walks could use the overflowing U-turn.
+    let graph = Graph::undirected([(1, 2, 3 * step), (2, 3, 1)]).unwrap();
+    assert_eq!(costs(graph.route(1, 3).paths(), 9), [3 * step + 1]);
+}
+
+#[test]
+fn a_region_that_leads_nowhere_is_searched_about_once() {
+    let diamonds = (10_000..10_024).step_by(3).flat_map(|a| [(a, a + 1, 1), (a, a + 2, 1), (a + 1, a + 3, 1), (a + 2, a + 3, 2)]);
+    let graph = Graph::undirected(lattice(100).chain(diamonds).chain([(10_021, 5050, 1)])).unwrap();
+    let mut paths = graph.route(10_000, 10_024).paths();
+    assert_eq!(paths.by_ref().map(Result::unwrap).count(), 256);
+    assert!(paths.stats().expanded < 15 * 10_000, "{:?}", paths.stats());
+}
+
+#[test]
+fn endless_walks_stop_at_the_memory_limit() {
+    let walks = Graph::undirected(lattice(4)).unwrap().route(0, 15).limits(Limits::new().memory(1 << 20)).walks();
+    let all: Vec<_> = walks.costs().collect();
+    assert!((5_000..100_000).contains(&all.len()), "{}", all.len());
+    assert_eq!(all.last(), Some(&Err(Error::Stopped(Reason::Memory))));
+}
