@@ -7,6 +7,8 @@ use std::ops::RangeInclusive;
 
 use sunward::graph::{Direction, MAX_NODES, Names, NodeId};
 
+use sunward::memory::large_vec;
+
 use crate::edges::{Edges, check_size};
 use crate::error::quoted;
 use crate::lines::{Lines, words};
@@ -20,22 +22,27 @@ struct Header {
     line: u64,
 }
 
-/// Whether the file begins like one. An edge list may have nodes called `a`, `c` and `p`, so it takes
-/// more than a first letter.
+/// `p` for a header and `a` for an arc. An edge list may have nodes of those names, so it takes more than a
+/// first letter.
+fn kind_of(line: &[u8]) -> Option<u8> {
+    match words(line).take(5).collect::<Vec<_>>()[..] {
+        [b"p" | b"P", kind, _, _] if kind.eq_ignore_ascii_case(b"sp") => Some(b'p'),
+        [b"a" | b"A", from, to, _] => whole(from).and(whole(to)).map(|_| b'a'),
+        _ => None,
+    }
+}
+
 pub(crate) fn recognises(lines: &Lines<'_>) -> bool {
-    let is_ours = |line: &[u8]| match words(line).take(5).collect::<Vec<_>>()[..] {
-        [b"p" | b"P", kind, _, _] => kind.eq_ignore_ascii_case(b"sp"),
-        [b"a" | b"A", from, to, _] => whole(from).and(whole(to)).is_some(),
-        _ => false,
-    };
     let is_comment = |line: &&[u8]| matches!(words(line).next(), None | Some(b"c" | b"C"));
-    lines.preview().filter(|line| !is_comment(line)).take(4).any(is_ours)
+    lines.preview().filter(|line| !is_comment(line)).take(4).any(|line| kind_of(line).is_some())
         || (lines.extension() == "gr" && lines.preview().all(|line| is_comment(&line)))
 }
 
-pub(crate) fn read(mut lines: Lines<'_>, direction: Direction) -> Result<AnyGraph, Error> {
+/// `size` is the file's size on disk, or 0.
+pub(crate) fn read(mut lines: Lines<'_>, size: u64, direction: Direction) -> Result<AnyGraph, Error> {
     let (mut edges, mut numbers) = (Edges::default(), Numbers::default());
     let mut header: Option<Header> = None;
+    skip_title(&mut lines)?;
     loop {
         let ids = header.map_or(0..=MAX_NODES as u64, |header| 1..=header.nodes);
         let most_arcs = header.map_or(u64::MAX, |header| header.arcs);
@@ -49,7 +56,9 @@ pub(crate) fn read(mut lines: Lines<'_>, direction: Direction) -> Result<AnyGrap
                 if header.is_some() || !edges.list.is_empty() {
                     return Err(lines.error("the \"p\" line must come once, before the arcs"));
                 }
-                header = Some(read_header(rest, &lines)?);
+                let declared = header.insert(read_header(rest, &lines)?);
+                // The file's size must back the header up: even gzipped, an arc takes about 4 bytes.
+                edges.list = large_vec(declared.arcs.min(size / 4).min(1 << 27) as usize);
             }
             [b"a" | b"A", from, to, weight] => {
                 if let Some(Header { arcs, line, .. }) =
@@ -80,6 +89,15 @@ pub(crate) fn read(mut lines: Lines<'_>, direction: Direction) -> Result<AnyGrap
     numbers.check_marks(&lines)?;
     let names = number_nodes(&mut edges, header, &lines)?;
     edges.into_graph(names, direction, &lines)
+}
+
+/// Passes over whatever stands above the header, unless an arc does.
+fn skip_title(lines: &mut Lines<'_>) -> Result<(), Error> {
+    let first = lines.preview().enumerate().find_map(|(index, line)| Some((index, kind_of(line)?)));
+    if let Some((index, b'p')) = first {
+        (0..index).try_for_each(|_| lines.advance().map(drop))?;
+    }
+    Ok(())
 }
 
 fn read_header(fields: &[&[u8]], lines: &Lines<'_>) -> Result<Header, Error> {
@@ -152,26 +170,42 @@ fn read_plain_arcs(lines: &mut Lines<'_>, edges: &mut Edges, ids: &RangeInclusiv
     lines.skip(taken, count);
 }
 
+const EACH_BYTE: u64 = u64::MAX / 0xff;
+
+/// The numbers of the arc that begins `window`, and its line's length. All the gaps between numbers are
+/// found at once, so that reading a number never waits for the one before.
 #[inline]
-fn plain_arc(window: &[u8; 32]) -> Option<([u64; 3], usize)> {
-    window.starts_with(b"a ").then_some(())?;
-    let (from, end) = digits(window, 2).filter(|&(_, end)| window[end] == b' ')?;
-    let (to, end) = digits(window, end + 1).filter(|&(_, end)| window[end] == b' ')?;
-    let (weight, end) = digits(window, end + 1)?;
+fn plain_arc(window: &[u8; 40]) -> Option<([u64; 3], usize)> {
+    let mut gaps: u64 = 1 << 31;
+    for (index, word) in window[..32].as_chunks().0.iter().enumerate() {
+        // A byte's top bit ends up set unless it is a digit. Carries only make more gaps.
+        let values = u64::from_le_bytes(*word) ^ (EACH_BYTE * u64::from(b'0'));
+        let top_bits = (values.wrapping_add(EACH_BYTE * 0x76) | values) & (EACH_BYTE * 0x80);
+        gaps |= (top_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56) << (8 * index);
+    }
+    gaps &= !0b11;
+    let [first, second, end] = [(); 3].map(|()| {
+        let gap = gaps.trailing_zeros() as usize % 32;
+        gaps &= gaps.wrapping_sub(1);
+        gap
+    });
     let line_feed = end + usize::from(window[end] == b'\r');
-    (window[line_feed] == b'\n').then_some(([from, to, weight], line_feed + 1))
+    if [window[0], window[1], window[first], window[second], window[line_feed]] != *b"a   \n" {
+        return None;
+    }
+    Some((
+        [digits(window, 2, first)?, digits(window, first + 1, second)?, digits(window, second + 1, end)?],
+        line_feed + 1,
+    ))
 }
 
-/// The value and the end of the one to eight digits at `start`, without a branch for each.
+/// The value of the digits from `start` to `end`, if there are one to eight.
 #[inline]
-fn digits(window: &[u8; 32], start: usize) -> Option<(u64, usize)> {
-    const EACH_BYTE: u64 = u64::MAX / 0xff;
-    let values = u64::from_le_bytes(*window[start..].first_chunk()?) ^ (EACH_BYTE * u64::from(b'0'));
-    // A byte's top bit ends up set if it is over 9. Carries only spoil bytes beyond the first such.
-    let not_digits = (values.wrapping_add(EACH_BYTE * 0x76) | values) & (EACH_BYTE * 0x80);
-    let length = not_digits.trailing_zeros() / 8;
-    let value = values.checked_shl(64 - 8 * length)?;
-    let value = (value * 10 + (value >> 8)) & 0x00ff_00ff_00ff_00ff;
-    let value = (value * 100 + (value >> 16)) & 0x0000_ffff_0000_ffff;
-    Some(((value * 10_000 + (value >> 32)) & 0xffff_ffff, start + length as usize))
+fn digits(window: &[u8; 40], start: usize, end: usize) -> Option<u64> {
+    let length = Some(end.wrapping_sub(start)).filter(|length| (1..=8).contains(length))?;
+    let value =
+        (u64::from_le_bytes(*window[start..].first_chunk()?) & (EACH_BYTE * 0x0f)) << (64 - 8 * length);
+    let value = (value.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let value = (value.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    Some(value.wrapping_mul(10_000 << 32 | 1) >> 32)
 }

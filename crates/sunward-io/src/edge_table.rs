@@ -123,21 +123,17 @@ const HEADER_ADVICE: &str =
 fn guess_weight(table: &Table<'_>, ends: [usize; 2]) -> Result<Option<usize>, Error> {
     let others =
         (0..table.header.as_ref().unwrap_or(&table.row).len()).filter(|column| !ends.contains(column));
-    let named_in =
-        |names: &[&str], column: usize| names.contains(&plain(&table.column_name(column)).as_str());
+    let named_in = |names: &[&str], column: usize| {
+        table.header.as_ref().is_some_and(|header| names.contains(&plain(header.get(column)).as_str()))
+    };
     let mut candidates: Vec<usize> =
         others.clone().filter(|&column| named_in(WEIGHT_NAMES, column)).collect();
     if candidates.is_empty() {
-        candidates.extend(others.filter(|&column| match &table.header {
-            // An empty cell may be a missing weight, which must not pass for a graph without weights.
-            Some(header) => {
-                let (name, value) = (plain(header.get(column)), table.row.get(column));
-                !IDENTIFIER_NAMES.contains(&name.as_str())
-                    && (is_numeric(value)
-                        || WEIGHT_NAMES.iter().any(|known| known.len() > 3 && name.starts_with(known)))
-            }
-            None => true,
-        }));
+        let is_measure = |column| {
+            !named_in(IDENTIFIER_NAMES, column)
+                && table.first_value(column).is_some_and(|value| is_numeric(&value))
+        };
+        candidates.extend(others.filter(|&column| table.header.is_none() || is_measure(column)));
     }
     match candidates[..] {
         [] | [_] => Ok(candidates.first().copied()),

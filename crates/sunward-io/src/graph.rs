@@ -83,6 +83,7 @@ impl GraphOptions {
 /// # Errors
 /// With the line, the cause and a remedy, if the file is malformed, ambiguous or past a limit.
 pub fn read_graph(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
+    let size = source.size;
     let lines = Lines::open(source)?;
     if !dimacs::recognises(&lines) {
         return edge_table::read(lines, options);
@@ -90,5 +91,9 @@ pub fn read_graph(source: Source<'_>, options: &GraphOptions) -> Result<GraphFil
     if options.weight.is_some() {
         return Err(lines.file_error("a DIMACS file has one weight and no columns; leave out --weight"));
     }
-    Ok(GraphFile { graph: dimacs::read(lines, options.direction())?, format: Format::Dimacs, weight: None })
+    Ok(GraphFile {
+        graph: dimacs::read(lines, size, options.direction())?,
+        format: Format::Dimacs,
+        weight: None,
+    })
 }

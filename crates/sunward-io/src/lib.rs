@@ -29,3 +29,10 @@ pub use error::Error;
 pub use graph::{AnyGraph, Format, GraphFile, GraphOptions, read_graph};
 pub use queries::read_queries;
 pub use source::Source;
+
+/// Runs the manual's Rust examples as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/search.md")]
+#[doc = include_str!("../../../docs/graphs.md")]
+mod manual {}

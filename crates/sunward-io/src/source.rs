@@ -15,6 +15,8 @@ use crate::Error;
 pub struct Source<'a> {
     name: String,
     reader: Box<dyn Read + 'a>,
+    /// The size on disk; 0 if unknown.
+    pub(crate) size: u64,
 }
 
 impl<'a> Source<'a> {
@@ -30,12 +32,12 @@ impl<'a> Source<'a> {
         let name = path.display().to_string();
         let file = File::open(path)
             .map_err(|error| Error::new(&name, None, format_args!("cannot open: {error}")))?;
-        Ok(Self::new(name, file))
+        Ok(Self { size: file.metadata().map_or(0, |metadata| metadata.len()), ..Self::new(name, file) })
     }
 
     /// Any reader. `name` appears in messages, and its extension is a hint at the format.
     pub fn new(name: impl Into<String>, reader: impl Read + 'a) -> Self {
-        Self { name: name.into(), reader: Box::new(reader) }
+        Self { name: name.into(), reader: Box::new(reader), size: 0 }
     }
 
     /// The name, and the content as UTF-8.

@@ -54,6 +54,8 @@ mod error;
 pub mod graph;
 mod heuristic;
 mod limits;
+#[doc(hidden)]
+pub mod memory;
 mod observe;
 mod outcome;
 mod pool;

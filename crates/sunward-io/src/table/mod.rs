@@ -51,6 +51,19 @@ impl<'a> Table<'a> {
         Numbers::expecting_decimal_commas(self.separator == Separator::Byte(b';'))
     }
 
+    /// The first value in a column, from the current row on, among the rows that are buffered.
+    pub fn first_value(&self, column: usize) -> Option<String> {
+        let later = self
+            .lines
+            .preview()
+            .take(SAMPLE_LINES)
+            .map(|line| Row::of(&String::from_utf8_lossy(line), self.separator));
+        std::iter::once(self.row.clone())
+            .chain(later)
+            .map(|row| row.get(column).to_owned())
+            .find(|value| !value.is_empty())
+    }
+
     /// Moves to the next row that holds data. Returns whether there is one.
     pub fn advance(&mut self) -> Result<bool, Error> {
         while self.lines.advance()? {

@@ -1,6 +1,8 @@
 //! Arcs grouped by the node that they leave.
 
-use crate::Cost;
+use std::ops::Range;
+
+use crate::{Cost, memory};
 
 /// One direction of an edge, as seen from the node that lists it.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +31,7 @@ impl<W: Cost> Adjacency<W> {
             total += *start;
             *start = total;
         }
-        let mut links = vec![Link { weight: W::ZERO, node: 0, edge: 0 }; total as usize];
+        let mut links = memory::filled(Link { weight: W::ZERO, node: 0, edge: 0 }, total as usize);
         pairs.for_each(|(node, link)| {
             let next = &mut starts[node as usize + 1];
             links[*next as usize] = link;
@@ -41,7 +43,25 @@ impl<W: Cost> Adjacency<W> {
 
     #[inline]
     pub fn of(&self, node: u32) -> &[Link<W>] {
-        &self.links[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
+        let Range { start, end } = self.indices(node);
+        &self.links[start as usize..end as usize]
+    }
+
+    /// Where a node's links are in `all`.
+    #[inline]
+    pub fn indices(&self, node: u32) -> Range<u32> {
+        self.starts[node as usize]..self.starts[node as usize + 1]
+    }
+
+    /// Readies a later call of `indices`.
+    #[inline]
+    pub fn prefetch(&self, node: u32) {
+        memory::prefetch(&self.starts, node as usize);
+    }
+
+    #[inline]
+    pub fn all(&self) -> &[Link<W>] {
+        &self.links
     }
 
     /// The exponent of a band width that suits a [`Wave`](super::wave::Wave) over these links: about the

@@ -33,6 +33,11 @@ impl<W: Cost> Guide<W> for Lookout<'_, W> {
     }
 
     #[inline]
+    fn prefetch(&self, node: u32) {
+        self.other.prefetch(node);
+    }
+
+    #[inline]
     fn scanned(&mut self, node: u32, distance: W) {
         let rest = self.other.distance(node);
         // The first of equal meetings is kept: a later one may lie beyond it, round a zero-cost cycle.

@@ -7,12 +7,14 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
 use super::NONE;
 use super::adjacency::Adjacency;
 use crate::limits::Meter;
+use crate::memory::prefetch;
 use crate::radix_queue::RadixQueue;
-use crate::{Cost, Reason};
+use crate::{Cost, Reason, memory};
 
 /// Rounds in one band before it is sorted exactly.
 const LOOSE_ROUNDS: u32 = 8;
@@ -36,6 +38,10 @@ impl<W: Cost> Label<W> {
 pub(super) trait Guide<W> {
     fn key(&mut self, node: u32, distance: W) -> W;
 
+    /// Told of a scan some time before `scanned` is.
+    #[inline]
+    fn prefetch(&self, _node: u32) {}
+
     /// Told of each scan.
     #[inline]
     fn scanned(&mut self, _node: u32, _distance: W) {}
@@ -50,12 +56,11 @@ struct Queued<W> {
 /// A resumable search outwards from one node.
 #[derive(Debug)]
 pub(super) struct Wave<W> {
+    /// One for each node, and a spare that takes the writes which improve nothing.
     labels: Vec<Label<W>>,
     queue: RadixQueue<Queued<W>>,
-    /// With the queue, these are all the nodes whose labels need wiping.
-    scanned: Vec<u32>,
     batch: Vec<Queued<W>>,
-    improved: Vec<Queued<W>>,
+    scanner: Scanner<W>,
     shift: i32,
     band: u64,
     rounds_in_band: u32,
@@ -67,9 +72,8 @@ impl<W: Cost> Default for Wave<W> {
         Self {
             labels: Vec::new(),
             queue: RadixQueue::default(),
-            scanned: Vec::new(),
             batch: Vec::new(),
-            improved: Vec::new(),
+            scanner: Scanner { scanned: Vec::new(), steps: Vec::new(), improved: Vec::new() },
             shift: 0,
             band: 0,
             rounds_in_band: 0,
@@ -81,11 +85,13 @@ impl<W: Cost> Default for Wave<W> {
 impl<W: Cost> Wave<W> {
     /// Starts afresh, in time proportional to what the last search touched.
     pub fn restart(&mut self, origin: u32, node_count: usize, shift: i32) {
-        let Self { labels, queue, scanned, batch, .. } = self;
+        let Self { labels, queue, scanner: Scanner { scanned, .. }, batch, .. } = self;
         let mut wipe = |node: u32| labels[node as usize] = Label::UNREACHED;
         queue.drain(|queued| wipe(queued.node));
         scanned.drain(..).chain(batch.drain(..).map(|queued| queued.node)).for_each(wipe);
-        labels.resize(node_count, Label::UNREACHED);
+        if labels.len() != node_count + 1 {
+            *labels = memory::filled(Label::UNREACHED, node_count + 1);
+        }
         labels[origin as usize].distance = W::ZERO;
         queue.push(0, Queued { key: W::ZERO, node: origin });
         self.shift = shift;
@@ -131,8 +137,13 @@ impl<W: Cost> Wave<W> {
         self.labels[node as usize].distance
     }
 
+    #[inline]
+    pub fn prefetch(&self, node: u32) {
+        prefetch(&self.labels, node as usize);
+    }
+
     pub fn bytes(&self) -> usize {
-        self.queue.bytes() + size_of_val(&self.scanned[..])
+        self.queue.bytes() + size_of_val(&self.scanner.scanned[..])
     }
 
     /// The labels from `node` back to the origin, whose own is left out.
@@ -160,12 +171,9 @@ impl<W: Cost> Wave<W> {
             let mut done = 0;
             while done < self.batch.len() {
                 let granted = meter.tick_many(self.batch.len() - done, || held + self.bytes())?;
-                let mut improved = 0;
-                for index in done..done + granted {
-                    improved = self.scan(self.batch[index], links, guide, meter, improved);
-                }
-                for &queued in &self.improved[..improved] {
-                    self.queue.push(queued.key.band(self.shift), queued);
+                let Self { labels, scanner, batch, queue, shift, .. } = self;
+                for &queued in scanner.scan(&batch[done..done + granted], labels, links, guide, meter) {
+                    queue.push(queued.key.band(*shift), queued);
                 }
                 done += granted;
             }
@@ -187,12 +195,12 @@ impl<W: Cost> Wave<W> {
         let mut heap: BinaryHeap<_> = self.batch.iter().map(entry).collect();
         while let Some(&Reverse((key, node))) = heap.peek() {
             if let Err(reason) = meter.tick(|| held + self.bytes()) {
-                self.scanned.extend(heap.into_iter().map(|Reverse((_, node))| node));
+                self.scanner.scanned.extend(heap.into_iter().map(|Reverse((_, node))| node));
                 return Err(reason);
             }
             heap.pop();
-            let improved = self.scan(Queued { key: W::from_key(key), node }, links, guide, meter, 0);
-            for &queued in &self.improved[..improved] {
+            let next = [Queued { key: W::from_key(key), node }];
+            for &queued in self.scanner.scan(&next, &mut self.labels, links, guide, meter) {
                 match queued.key.band(self.shift) {
                     band if band <= self.band => heap.push(entry(&queued)),
                     band => self.queue.push(band, queued),
@@ -200,41 +208,6 @@ impl<W: Cost> Wave<W> {
             }
         }
         Ok(())
-    }
-
-    /// Relaxes a node's links. Improved nodes go into `self.improved` from `count` on; returns the new count.
-    #[inline(always)]
-    fn scan(
-        &mut self,
-        Queued { key, node }: Queued<W>,
-        links: &Adjacency<W>,
-        guide: &mut impl Guide<W>,
-        meter: &mut Meter,
-        mut count: usize,
-    ) -> usize {
-        let distance = self.distance(node);
-        if guide.key(node, distance) != key {
-            // Queued again since, with a better key.
-            meter.expanded -= 1;
-            return count;
-        }
-        self.scanned.push(node);
-        guide.scanned(node, distance);
-        let links = links.of(node);
-        meter.generated += links.len() as u64;
-        if self.improved.len() < count + links.len() {
-            self.improved.resize(2 * (count + links.len()), Queued { key, node });
-        }
-        for link in links {
-            let through = distance.capped_plus(link.weight);
-            let label = &mut self.labels[link.node as usize];
-            if through < label.distance {
-                *label = Label { distance: through, parent: node, edge: link.edge };
-                self.improved[count] = Queued { key: guide.key(link.node, through), node: link.node };
-                count += 1;
-            }
-        }
-        count
     }
 
     #[inline]
@@ -248,5 +221,91 @@ impl<W: Cost> Wave<W> {
             (self.band, self.rounds_in_band) = (band, 0);
         }
         self.radius = W::band_start(band, shift);
+    }
+}
+
+/// A link about to be relaxed.
+#[derive(Clone, Copy, Debug)]
+struct Step<W> {
+    distance: W,
+    tail: u32,
+    link: u32,
+}
+
+#[derive(Debug)]
+struct Scanner<W> {
+    /// With the queue, these are all the nodes whose labels need wiping.
+    scanned: Vec<u32>,
+    steps: Vec<Step<W>>,
+    improved: Vec<Queued<W>>,
+}
+
+impl<W: Cost> Scanner<W> {
+    /// Relaxes the links of some nodes, and returns the nodes that improved.
+    ///
+    /// The links are first listed and then relaxed, both without a branch that depends on the data. The
+    /// processor so fetches dozens of labels at once, where a plain loop waits for each in turn.
+    #[inline]
+    fn scan(
+        &mut self,
+        nodes: &[Queued<W>],
+        labels: &mut [Label<W>],
+        links: &Adjacency<W>,
+        guide: &mut impl Guide<W>,
+        meter: &mut Meter,
+    ) -> &[Queued<W>] {
+        /// Links are listed this many at a time, which is all of them for most junctions.
+        const GROUP: usize = 4;
+        self.scanned.extend(nodes.iter().map(|queued| queued.node));
+        let (mut listed, mut stale) = (0, 0);
+        for &Queued { key, node } in nodes {
+            let distance = labels[node as usize].distance;
+            // A node that has been queued again since, with a better key, is left for that turn.
+            let current = guide.key(node, distance) == key;
+            stale += u64::from(!current);
+            guide.prefetch(node);
+            let indices = links.indices(node);
+            prefetch(links.all(), indices.start as usize);
+            prefetch(links.all(), (indices.end as usize).wrapping_sub(1));
+            let degree = select_unpredictable(current, (indices.end - indices.start) as usize, 0);
+            let step = |offset: usize| Step {
+                distance,
+                tail: node,
+                link: indices.start.wrapping_add(offset as u32),
+            };
+            if self.steps.len() < listed + degree + GROUP {
+                self.steps.resize(2 * (listed + degree + GROUP), step(0));
+            }
+            self.steps[listed..listed + GROUP].copy_from_slice(&std::array::from_fn::<_, GROUP, _>(step));
+            for offset in GROUP..degree {
+                self.steps[listed + offset] = step(offset);
+            }
+            listed += degree;
+        }
+        meter.expanded -= stale;
+        meter.generated += listed as u64;
+
+        if self.improved.len() < listed {
+            self.improved.resize(2 * listed, Queued { key: W::ZERO, node: NONE });
+        }
+        let (all, improved, mut count) = (links.all(), &mut self.improved[..], 0);
+        for step in &self.steps[..listed] {
+            prefetch(labels, all[step.link as usize].node as usize);
+        }
+        for queued in nodes {
+            guide.scanned(queued.node, labels[queued.node as usize].distance);
+        }
+        let spare = labels.len() - 1;
+        for step in &self.steps[..listed] {
+            let link = all[step.link as usize];
+            let distance = step.distance.capped_plus(link.weight);
+            let better = distance < labels[link.node as usize].distance;
+            labels[select_unpredictable(better, link.node as usize, spare)] =
+                Label { distance, parent: step.tail, edge: link.edge };
+            improved[count] = Queued { key: guide.key(link.node, distance), node: link.node };
+            count += usize::from(better);
+        }
+        improved[..count].iter().for_each(|queued| links.prefetch(queued.node));
+        &improved[..count]
     }
 }

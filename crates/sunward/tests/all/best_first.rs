@@ -77,7 +77,8 @@ proptest! {
 #[test]
 fn an_inconsistent_heuristic_reopens() {
     let edges = [('S', 'A', 1), ('S', 'B', 1), ('A', 'C', 1), ('B', 'C', 2), ('C', 'G', 3)];
-    let successors = |&node: &char| edges.iter().filter(move |edge| edge.0 == node).map(|edge| (edge.1, edge.2));
+    let successors =
+        |&node: &char| edges.iter().filter(move |edge| edge.0 == node).map(|edge| (edge.1, edge.2));
     let estimate = |node: &char| match node {
         'A' => 4,
         'B' => 1,
@@ -96,7 +97,10 @@ fn bad_numbers_are_errors() {
         assert!(matches!(estimate, Err(Error::InvalidCost { what, .. }) if what == "an estimate"));
         let query = || Query::new(problem::from_fn(|&n: &i32| [(n + 1, 1.0)]), 0, |&n| n == 3);
         assert!(matches!(Searcher::new().search(query().max_cost(bad)), Err(Error::InvalidCost { .. })));
-        assert!(matches!(Searcher::new().strategy(Strategy::Weighted(bad)).search(query()), Err(Error::Invalid(_))));
+        assert!(matches!(
+            Searcher::new().strategy(Strategy::Weighted(bad)).search(query()),
+            Err(Error::Invalid(_))
+        ));
     }
     assert_eq!(sunward::dijkstra(0, |&n| [(n + 1, 100u8)], |&n| n == 3), Err(Error::Overflow));
     assert_eq!(sunward::dijkstra(0, |&n| [(n + 1, 1e308)], |&n| n == 3), Err(Error::Overflow));
@@ -152,9 +156,12 @@ fn a_ceiling_stops_an_endless_space_and_an_overestimate_voids_claims() {
 #[test]
 fn an_observer_sees_each_event_in_order() {
     let mut log = Vec::new();
-    let query = Query::new(problem::from_fn(|&n: &u32| [(n + 1, 2u32)]), 0, |&n| n == 1).heuristic(|&n| 1 - n);
+    let query =
+        Query::new(problem::from_fn(|&n: &u32| [(n + 1, 2u32)]), 0, |&n| n == 1).heuristic(|&n| 1 - n);
     let query = query.observer(|event| match event {
-        Event::Opened { state, parent, cost, estimate, .. } => log.push(format!("{parent:?}>{state} g{cost} h{estimate}")),
+        Event::Opened { state, parent, cost, estimate, .. } => {
+            log.push(format!("{parent:?}>{state} g{cost} h{estimate}"))
+        }
         Event::Expanded { state, .. } => log.push(format!("expand {state}")),
         _ => {}
     });

@@ -33,7 +33,8 @@ fn the_memory_limit_stops_at_the_same_place_whatever_the_clock_says() {
 
 #[test]
 fn the_time_limit_notices_slow_successors() {
-    let (reason, expanded) = stop(Limits::new().time(Duration::from_millis(10)), |_| std::thread::sleep(Duration::from_millis(2)));
+    let (reason, expanded) =
+        stop(Limits::new().time(Duration::from_millis(10)), |_| std::thread::sleep(Duration::from_millis(2)));
     assert!(reason == Reason::Time && expanded <= 10, "{expanded}");
 }
 

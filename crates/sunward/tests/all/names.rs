@@ -16,9 +16,15 @@ fn an_unknown_name_suggests_near_ones() {
 #[test]
 fn numbered_names_behave_like_text() {
     let mut names = Names::numbered(1, 12).unwrap();
-    assert_eq!(["0", "1", "12", "13", "07"].map(|name| names.find(name).map(NodeId::index)), [None, Some(0), Some(11), None, None]);
+    assert_eq!(
+        ["0", "1", "12", "13", "07"].map(|name| names.find(name).map(NodeId::index)),
+        [None, Some(0), Some(11), None, None]
+    );
     let graph = Graph::<u32>::new(names.clone(), Vec::new(), Direction::Directed).unwrap();
-    assert_eq!(graph.node("07").unwrap_err().to_string(), r#"there is no node "07"; nodes are numbered 1 to 12; did you mean "7"?"#);
+    assert_eq!(
+        graph.node("07").unwrap_err().to_string(),
+        r#"there is no node "07"; nodes are numbered 1 to 12; did you mean "7"?"#
+    );
 
     assert_eq!(["5", "new", "12"].map(|name| names.insert(name).unwrap().index()), [4, 12, 11]);
     assert!(Names::numbered(1, 1 << 40).is_err());

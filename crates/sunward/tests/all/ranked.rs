@@ -14,7 +14,8 @@ fn costs<W: Cost>(paths: Paths<W>, k: usize) -> Vec<W> {
 
 /// Checks that the paths are real and differ, and returns their true costs.
 fn walked<W: Cost>(case: &Case, paths: &[GraphPath<W>], by_edges: bool) -> Vec<u64> {
-    let distinct: HashSet<_> = paths.iter().map(|path| (&path.nodes, by_edges.then_some(&path.edges))).collect();
+    let distinct: HashSet<_> =
+        paths.iter().map(|path| (&path.nodes, by_edges.then_some(&path.edges))).collect();
     assert_eq!(distinct.len(), paths.len());
     assert!(paths.is_sorted_by(|a, b| a.cost <= b.cost));
     paths.iter().map(|path| case.walk(path)).collect()
@@ -34,7 +35,9 @@ fn check_loopless(case: &Case, k: usize) {
         let paths: Vec<_> = route.paths().take(k).map(Result::unwrap).collect();
         assert!(paths.iter().all(is_loopless));
         assert_eq!(walked(case, &paths, parallel), expected);
-        assert!(paths.iter().zip(&expected).all(|(path, &cost)| (path.cost * 10.0 - cost as f64).abs() < 0.01));
+        assert!(
+            paths.iter().zip(&expected).all(|(path, &cost)| (path.cost * 10.0 - cost as f64).abs() < 0.01)
+        );
     }
 }
 
@@ -103,7 +106,17 @@ proptest! {
 
 #[test]
 fn known_values() {
-    let edges = [(1, 2, 1), (1, 3, 12), (2, 3, 9), (2, 4, 3), (3, 5, 5), (4, 3, 4), (4, 5, 13), (4, 6, 15), (5, 6, 4)];
+    let edges = [
+        (1, 2, 1),
+        (1, 3, 12),
+        (2, 3, 9),
+        (2, 4, 3),
+        (3, 5, 5),
+        (4, 3, 4),
+        (4, 5, 13),
+        (4, 6, 15),
+        (5, 6, 4),
+    ];
     let route = Graph::directed(edges).unwrap().route(1, 6);
     assert_eq!(costs(route.clone().walks(), 9), [17, 19, 19, 21, 21]);
     assert_eq!(costs(route.paths(), 9), [17, 19, 19, 21, 21]);
@@ -132,7 +145,10 @@ fn a_ceiling_of_zero_is_a_ceiling() {
     let graph = Graph::directed([(1, 2, 0), (1, 3, 1), (3, 2, 0)]).unwrap();
     assert_eq!(costs(graph.route(1, 2).max_cost(0).paths(), 9), [0]);
     assert_eq!(costs(graph.route(1, 2).max_cost(0).walks(), 9), [0]);
-    assert_eq!(graph.route(1, 3).max_cost(0).paths().collect::<Vec<_>>(), [Err(Error::Stopped(Reason::Cost))]);
+    assert_eq!(
+        graph.route(1, 3).max_cost(0).paths().collect::<Vec<_>>(),
+        [Err(Error::Stopped(Reason::Cost))]
+    );
 }
 
 #[test]
@@ -156,7 +172,9 @@ fn integer_costs_stay_exact_until_they_overflow() {
 
 #[test]
 fn a_region_that_leads_nowhere_is_searched_about_once() {
-    let diamonds = (10_000..10_024).step_by(3).flat_map(|a| [(a, a + 1, 1), (a, a + 2, 1), (a + 1, a + 3, 1), (a + 2, a + 3, 2)]);
+    let diamonds = (10_000..10_024)
+        .step_by(3)
+        .flat_map(|a| [(a, a + 1, 1), (a, a + 2, 1), (a + 1, a + 3, 1), (a + 2, a + 3, 2)]);
     let graph = Graph::undirected(lattice(100).chain(diamonds).chain([(10_021, 5050, 1)])).unwrap();
     let mut paths = graph.route(10_000, 10_024).paths();
     assert_eq!(paths.by_ref().map(Result::unwrap).count(), 256);
@@ -165,7 +183,8 @@ fn a_region_that_leads_nowhere_is_searched_about_once() {
 
 #[test]
 fn endless_walks_stop_at_the_memory_limit() {
-    let walks = Graph::undirected(lattice(4)).unwrap().route(0, 15).limits(Limits::new().memory(1 << 20)).walks();
+    let walks =
+        Graph::undirected(lattice(4)).unwrap().route(0, 15).limits(Limits::new().memory(1 << 20)).walks();
     let all: Vec<_> = walks.costs().collect();
     assert!((5_000..100_000).contains(&all.len()), "{}", all.len());
     assert_eq!(all.last(), Some(&Err(Error::Stopped(Reason::Memory))));

@@ -9,7 +9,12 @@ use sunward::graph::{Direction, Edge, GraphPath, Names, NodeId};
 use sunward::{Cost, Graph};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -31,8 +36,13 @@ pub fn cases(most_nodes: u32, edges_per_node: usize) -> impl Strategy<Value = Ca
             _ => (0..40u32).prop_map(|bits| 1 << bits).boxed(),
         };
         let edges = prop::collection::vec((0..nodes, 0..nodes, weight), 0..=nodes as usize * edges_per_node);
-        (edges, any::<bool>(), 0..nodes, 0..nodes)
-            .prop_map(move |(edges, undirected, from, to)| Case { nodes, edges, undirected, from, to })
+        (edges, any::<bool>(), 0..nodes, 0..nodes).prop_map(move |(edges, undirected, from, to)| Case {
+            nodes,
+            edges,
+            undirected,
+            from,
+            to,
+        })
     })
 }
 
@@ -42,9 +52,18 @@ impl Case {
     }
 
     pub fn graph_with<W: Cost>(&self, convert: impl Fn(u64) -> W) -> Graph<W> {
-        let edge = |&(from, to, weight): &(u32, u32, u64)| Edge { from: NodeId::new(from), to: NodeId::new(to), weight: convert(weight) };
+        let edge = |&(from, to, weight): &(u32, u32, u64)| Edge {
+            from: NodeId::new(from),
+            to: NodeId::new(to),
+            weight: convert(weight),
+        };
         let direction = if self.undirected { Direction::Undirected } else { Direction::Directed };
-        Graph::new(Names::numbered(0, self.nodes as usize).unwrap(), self.edges.iter().map(edge).collect(), direction).unwrap()
+        Graph::new(
+            Names::numbered(0, self.nodes as usize).unwrap(),
+            self.edges.iter().map(edge).collect(),
+            direction,
+        )
+        .unwrap()
     }
 
     /// Each node's `(next, weight)` pairs.
@@ -66,7 +85,8 @@ impl Case {
         loop {
             let before = distances.clone();
             for (node, links) in links.iter().enumerate() {
-                let through = links.iter().filter_map(|&(next, weight)| Some(distances[next as usize]? + weight));
+                let through =
+                    links.iter().filter_map(|&(next, weight)| Some(distances[next as usize]? + weight));
                 distances[node] = through.chain(distances[node]).min();
             }
             if before == distances {
@@ -89,7 +109,9 @@ impl Case {
             pops[node as usize] += 1;
             if pops[node as usize] <= k {
                 costs.extend((node == self.to).then_some(cost));
-                queue.extend(links[node as usize].iter().filter_map(|&(next, weight)| entry(next, cost + weight)));
+                queue.extend(
+                    links[node as usize].iter().filter_map(|&(next, weight)| entry(next, cost + weight)),
+                );
             }
         }
         costs
@@ -102,8 +124,11 @@ impl Case {
             links.sort();
             links.dedup_by_key(|link| link.0);
         }
-        let entry = |node: u32, cost: u64, seen: u128| Some(Reverse((cost + to_target[node as usize]?, cost, node, seen | 1 << node)));
-        let (mut queue, mut costs): (BinaryHeap<_>, _) = (entry(self.from, 0, 0).into_iter().collect(), Vec::new());
+        let entry = |node: u32, cost: u64, seen: u128| {
+            Some(Reverse((cost + to_target[node as usize]?, cost, node, seen | 1 << node)))
+        };
+        let (mut queue, mut costs): (BinaryHeap<_>, _) =
+            (entry(self.from, 0, 0).into_iter().collect(), Vec::new());
         while let Some(Reverse((_, cost, node, seen))) = queue.pop().filter(|_| costs.len() < k) {
             if node == self.to {
                 costs.push(cost);
@@ -122,7 +147,10 @@ impl Case {
         assert_eq!(path.edges.len(), nodes.len() - 1);
         let steps = nodes.windows(2).zip(&path.edges).map(|(step, edge)| {
             let (from, to, weight) = self.edges[edge.index()];
-            assert!(step == [from, to] || (self.undirected && step == [to, from]), "edge {edge:?} is not {step:?}");
+            assert!(
+                step == [from, to] || (self.undirected && step == [to, from]),
+                "edge {edge:?} is not {step:?}"
+            );
             weight
         });
         steps.sum()

@@ -58,9 +58,11 @@ proptest! {
 #[test]
 fn bands_that_need_exact_order_stay_right_and_cheap() {
     // Heavy leaves make the bands far wider than the lattice's edges.
-    let light = lattice(60).map(|(from, to, _)| (from, to, u64::from(from.wrapping_mul(2_654_435_761) ^ to) % 1000));
+    let light =
+        lattice(60).map(|(from, to, _)| (from, to, u64::from(from.wrapping_mul(2_654_435_761) ^ to) % 1000));
     let heavy = (0..7200).map(|leaf| (leaf % 3600, 3600 + leaf, 1 << 40));
-    let case = Case { nodes: 10_800, edges: light.chain(heavy).collect(), undirected: true, from: 0, to: 3599 };
+    let case =
+        Case { nodes: 10_800, edges: light.chain(heavy).collect(), undirected: true, from: 0, to: 3599 };
     let graph = case.graph();
     for expansions in (0..3000).step_by(97) {
         let stopped = graph.route(0, 3599).limits(Limits::new().expansions(expansions)).shortest().unwrap();
@@ -88,16 +90,23 @@ fn overflow_is_an_error_only_when_the_answer_overflows() {
 fn bad_weights_are_named() {
     for weight in [-1.0, f64::NAN, f64::INFINITY] {
         let message = Graph::directed([("a", "b", 1.0), ("b", "c", weight)]).unwrap_err().to_string();
-        assert!(message.starts_with(&format!(r#"the weight of edge 1, from "b" to "c", is {weight}"#)), "{message}");
+        assert!(
+            message.starts_with(&format!(r#"the weight of edge 1, from "b" to "c", is {weight}"#)),
+            "{message}"
+        );
     }
-    assert_eq!(Graph::directed([(1, 2, -0.0)]).unwrap().route(1, 2).shortest().unwrap().found().unwrap().cost, 0.0);
+    assert_eq!(
+        Graph::directed([(1, 2, -0.0)]).unwrap().route(1, 2).shortest().unwrap().found().unwrap().cost,
+        0.0
+    );
 }
 
 #[test]
 fn a_batch_keeps_its_order() {
     let graph = Graph::undirected(lattice(20)).unwrap();
     let pairs: Vec<(u32, u32)> = (0..400).map(|node| (node, 399 - node)).collect();
-    let one_by_one: Vec<_> = pairs.iter().map(|&(from, to)| graph.route(from, to).shortest().unwrap().found()).collect();
+    let one_by_one: Vec<_> =
+        pairs.iter().map(|&(from, to)| graph.route(from, to).shortest().unwrap().found()).collect();
     assert_eq!(graph.batch(&pairs, |route| route.shortest().unwrap().found()), one_by_one);
 }
 
@@ -105,7 +114,8 @@ fn a_batch_keeps_its_order() {
 fn a_short_query_on_a_large_graph_touches_little() {
     // A one-way street from the start into a trap, which only a search of everything could rule out.
     let two_way = lattice(200).flat_map(|(from, to, weight)| [(from, to, weight), (to, from, weight)]);
-    let graph = Graph::directed(two_way.chain([(0, 50_000, 1), (50_000, 50_001, 1), (50_001, 50_000, 1)])).unwrap();
+    let graph =
+        Graph::directed(two_way.chain([(0, 50_000, 1), (50_000, 50_001, 1), (50_001, 50_000, 1)])).unwrap();
     assert!(graph.route(0, 402).shortest().unwrap().stats().expanded < 50);
     let mut paths = graph.route(0, 402).paths();
     assert!(paths.nth(10).unwrap().is_ok());

@@ -1,0 +1,42 @@
+//! Small files, clean and otherwise.
+
+mod dimacs;
+mod edge_lists;
+mod others;
+
+use std::fmt::Display;
+
+use proptest::test_runner::{Config, RngSeed};
+use sunward::{Cost, Graph};
+use sunward_io::{AnyGraph, GraphOptions, Source, read_graph};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// The edges as `from>to:weight`, or the error.
+fn read_with(name: &str, bytes: impl AsRef<[u8]>, options: &GraphOptions) -> String {
+    fn list<W: Cost + Display>(graph: &Graph<W>) -> String {
+        let name = |node| graph.names().get(node).unwrap();
+        let edges =
+            graph.edges().iter().map(|edge| format!("{}>{}:{}", name(edge.from), name(edge.to), edge.weight));
+        edges.collect::<Vec<_>>().join(" ")
+    }
+    match read_graph(Source::new(name, bytes.as_ref()), options).map(|file| file.graph) {
+        Ok(AnyGraph::Integer(graph)) => list(&graph),
+        Ok(AnyGraph::Float(graph)) => list(&graph),
+        Err(error) => error.to_string(),
+    }
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> String {
+    read_with("f", bytes, &GraphOptions::new())
+}
+
+/// Each text must be refused with a message that begins as given.
+fn assert_refused(cases: &[(&str, &str)]) {
+    for (text, beginning) in cases {
+        let message = read(text);
+        assert!(message.starts_with(beginning), "{text:?} gave: {message}");
+    }
+}
