@@ -5,6 +5,7 @@
 mod generate;
 mod graphs;
 mod measure;
+mod puzzles;
 mod shapes;
 
 use std::path::{Path, PathBuf};
@@ -12,7 +13,12 @@ use std::path::{Path, PathBuf};
 type Suite = fn(&Path) -> anyhow::Result<()>;
 
 /// Each suite's name, and whether it needs the public data.
-const SUITES: &[(&str, bool, Suite)] = &[("graphs", true, graphs::run), ("shapes", false, shapes::run)];
+const SUITES: &[(&str, bool, Suite)] = &[
+    ("graphs", true, graphs::run),
+    ("shapes", false, shapes::run),
+    ("puzzles", true, puzzles::run),
+    ("hard-puzzles", true, puzzles::hard),
+];
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
@@ -20,6 +26,7 @@ fn main() -> anyhow::Result<()> {
     match (&wanted.iter().map(String::as_str).collect::<Vec<_>>()[..], &data) {
         ([graphs::MEMORY_PROBE], Some(data)) => return graphs::memory_probe(data),
         ([graphs::READ_PROBE, file], _) => return graphs::read_probe(Path::new(file)),
+        ([puzzles::MEMORY_PROBE], Some(data)) => return puzzles::memory_probe(data),
         _ => {}
     }
     let names: Vec<&str> = SUITES.iter().map(|suite| suite.0).collect();

@@ -53,6 +53,13 @@ pub fn run(_: &Path) -> anyhow::Result<()> {
     make.two_way(last + 22, last / 2, 100);
     measure("only 256 paths in a large graph", &make.finish()?, &pair(last + 1, last + 25))?;
 
+    for node in 0..150_000 {
+        make.one_way(node, node + 1, 100);
+        make.two_way(node, 150_001 + node, 100);
+        make.one_way(150_002 + node, 150_001 + node, 100);
+    }
+    measure("a divided road with only one path", &make.finish()?, &pair(0, 150_000))?;
+
     make.lattice(SIDE, |_, _| Some(1));
     let equal = make.finish()?;
     measure("a lattice with all weights equal", &equal, &make.pairs(&equal, 10))?;

@@ -54,6 +54,11 @@ impl Shared {
         limits
     }
 
+    /// Sizes the pool that the library's parallel work runs on.
+    pub fn start_pool(&self) -> anyhow::Result<()> {
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads()).build_global()?)
+    }
+
     pub fn threads(&self) -> usize {
         /// More would only use up the system's threads.
         const MOST: usize = 1024;

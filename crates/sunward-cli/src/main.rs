@@ -4,6 +4,8 @@ mod args;
 mod interrupt;
 mod kth;
 mod ordered;
+mod progress;
+mod puzzle;
 mod report;
 mod route;
 
@@ -29,12 +31,14 @@ const AFTER_HELP: &str =
 enum Command {
     Route(route::Args),
     Kth(kth::Args),
+    Puzzle(puzzle::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Route(args) => route::run(&args),
         Command::Kth(args) => kth::run(&args),
+        Command::Puzzle(args) => puzzle::run(&args),
     };
     let exit = result.unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {

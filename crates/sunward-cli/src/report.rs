@@ -56,7 +56,7 @@ macro_rules! integer_numbers {
     )*};
 }
 
-integer_numbers!(u64);
+integer_numbers!(u32, u64);
 
 impl Number for f64 {
     fn parse_ceiling(text: &str) -> Option<Self> {

@@ -1,6 +1,6 @@
 //! Edge lists: a row for each edge, with two names and perhaps a weight.
 
-use sunward::graph::Names;
+use sunward::graph::{Edge, Names};
 
 use crate::edges::Edges;
 use crate::error::quoted;
@@ -79,6 +79,7 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
     }
     let (source, target) = table.header.as_ref().and_then(end_columns).unwrap_or((0, 1));
     let weight = match &options.weight {
+        _ if options.unweighted => None,
         Some(choice) => Some(table.column(choice)?),
         None => guess_weight(&table, [source, target])?,
     };
@@ -100,7 +101,13 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
             Some(column) => numbers.weight(row.get(column), lines).map_err(|error| {
                 let may_be_header =
                     table.header.is_none() && lines.number() == first_line && !is_numeric(row.get(column));
-                if may_be_header { error.and(HEADER_ADVICE) } else { error }
+                match table.header.as_ref().map(|header| plain(header.get(column))) {
+                    None if may_be_header => error.and(HEADER_ADVICE),
+                    Some(name) if !WEIGHT_NAMES.contains(&name.as_str()) && options.weight.is_none() => {
+                        error.and("if this column is no weight, use --unweighted")
+                    }
+                    _ => error,
+                }
             })?,
             None => Weight::Integer(1),
         };
@@ -110,11 +117,33 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
         }
     }
     numbers.check_marks(&table.lines)?;
+    if table.header.is_none() && width == 2 && begins_with_counts(&names, &edges) {
+        return Err(table.lines.error_at(first_line, COUNTS_ADVICE));
+    }
     Ok(GraphFile {
         graph: edges.into_graph(names, options.direction(), &table.lines)?,
         format: Format::EdgeList,
         weight: weight.map(|column| table.column_name(column)),
     })
+}
+
+const COUNTS_ADVICE: &str = "this line may be an edge, or the counts of nodes and edges; begin counts with #, or put \"source target\" above an edge";
+
+/// Whether the first row reads as `N M` for the rest, as in a programming contest.
+fn begins_with_counts(names: &Names, edges: &Edges) -> bool {
+    let numbers = |edge: &Edge<u64>| [edge.from, edge.to].map(|end| names.get(end)?.parse::<usize>().ok());
+    let Some(([Some(nodes), Some(count)], rest)) =
+        edges.list.split_first().map(|(first, rest)| (numbers(first), rest))
+    else {
+        return false;
+    };
+    count == rest.len()
+        && rest
+            .iter()
+            .flat_map(numbers)
+            .flatten()
+            .max()
+            .is_some_and(|last| last == nodes || Some(last) == nodes.checked_sub(1))
 }
 
 const HEADER_ADVICE: &str =
@@ -129,9 +158,14 @@ fn guess_weight(table: &Table<'_>, ends: [usize; 2]) -> Result<Option<usize>, Er
     let mut candidates: Vec<usize> =
         others.clone().filter(|&column| named_in(WEIGHT_NAMES, column)).collect();
     if candidates.is_empty() {
+        // One bad value, or a unit on every one, must not pass for a graph without weights.
+        let is_amount = |value: &str| {
+            value.trim_start_matches(['$', '€', '£']).starts_with(|c: char| c.is_ascii_digit())
+                || is_numeric(value)
+        };
+        let sample = table.sample();
         let is_measure = |column| {
-            !named_in(IDENTIFIER_NAMES, column)
-                && table.first_value(column).is_some_and(|value| is_numeric(&value))
+            !named_in(IDENTIFIER_NAMES, column) && sample.iter().any(|row| is_amount(row.get(column)))
         };
         candidates.extend(others.filter(|&column| table.header.is_none() || is_measure(column)));
     }
@@ -158,7 +192,7 @@ fn misshapen(table: &Table<'_>, width: usize, first_line: u64) -> Error {
         }
         None if count != width && width > 1 => format!(
             "{found} has {count} fields, but line {first_line} has {width}; is a line cut off? \
-             Give every edge a weight or none, and begin a title with #"
+             Give every edge a weight or none, and begin a title or a line of counts with #"
         ),
         _ => format!("{found} does not name two nodes; write an edge as FROM TO or FROM TO WEIGHT, and begin a title with #"),
     })

@@ -11,7 +11,7 @@ use crate::{Error, Source, dimacs, edge_table};
 pub enum AnyGraph {
     /// Every weight is a whole number, and costs are exact.
     Integer(Graph<u64>),
-    /// Some weight has a fraction or an exponent.
+    /// Some weight has a fraction, or is written like `1e20`.
     Float(Graph<f64>),
 }
 
@@ -53,6 +53,7 @@ pub struct GraphFile {
 pub struct GraphOptions {
     undirected: bool,
     pub(crate) weight: Option<String>,
+    pub(crate) unweighted: bool,
 }
 
 impl GraphOptions {
@@ -73,6 +74,12 @@ impl GraphOptions {
         self
     }
 
+    /// Whether every edge costs 1, whatever the file says.
+    pub fn unweighted(mut self, unweighted: bool) -> Self {
+        self.unweighted = unweighted;
+        self
+    }
+
     pub(crate) fn direction(&self) -> Direction {
         if self.undirected { Direction::Undirected } else { Direction::Directed }
     }
@@ -88,8 +95,9 @@ pub fn read_graph(source: Source<'_>, options: &GraphOptions) -> Result<GraphFil
     if !dimacs::recognises(&lines) {
         return edge_table::read(lines, options);
     }
-    if options.weight.is_some() {
-        return Err(lines.file_error("a DIMACS file has one weight and no columns; leave out --weight"));
+    if options.weight.is_some() || options.unweighted {
+        return Err(lines
+            .file_error("a DIMACS file has one weight and no columns; leave out --weight and --unweighted"));
     }
     Ok(GraphFile {
         graph: dimacs::read(lines, size, options.direction())?,

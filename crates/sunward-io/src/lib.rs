@@ -12,6 +12,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod atomic;
+mod boards;
 mod contest;
 mod dimacs;
 mod edge_table;
@@ -23,16 +25,20 @@ mod number;
 mod queries;
 mod source;
 mod table;
+mod table_cache;
 
+pub use boards::{read_board, read_boards};
 pub use contest::{Contest, read_contest};
 pub use error::Error;
 pub use graph::{AnyGraph, Format, GraphFile, GraphOptions, read_graph};
 pub use queries::read_queries;
 pub use source::Source;
+pub use table_cache::{CacheEvent, TableCache};
 
 /// Runs the manual's Rust examples as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/search.md")]
 #[doc = include_str!("../../../docs/graphs.md")]
+#[doc = include_str!("../../../docs/puzzles.md")]
 mod manual {}

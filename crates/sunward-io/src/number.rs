@@ -88,6 +88,9 @@ impl Numbers {
             Some(f64::INFINITY) => {
                 Err("is infinite or overflows a 64-bit float; remove an edge that cannot be crossed")
             }
+            Some(value) if value.fract() == 0.0 && value < (1u64 << 53) as f64 => {
+                Ok(Weight::Integer(value as u64))
+            }
             Some(value) => Ok(Weight::Float(value)),
         }
     }

@@ -22,6 +22,8 @@ pub trait Cost: Arithmetic + PartialOrd + Debug + Display + Send + Sync + 'stati
 /// Not exported, which is what seals [`Cost`].
 pub trait Arithmetic: Copy {
     const INTEGER: bool;
+    /// The share by which the same terms, summed in another order, may differ.
+    const NOISE: f64;
     /// Where `capped_plus` saturates: "too large to hold".
     const CAP: Self;
     /// Above every capped sum: "no path known".
@@ -41,7 +43,7 @@ pub trait Arithmetic: Copy {
     fn band(self, shift: i32) -> u64;
     /// The least cost in a band that `band` returned.
     fn band_start(band: u64, shift: i32) -> Self;
-    /// Less by more than the same terms summed in another order could be.
+    /// Less by more than `NOISE`.
     fn clearly_below(self, other: Self) -> bool;
 }
 
@@ -51,6 +53,11 @@ pub(crate) fn lesser<C: Cost>(a: C, b: C) -> C {
 
 pub(crate) fn greater<C: Cost>(a: C, b: C) -> C {
     if b > a { b } else { a }
+}
+
+/// A ceiling that lets through what exceeds it only by rounding, as 0.1 + 0.2 does 0.3.
+pub(crate) fn tolerant<C: Cost>(ceiling: C) -> C {
+    if C::INTEGER || !ceiling.is_valid() { ceiling } else { C::from_f64(ceiling.to_f64() * (1.0 + C::NOISE)) }
 }
 
 macro_rules! integer_costs {
@@ -66,6 +73,7 @@ macro_rules! integer_costs {
 
         impl Arithmetic for $int {
             const INTEGER: bool = true;
+            const NOISE: f64 = 0.0;
             const CAP: Self = Self::MAX - 1;
             const UNREACHED: Self = Self::MAX;
 
@@ -132,6 +140,7 @@ macro_rules! float_costs {
 
         impl Arithmetic for $float {
             const INTEGER: bool = false;
+            const NOISE: f64 = $noise;
             const CAP: Self = Self::MAX;
             const UNREACHED: Self = Self::INFINITY;
 

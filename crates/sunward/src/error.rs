@@ -62,8 +62,35 @@ impl<E> Error<E> {
     }
 }
 
+impl Error {
+    /// The same error, where a problem's own could have stood: `outcome.found().map_err(Error::widen)?`.
+    pub fn widen<E>(self) -> Error<E> {
+        match self {
+            Self::InvalidCost { what, value } => Error::InvalidCost { what, value },
+            Self::Overflow => Error::Overflow,
+            Self::UnknownNode { name, hint } => Error::UnknownNode { name, hint },
+            Self::Invalid(message) => Error::Invalid(message),
+            Self::Unreachable => Error::Unreachable,
+            Self::Stopped(reason) => Error::Stopped(reason),
+        }
+    }
+}
+
 impl<E> From<Reason> for Error<E> {
     fn from(reason: Reason) -> Self {
         Self::Stopped(reason)
     }
+}
+
+/// `Iterator::nth` that stops at an error. Skipping one would make a limit look like the end of the list.
+pub(crate) fn nth_or_error<T, E>(
+    skipped: usize,
+    mut next: impl FnMut() -> Option<Result<T, E>>,
+) -> Option<Result<T, E>> {
+    for _ in 0..skipped {
+        if let Err(error) = next()? {
+            return Some(Err(error));
+        }
+    }
+    next()
 }

@@ -59,6 +59,10 @@ impl Limits {
         self.cancel = Some(cancel.clone());
         self
     }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
+    }
 }
 
 /// A switch that stops searches from another thread. Clones share the switch.
@@ -125,7 +129,7 @@ impl Meter {
     #[cold]
     fn look(&mut self, memory: usize) -> Result<(), Reason> {
         let Limits { time, expansions, memory: max_memory, cancel } = &self.limits;
-        if cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+        if self.limits.is_cancelled() {
             return Err(Reason::Cancelled);
         }
         if expansions.is_some_and(|most| self.expanded >= most) {
@@ -149,6 +153,30 @@ impl Meter {
         self.next_look =
             (self.expanded + 1).next_multiple_of(self.stride).min(expansions.unwrap_or(u64::MAX));
         Ok(())
+    }
+
+    /// Grants up to `wanted` expansions in advance, to a search whose memory does not grow. It must take
+    /// those that it does not use off `expanded` again.
+    pub fn lease(&mut self, wanted: u64) -> Result<u64, Reason> {
+        self.look(0)?;
+        let granted = self.limits.expansions.map_or(wanted, |most| wanted.min(most - self.expanded));
+        self.expanded += granted;
+        Ok(granted)
+    }
+
+    /// Limits for a part of this search that has a meter of its own.
+    pub fn remaining(&self) -> Limits {
+        let time = self.limits.time.map(|time| time.saturating_sub(self.began.elapsed()));
+        let expansions = self.limits.expansions.map(|most| most.saturating_sub(self.expanded));
+        Limits { time, expansions, ..self.limits.clone() }
+    }
+
+    /// Does work whose time counts neither against the limit nor in the statistics.
+    pub fn off_the_clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let paused = Instant::now();
+        let result = work();
+        self.began += paused.elapsed();
+        result
     }
 
     pub fn stats(&self) -> Stats {

@@ -7,9 +7,15 @@
 /// Random access to tens of megabytes otherwise spends much of its time translating addresses, and
 /// filling them much of its time in page faults.
 pub fn large_vec<T>(capacity: usize) -> Vec<T> {
-    let mut vec = Vec::with_capacity(capacity);
-    ask_for_huge_pages(vec.spare_capacity_mut());
+    let mut vec = Vec::new();
+    reserve_large(&mut vec, capacity);
     vec
+}
+
+/// Makes a vector into a [`large_vec`] of at least this capacity.
+pub(crate) fn reserve_large<T>(vec: &mut Vec<T>, capacity: usize) {
+    vec.reserve_exact(capacity.saturating_sub(vec.len()));
+    ask_for_huge_pages(vec);
 }
 
 /// `vec![value; len]`, as a [`large_vec`].
@@ -21,20 +27,21 @@ pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Vec<T> {
 
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
-fn ask_for_huge_pages<T>(memory: &mut [T]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let start = memory.as_mut_ptr().cast::<u8>();
-    let skipped = start.align_offset(HUGE_PAGE);
-    let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if length > 0 {
-        // SAFETY: the range lies inside `memory`, and this advice changes neither its contents nor its
-        // validity. If it is refused, nothing happens.
-        unsafe { libc::madvise(start.wrapping_add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+fn ask_for_huge_pages<T>(vec: &mut Vec<T>) {
+    const PAGE: usize = 4 << 10;
+    let (start, bytes) = (vec.as_mut_ptr().cast::<u8>(), vec.capacity() * size_of::<T>());
+    // Advice on only part of an allocation would split its mapping, and the allocator could then no
+    // longer grow it without copying.
+    let before = start.addr() % PAGE;
+    if bytes >= 4 << 20 {
+        // SAFETY: the range is the pages that the vector lies on, and this advice changes neither their
+        // contents nor their validity. If it is refused, nothing happens.
+        unsafe { libc::madvise(start.wrapping_sub(before).cast(), before + bytes, libc::MADV_HUGEPAGE) };
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn ask_for_huge_pages<T>(_: &mut [T]) {}
+fn ask_for_huge_pages<T>(_: &mut Vec<T>) {}
 
 /// Starts fetching `items[index]` into the cache. An index out of range is harmless.
 #[inline(always)]

@@ -134,6 +134,8 @@ pub enum Reason {
     Memory,
     /// Nothing costs as little as the query's `max_cost`.
     Cost,
+    /// A [`beam`](crate::search::beam) died out after dropping states.
+    Width,
     /// [`Cancel::cancel`](crate::Cancel::cancel).
     Cancelled,
 }
@@ -145,6 +147,7 @@ impl fmt::Display for Reason {
             Self::Expansions => "the expansion limit",
             Self::Memory => "the memory limit",
             Self::Cost => "the cost ceiling",
+            Self::Width => "the beam's width",
             Self::Cancelled => "cancellation",
         })
     }

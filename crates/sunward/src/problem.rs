@@ -72,6 +72,31 @@ pub trait Indexed: Problem {
     fn state_at(&self, index: usize) -> Self::State;
 }
 
+/// A problem that can be searched backwards too; see [`bidirectional`](crate::search::bidirectional).
+pub trait Reversible: Problem {
+    /// Calls `emit(previous, cost, label)` for each move into `state`, with the cost and label that
+    /// `successors` gives that move.
+    ///
+    /// # Errors
+    /// An error ends the search, and comes back as [`Error::Problem`].
+    fn predecessors(
+        &self,
+        state: &Self::State,
+        emit: impl FnMut(Self::State, Self::Cost, Self::Label),
+    ) -> Result<(), Self::Error>;
+}
+
+impl<P: Reversible> Reversible for &P {
+    #[inline]
+    fn predecessors(
+        &self,
+        state: &P::State,
+        emit: impl FnMut(P::State, P::Cost, P::Label),
+    ) -> Result<(), P::Error> {
+        (**self).predecessors(state, emit)
+    }
+}
+
 /// A path through the problem `P`.
 pub type Solution<P> = Path<<P as Problem>::State, <P as Problem>::Cost, <P as Problem>::Label>;
 

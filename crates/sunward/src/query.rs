@@ -1,6 +1,8 @@
 //! One question put to a problem.
 
-use crate::{Error, Estimate, Event, Guarantee, Limits, Problem};
+use crate::cost::{lesser, tolerant};
+use crate::limits::Meter;
+use crate::{Cost, Error, Estimate, Event, Guarantee, Heuristic, Limits, Observer, Problem};
 
 /// One question put to a [`Problem`]: from where, to where, guided and limited how.
 ///
@@ -28,7 +30,7 @@ use crate::{Error, Estimate, Event, Guarantee, Limits, Problem};
 #[must_use = "a query does nothing until it is given to a search"]
 pub struct Query<P: Problem, G, H = (), O = ()> {
     pub(crate) problem: P,
-    pub(crate) is_goal: G,
+    pub(crate) goal: G,
     pub(crate) heuristic: H,
     pub(crate) observer: O,
     pub(crate) terms: Terms<P::State, P::Cost>,
@@ -42,11 +44,78 @@ pub(crate) struct Terms<S, C> {
     pub admissible: bool,
 }
 
-impl<P: Problem, G: FnMut(&P::State) -> bool> Query<P, G> {
+impl<S, C: Cost> Terms<S, C> {
+    /// Passes the estimate on, unless the cost ceiling rules the state out; then lowers `least_cut` to its bound.
+    #[inline]
+    pub fn afford(&self, cost: C, estimate: C, least_cut: &mut Option<C>) -> Option<C> {
+        let Some(ceiling) = self.max_cost else { return Some(estimate) };
+        let bound = if self.admissible { cost.checked_plus(estimate) } else { Some(cost) };
+        if bound.is_some_and(|bound| bound <= ceiling) {
+            return Some(estimate);
+        }
+        let bound = bound.unwrap_or(C::CAP);
+        *least_cut = Some(least_cut.map_or(bound, |cut| lesser(cut, bound)));
+        None
+    }
+}
+
+/// `cost + step`. An overflow cuts the path off, and becomes an error only if no other reaches a goal.
+#[inline]
+pub(crate) fn extend<C: Cost>(cost: C, step: C, least_cut: &mut Option<C>) -> Option<C> {
+    let total = cost.checked_plus(step);
+    if total.is_none() {
+        least_cut.get_or_insert(C::CAP);
+    }
+    total
+}
+
+/// Says which states are goals. Any closure `|state| bool` is one, and so is [`Exactly`].
+pub trait Goal<S> {
+    /// Whether a search may end here.
+    fn is_goal(&mut self, state: &S) -> bool;
+}
+
+impl<S, F: FnMut(&S) -> bool> Goal<S> for F {
+    #[inline]
+    fn is_goal(&mut self, state: &S) -> bool {
+        self(state)
+    }
+}
+
+/// The goal of [`Query::between`]: one known state.
+#[derive(Clone, Debug)]
+pub struct Exactly<S>(pub(crate) S);
+
+impl<S: PartialEq> Goal<S> for Exactly<S> {
+    #[inline]
+    fn is_goal(&mut self, state: &S) -> bool {
+        *state == self.0
+    }
+}
+
+impl<P: Problem, G> Query<P, G> {
     /// Asks for a path from `start` to any state that `is_goal` accepts. `problem` may be a reference.
-    pub fn new(problem: P, start: P::State, is_goal: G) -> Self {
+    pub fn new(problem: P, start: P::State, is_goal: G) -> Self
+    where
+        G: FnMut(&P::State) -> bool,
+    {
+        Self::with_goal(problem, start, is_goal)
+    }
+
+    /// [`new`](Self::new) for a type that implements the trait.
+    pub fn with_goal(problem: P, start: P::State, goal: G) -> Self
+    where
+        G: Goal<P::State>,
+    {
         let terms = Terms { starts: vec![start], limits: Limits::new(), max_cost: None, admissible: true };
-        Self { problem, is_goal, heuristic: (), observer: (), terms }
+        Self { problem, goal, heuristic: (), observer: (), terms }
+    }
+}
+
+impl<P: Problem<State: PartialEq>> Query<P, Exactly<P::State>> {
+    /// Asks for a path from `start` to the one state `goal`.
+    pub fn between(problem: P, start: P::State, goal: P::State) -> Self {
+        Self::with_goal(problem, start, Exactly(goal))
     }
 }
 
@@ -57,14 +126,19 @@ impl<P: Problem, G, H, O> Query<P, G, H, O> {
         self
     }
 
-    /// Guides the search with an estimate of the cost that remains; see [`Heuristic`](crate::Heuristic).
+    /// Guides the search with an estimate of the cost that remains; see [`Heuristic`].
     pub fn heuristic<F, E>(self, heuristic: F) -> Query<P, G, F, O>
     where
         F: FnMut(&P::State) -> E,
         E: Estimate<P::Cost>,
     {
-        let Self { problem, is_goal, observer, terms, .. } = self;
-        Query { problem, is_goal, heuristic, observer, terms }
+        self.with_heuristic(heuristic)
+    }
+
+    /// [`heuristic`](Self::heuristic) for a type that implements the trait.
+    pub fn with_heuristic<T: Heuristic<P::State, P::Cost>>(self, heuristic: T) -> Query<P, G, T, O> {
+        let Self { problem, goal, observer, terms, .. } = self;
+        Query { problem, goal, heuristic, observer, terms }
     }
 
     /// Declares that the heuristic may overestimate. Answers then carry no guarantee and no lower bound.
@@ -82,7 +156,7 @@ impl<P: Problem, G, H, O> Query<P, G, H, O> {
     /// Ignores paths that cost more than `ceiling`. If that leaves none, the search is stopped by
     /// [`Reason::Cost`](crate::Reason::Cost).
     pub fn max_cost(mut self, ceiling: P::Cost) -> Self {
-        self.terms.max_cost = Some(ceiling);
+        self.terms.max_cost = Some(tolerant(ceiling));
         self
     }
 
@@ -91,12 +165,50 @@ impl<P: Problem, G, H, O> Query<P, G, H, O> {
     where
         F: FnMut(Event<'_, P::State, P::Cost>),
     {
-        let Self { problem, is_goal, heuristic, terms, .. } = self;
-        Query { problem, is_goal, heuristic, observer, terms }
+        self.with_observer(observer)
     }
 
-    pub(crate) fn check_ceiling(&self) -> Result<(), Error<P::Error>> {
-        self.terms.max_cost.map_or(Ok(()), |ceiling| Error::check(ceiling, "the cost ceiling").map(drop))
+    /// [`observer`](Self::observer) for a type that implements the trait.
+    pub fn with_observer<T: Observer<P::State, P::Cost>>(self, observer: T) -> Query<P, G, H, T> {
+        let Self { problem, goal, heuristic, terms, .. } = self;
+        Query { problem, goal, heuristic, observer, terms }
+    }
+
+    /// The same query with no heuristic.
+    pub(crate) fn blind(mut self) -> Query<P, G, (), O> {
+        self.terms.admissible = true;
+        self.with_heuristic(())
+    }
+
+    /// Checks the terms and starts the clock.
+    pub(crate) fn begin(&mut self) -> Result<Meter, Error<P::Error>> {
+        self.terms.max_cost.map(|ceiling| Error::check(ceiling, "the cost ceiling")).transpose()?;
+        Ok(Meter::start(std::mem::take(&mut self.terms.limits)))
+    }
+
+    /// The estimate for a state reached at `cost`, or `None` for a dead end or one past the ceiling.
+    #[inline]
+    pub(crate) fn assess(
+        &mut self,
+        state: &P::State,
+        cost: P::Cost,
+        least_cut: &mut Option<P::Cost>,
+    ) -> Result<Option<P::Cost>, Error<P::Error>>
+    where
+        H: Heuristic<P::State, P::Cost>,
+    {
+        let Some(estimate) = self.heuristic.estimate(state) else { return Ok(None) };
+        Ok(self.terms.afford(cost, Error::check(estimate, "an estimate")?, least_cut))
+    }
+
+    /// What it means that a search ran out of states after cutting some off. Without a ceiling, only an
+    /// overflow cuts.
+    pub(crate) fn ceiling_cut(&self, least_cut: Option<P::Cost>) -> Result<Option<P::Cost>, Error<P::Error>> {
+        if least_cut.is_some() && self.terms.max_cost.is_none() {
+            Err(Error::Overflow)
+        } else {
+            Ok(least_cut)
+        }
     }
 
     /// What an algorithm's own guarantee is worth with this heuristic.

@@ -70,6 +70,10 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     weight: Option<String>,
 
+    /// Count every edge as 1
+    #[arg(long, conflicts_with = "weight")]
+    unweighted: bool,
+
     /// Let every edge be crossed both ways
     #[arg(long)]
     undirected: bool,
@@ -96,7 +100,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if args.graph.as_os_str() == "-" && args.queries.as_ref() == Some(&args.graph) {
         bail!("the graph and --queries cannot both be standard input");
     }
-    let mut options = GraphOptions::new().undirected(args.undirected);
+    let mut options = GraphOptions::new().undirected(args.undirected).unweighted(args.unweighted);
     if let Some(column) = &args.weight {
         options = options.weight(column);
     }
@@ -190,10 +194,12 @@ fn stream<W: Number>(
         }
         let spent = began.elapsed();
         elapsed += spent;
-        chunk.drain(..).try_for_each(|(cost, path)| printer.path(cost, path.as_ref()))?;
-        if spent > Duration::from_millis(20) {
-            printer.flush()?;
-        } else {
+        let is_slow = spent > Duration::from_millis(20);
+        paths.off_the_clock(|| {
+            chunk.drain(..).try_for_each(|(cost, path)| printer.path(cost, path.as_ref()))?;
+            if is_slow { printer.flush() } else { Ok(()) }
+        })?;
+        if !is_slow {
             chunk_paths = (2 * chunk_paths).min(CHUNK);
         }
     }

@@ -67,8 +67,14 @@ fn find_header(
         }
         let (above, below) = (rows(&lines[..index]), rows(&lines[index + 1..]));
         if remark.is_some() {
-            // SNAP and NumPy write the header as a comment. Prose may hold the same words, but is wider.
-            let fits = above.is_empty() && below.first().is_some_and(|first| first.len() == row.len());
+            // SNAP and NumPy write the header as a comment. Prose may hold the same words, but not first.
+            let leads = is_header(&Row::of(
+                &row.iter().take(2).collect::<Vec<_>>().join("\t"),
+                Separator::Byte(b'\t'),
+            ));
+            let is_prose = !leads && (separator == Separator::Spaces || row.get(0).contains([' ', ':']));
+            let fits =
+                !is_prose && above.is_empty() && below.first().is_some_and(|first| first.len() == row.len());
             commented = commented.or(fits.then_some((index, row)));
             continue;
         }

@@ -24,8 +24,10 @@ pub(crate) struct Table<'a> {
     pub row: Row,
 }
 
-/// A column's name with case, spaces and punctuation taken out.
+/// A column's name with case, spaces, punctuation and any unit in brackets taken out.
 pub(crate) fn plain(name: &str) -> String {
+    let name =
+        name.split_once(['(', '[']).map(|(name, _)| name).filter(|name| !name.is_empty()).unwrap_or(name);
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
@@ -51,17 +53,11 @@ impl<'a> Table<'a> {
         Numbers::expecting_decimal_commas(self.separator == Separator::Byte(b';'))
     }
 
-    /// The first value in a column, from the current row on, among the rows that are buffered.
-    pub fn first_value(&self, column: usize) -> Option<String> {
-        let later = self
-            .lines
-            .preview()
-            .take(SAMPLE_LINES)
-            .map(|line| Row::of(&String::from_utf8_lossy(line), self.separator));
-        std::iter::once(self.row.clone())
-            .chain(later)
-            .map(|row| row.get(column).to_owned())
-            .find(|value| !value.is_empty())
+    /// The current row, and some of those after it.
+    pub fn sample(&self) -> Vec<Row> {
+        let later = self.lines.preview().take(SAMPLE_LINES).map(String::from_utf8_lossy);
+        let later = later.filter(|line| comment(line).is_none()).map(|line| Row::of(&line, self.separator));
+        std::iter::once(self.row.clone()).chain(later).collect()
     }
 
     /// Moves to the next row that holds data. Returns whether there is one.
@@ -90,9 +86,9 @@ impl<'a> Table<'a> {
     /// In a spreadsheet's export, `#12,depot,3` may well be data.
     fn check_comment(&self) -> Result<(), Error> {
         let line = String::from_utf8_lossy(self.lines.line());
-        if let Some(header) = self.header.as_ref().filter(|_| self.separator != Separator::Spaces)
+        if self.separator != Separator::Spaces
             && comment(&line).is_some_and(|remark| remark.starts_with(char::is_alphanumeric))
-            && Row::of(&line, self.separator).len() == header.len()
+            && Row::of(&line, self.separator).len() == self.header.as_ref().unwrap_or(&self.row).len()
         {
             let remedy = "put a name in double quotes, or a space after the comment mark";
             return Err(self
@@ -153,7 +149,7 @@ impl<'a> Table<'a> {
     }
 }
 
-fn text<'a>(lines: &'a Lines<'_>) -> Result<&'a str, Error> {
+pub(crate) fn text<'a>(lines: &'a Lines<'_>) -> Result<&'a str, Error> {
     let text = str::from_utf8(lines.line()).ok().filter(|text| !text.contains('\0'));
     text.ok_or_else(|| lines.error("this is not UTF-8 text; save the file as UTF-8"))
 }

@@ -17,11 +17,11 @@ use std::sync::Arc;
 
 use adjacency::{Adjacency, Link};
 pub use names::{Names, NodeRef};
-pub use ranked::Paths;
+pub use ranked::{Costs, Paths};
 pub use route::{Algorithm, Route, RouteResult};
 
 use crate::pool::Pool;
-use crate::{Cost, Error, Indexed, Path, Problem};
+use crate::{Cost, Error, Indexed, Path, Problem, Reversible};
 
 /// The most nodes that a graph holds.
 pub const MAX_NODES: usize = (1 << 31) - 1;
@@ -245,6 +245,13 @@ impl<W: Cost> Graph<W> {
         Path { cost: weights.fold(W::ZERO, W::capped_plus), ..path }
     }
 
+    #[inline]
+    fn emit_links(&self, links: &Adjacency<W>, node: NodeId, mut emit: impl FnMut(NodeId, W, EdgeId)) {
+        if node.index() < self.node_count() {
+            links.of(node.0).iter().for_each(|link| emit(NodeId(link.node), link.weight, EdgeId(link.edge)));
+        }
+    }
+
     fn outgoing(&self) -> &Adjacency<W> {
         &self.0.outgoing
     }
@@ -268,12 +275,16 @@ impl<W: Cost> Problem for Graph<W> {
     type Error = Infallible;
 
     #[inline]
-    fn successors(&self, node: &NodeId, mut emit: impl FnMut(NodeId, W, EdgeId)) -> Result<(), Infallible> {
-        if node.index() < self.node_count() {
-            for link in self.outgoing().of(node.0) {
-                emit(NodeId(link.node), link.weight, EdgeId(link.edge));
-            }
-        }
+    fn successors(&self, node: &NodeId, emit: impl FnMut(NodeId, W, EdgeId)) -> Result<(), Infallible> {
+        self.emit_links(self.outgoing(), *node, emit);
+        Ok(())
+    }
+}
+
+impl<W: Cost> Reversible for Graph<W> {
+    #[inline]
+    fn predecessors(&self, node: &NodeId, emit: impl FnMut(NodeId, W, EdgeId)) -> Result<(), Infallible> {
+        self.emit_links(self.incoming(), *node, emit);
         Ok(())
     }
 }

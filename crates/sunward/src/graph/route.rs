@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::bidirectional::Bidirectional;
 use super::ranked::Mode;
 use super::{EdgeId, Graph, GraphPath, NodeId, NodeRef, Paths};
+use crate::cost::tolerant;
 use crate::limits::Meter;
 use crate::search::{Dense, Searcher};
 use crate::{Cost, Error, Guarantee, Limits, Outcome, Query};
@@ -84,7 +85,7 @@ impl<W: Cost> Route<W> {
     /// Ignores paths that cost more than `ceiling`. If that leaves none, the search is stopped by
     /// [`Reason::Cost`](crate::Reason::Cost).
     pub fn max_cost(mut self, ceiling: W) -> Self {
-        self.max_cost = Some(ceiling);
+        self.max_cost = Some(tolerant(ceiling));
         self
     }
 

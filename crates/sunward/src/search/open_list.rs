@@ -1,7 +1,7 @@
 //! The queue of states that wait to be expanded.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
 use crate::Cost;
 
@@ -16,6 +16,8 @@ pub(super) struct OpenList {
     bucketed: usize,
     /// Everything here has a higher priority than everything in `rows`.
     heap: BinaryHeap<Reverse<(u128, u32)>>,
+    /// Used instead of the others by searches that go by age, whose priorities all read as zero.
+    line: VecDeque<u32>,
 }
 
 /// The states of one priority, in a stack for each estimate.
@@ -35,10 +37,23 @@ impl OpenList {
         }
         self.bucketed = 0;
         self.heap.clear();
+        self.line.clear();
+    }
+
+    pub fn push_first(&mut self, id: u32) {
+        self.line.push_front(id);
+    }
+
+    pub fn push_last(&mut self, id: u32) {
+        self.line.push_back(id);
+    }
+
+    pub fn len(&self) -> usize {
+        self.bucketed + self.heap.len() + self.line.len()
     }
 
     /// `estimate` is at most `priority`.
-    #[inline]
+    #[inline(always)]
     pub fn push<C: Cost>(&mut self, priority: C, estimate: C, id: u32) {
         if !C::INTEGER || priority.key() >= BUCKETS as u64 {
             let rank = u128::from(priority.key()) << 64 | u128::from(estimate.key());
@@ -59,10 +74,11 @@ impl OpenList {
         self.bucketed += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn peek<C: Cost>(&self) -> Option<(C, u32)> {
         if !C::INTEGER || self.filled_rows == 0 {
-            return self.heap.peek().map(|&Reverse((rank, id))| (C::from_key((rank >> 64) as u64), id));
+            let ranked = self.heap.peek().map(|&Reverse((rank, id))| (C::from_key((rank >> 64) as u64), id));
+            return ranked.or_else(|| Some((C::ZERO, *self.line.front()?)));
         }
         let row_index = self.filled_rows.trailing_zeros();
         let row = &self.rows[row_index as usize];
@@ -70,11 +86,20 @@ impl OpenList {
         Some((C::from_key(row_index.into()), *id))
     }
 
-    /// Removes what `peek` returns.
+    /// A guess at an id that will be popped soon.
     #[inline]
+    pub fn upcoming(&self) -> Option<u32> {
+        let row = self.rows.get(self.filled_rows.trailing_zeros() as usize)?;
+        row.stacks[row.filled.trailing_zeros() as usize].iter().rev().nth(1).copied()
+    }
+
+    /// Removes what `peek` returns.
+    #[inline(always)]
     pub fn pop(&mut self) {
         if self.filled_rows == 0 {
-            self.heap.pop();
+            if self.heap.pop().is_none() {
+                self.line.pop_front();
+            }
             return;
         }
         let row = &mut self.rows[self.filled_rows.trailing_zeros() as usize];
@@ -90,6 +115,6 @@ impl OpenList {
     }
 
     pub fn bytes(&self) -> usize {
-        self.bucketed * size_of::<u32>() + size_of_val(self.heap.as_slice())
+        (self.bucketed + self.line.len()) * size_of::<u32>() + size_of_val(self.heap.as_slice())
     }
 }

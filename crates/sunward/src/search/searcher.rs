@@ -3,7 +3,7 @@
 use super::best_first::{BestFirst, Memory};
 use super::{Dense, Hashed, Storage, Strategy};
 use crate::problem::{SearchResult, Solution};
-use crate::{Error, Heuristic, Observer, Outcome, Problem, Query, Stats};
+use crate::{Error, Goal, Heuristic, Observer, Outcome, Problem, Query, Stats};
 
 /// Best-first search (A* unless told otherwise) that keeps its memory from one query to the next.
 ///
@@ -38,6 +38,11 @@ impl<S, C, L> Searcher<Hashed<S, C, L>> {
     /// A searcher for any states that are `Eq + Hash`.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// How many distinct states the last query met.
+    pub fn states_held(&self) -> usize {
+        self.memory.store.len()
     }
 }
 
@@ -76,16 +81,11 @@ impl<St> Searcher<St> {
     where
         St: Storage<P>,
         P: Problem,
-        G: FnMut(&P::State) -> bool,
+        G: Goal<P::State>,
         H: Heuristic<P::State, P::Cost>,
         O: Observer<P::State, P::Cost>,
     {
-        let mut search = BestFirst::begin(query, self.strategy, &mut self.memory)?;
-        loop {
-            if let Some(outcome) = search.advance(&mut self.memory, u64::MAX)? {
-                return Ok(outcome);
-            }
-        }
+        BestFirst::begin(query, self.strategy, &mut self.memory)?.finish(&mut self.memory)
     }
 
     /// Begins a query, to be run a few expansions at a time.
@@ -121,7 +121,7 @@ impl<St> Searcher<St> {
     where
         St: Storage<P>,
         P: Problem,
-        G: FnMut(&P::State) -> bool,
+        G: Goal<P::State>,
         H: Heuristic<P::State, P::Cost>,
         O: Observer<P::State, P::Cost>,
     {
@@ -141,7 +141,7 @@ impl<St, P, G, H, O> Run<St, P, G, H, O>
 where
     St: Storage<P>,
     P: Problem,
-    G: FnMut(&P::State) -> bool,
+    G: Goal<P::State>,
     H: Heuristic<P::State, P::Cost>,
     O: Observer<P::State, P::Cost>,
 {

@@ -3,10 +3,11 @@
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
-use crate::{Cost, Error, Indexed, Problem, Reason};
+use super::id_table::IdTable;
+use crate::memory::{prefetch, reserve_large};
+use crate::problem::Solution;
+use crate::{Cost, Error, Indexed, Path, Problem, Reason};
 
 /// The parent of a start, and one more than the highest id.
 pub(super) const NO_PARENT: u32 = (1 << 31) - 1;
@@ -57,6 +58,30 @@ pub trait Store<P: Problem> {
     fn label(&self, id: u32) -> Option<&P::Label>;
     fn set_label(&mut self, id: u32, label: Option<P::Label>);
     fn bytes(&self) -> usize;
+
+    /// Readies a later `intern` of the state.
+    #[inline]
+    fn prefetch(&self, _problem: &P, _state: &P::State) {}
+
+    /// Readies a later look at a node, if there is such an id.
+    #[inline]
+    fn prefetch_node(&self, _id: u32) {}
+
+    /// The ids from a start to `id`.
+    fn ancestry(&self, id: u32) -> Vec<u32> {
+        let mut ids: Vec<u32> = std::iter::successors(Some(id), |&id| self.node(id).parent()).collect();
+        ids.reverse();
+        ids
+    }
+
+    fn path(&self, problem: &P, id: u32) -> Solution<P> {
+        let ids = self.ancestry(id);
+        Path {
+            cost: self.node(id).cost,
+            nodes: ids.iter().map(|&id| self.state(problem, id)).collect(),
+            edges: ids.iter().filter_map(|&id| self.label(id).cloned()).collect(),
+        }
+    }
 }
 
 /// [`Hashed`] or [`Dense`]: where a [`Searcher`](super::Searcher) keeps states. The trait is sealed.
@@ -67,7 +92,7 @@ impl<P: Problem, T: Store<P>> Storage<P> for T {}
 /// Storage for any hashable state `S`, with costs `C` and labels `L`. It grows with the states met.
 #[derive(Debug)]
 pub struct Hashed<S, C, L = ()> {
-    ids: HashTable<u32>,
+    ids: IdTable,
     arena: Vec<(S, Node<C>)>,
     /// Apart from the arena, where padding would make a small label cost a whole word.
     labels: Vec<Option<L>>,
@@ -76,53 +101,52 @@ pub struct Hashed<S, C, L = ()> {
 
 impl<S, C, L> Default for Hashed<S, C, L> {
     fn default() -> Self {
-        Self { ids: HashTable::new(), arena: Vec::new(), labels: Vec::new(), hasher: RandomState::default() }
+        Self {
+            ids: IdTable::default(),
+            arena: Vec::new(),
+            labels: Vec::new(),
+            hasher: RandomState::default(),
+        }
     }
 }
 
-impl<S: Hash, C, L> Hashed<S, C, L> {
-    /// Refills a larger table from the arena, in order. The table's own growth would hold both tables at
-    /// once, and visit the arena at random.
+impl<S, C, L> Hashed<S, C, L> {
+    /// How many states it holds. Their ids count from 0.
+    pub(super) fn len(&self) -> usize {
+        self.arena.len()
+    }
+
     #[cold]
-    fn grow(&mut self) {
-        self.ids = HashTable::new();
-        self.ids = HashTable::with_capacity((2 * self.arena.len()).max(56));
-        let hash_of = |id: &u32| self.hasher.hash_one(&self.arena[*id as usize].0);
-        for id in 0..self.arena.len() as u32 {
-            self.ids.insert_unique(hash_of(&id), id, hash_of);
-        }
+    fn grow(&mut self)
+    where
+        S: Hash,
+    {
+        self.ids.grow(self.arena.len(), |id| self.hasher.hash_one(&self.arena[id].0));
+        reserve_large(&mut self.arena, self.ids.capacity());
+        reserve_large(&mut self.labels, self.ids.capacity());
     }
 }
 
 impl<P: Problem<State: Eq + Hash>> Store<P> for Hashed<P::State, P::Cost, P::Label> {
     fn reset(&mut self, _: &P) -> Result<(), Error<P::Error>> {
-        // Clearing takes time for each slot, which small searches must not pay for an old large one.
-        if self.ids.capacity() > 16 * self.ids.len() + 1024 {
-            self.ids = HashTable::new();
-        }
-        self.ids.clear();
+        self.ids.clear(self.arena.len());
         self.arena.clear();
         self.labels.clear();
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn intern(&mut self, _: &P, state: &P::State) -> Result<(u32, bool), Error<P::Error>> {
-        if self.ids.len() == self.ids.capacity() {
+        if self.arena.len() == self.ids.capacity() {
             self.grow();
         }
         let Self { ids, arena, labels, hasher } = self;
-        let state_of = |id: &u32| &arena[*id as usize].0;
-        match ids.entry(
-            hasher.hash_one(state),
-            |id| state_of(id) == state,
-            |id| hasher.hash_one(state_of(id)),
-        ) {
-            Entry::Occupied(known) => Ok((*known.get(), false)),
-            Entry::Vacant(_) if arena.len() == NO_PARENT as usize => Err(Reason::Memory.into()),
-            Entry::Vacant(slot) => {
+        match ids.find(hasher.hash_one(state), |id| arena[id as usize].0 == *state) {
+            Ok(known) => Ok((known, false)),
+            Err(_) if arena.len() == NO_PARENT as usize => Err(Reason::Memory.into()),
+            Err(vacancy) => {
                 let id = arena.len() as u32;
-                slot.insert(id);
+                ids.fill(vacancy, id);
                 arena.push((state.clone(), Node::BLANK));
                 labels.push(None);
                 Ok((id, true))
@@ -130,8 +154,21 @@ impl<P: Problem<State: Eq + Hash>> Store<P> for Hashed<P::State, P::Cost, P::Lab
         }
     }
 
+    #[inline]
+    fn prefetch(&self, _: &P, state: &P::State) {
+        // Hashing twice pays only for small states, in a table too large for the cache.
+        if !std::mem::needs_drop::<P::State>() && self.arena.len() > 1 << 16 {
+            self.ids.prefetch(self.hasher.hash_one(state));
+        }
+    }
+
+    #[inline]
+    fn prefetch_node(&self, id: u32) {
+        prefetch(&self.arena, id as usize);
+    }
+
     fn find(&self, _: &P, state: &P::State) -> Option<u32> {
-        self.ids.find(self.hasher.hash_one(state), |&id| self.arena[id as usize].0 == *state).copied()
+        self.ids.find(self.hasher.hash_one(state), |id| self.arena[id as usize].0 == *state).ok()
     }
 
     #[inline]
@@ -160,7 +197,7 @@ impl<P: Problem<State: Eq + Hash>> Store<P> for Hashed<P::State, P::Cost, P::Lab
     }
 
     fn bytes(&self) -> usize {
-        // A slot takes 5 bytes, and the table is about half empty.
+        // A slot takes 4 bytes, and the table is over half empty.
         size_of_val(&self.arena[..]) + size_of_val(&self.labels[..]) + 10 * self.arena.len()
     }
 }

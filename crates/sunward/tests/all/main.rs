@@ -1,8 +1,10 @@
 //! The library's tests, in one program so that they link once.
 
 mod best_first;
+mod family;
 mod limits;
 mod names;
+mod puzzle;
 mod ranked;
 mod reference;
 mod shortest;

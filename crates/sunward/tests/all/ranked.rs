@@ -189,3 +189,27 @@ fn endless_walks_stop_at_the_memory_limit() {
     assert!((5_000..100_000).contains(&all.len()), "{}", all.len());
     assert_eq!(all.last(), Some(&Err(Error::Stopped(Reason::Memory))));
 }
+
+#[test]
+fn dead_ends_beside_a_divided_road_take_linear_work() {
+    let n = 5000;
+    let road = (0..n)
+        .flat_map(|i| [(i, i + 1, 1), (i, 2 * n + i, 1), (2 * n + i, i, 1), (2 * n + i + 1, 2 * n + i, 1)]);
+    let mut paths = Graph::directed(road).unwrap().route(0, n).paths();
+    assert_eq!(paths.by_ref().map(Result::unwrap).count(), 1);
+    assert!(paths.stats().expanded < 30 * n, "{:?}", paths.stats());
+}
+
+#[test]
+fn skipping_ahead_does_not_skip_a_limit() {
+    let route = Graph::undirected([(1, 2, 1)]).unwrap().route(1, 2).limits(Limits::new().expansions(10));
+    assert_eq!(route.clone().walks().costs().nth(999), Some(Err(Error::Stopped(Reason::Expansions))));
+    assert_eq!(route.walks().nth(999), Some(Err(Error::Stopped(Reason::Expansions))));
+}
+
+#[test]
+fn a_float_ceiling_allows_for_rounding() {
+    let route = Graph::directed([(1, 2, 0.1), (2, 3, 0.2)]).unwrap().route(1, 3).max_cost(0.3);
+    assert_eq!(costs(route.clone().paths(), 9), [0.1 + 0.2]);
+    assert_eq!(route.shortest().unwrap().found().unwrap().cost, 0.1 + 0.2);
+}

@@ -77,9 +77,13 @@ fn bands_that_need_exact_order_stay_right_and_cheap() {
 fn overflow_is_an_error_only_when_the_answer_overflows() {
     let huge = u64::MAX / 2 + 5;
     let graph = Graph::undirected([(1, 2, huge), (2, 3, huge), (1, 4, huge), (4, 5, 7), (8, 9, 1)]).unwrap();
-    assert_eq!(graph.route(1, 3).shortest(), Err(Error::Overflow));
-    assert_eq!(graph.route(1, 3).algorithm(Algorithm::Dijkstra).shortest(), Err(Error::Overflow));
-    assert_eq!(graph.route(1, 5).shortest().unwrap().found().unwrap().cost, huge + 7);
+    for algorithm in ALGORITHMS {
+        assert_eq!(graph.route(1, 3).algorithm(algorithm).shortest(), Err(Error::Overflow));
+        assert_eq!(
+            graph.route(1, 5).algorithm(algorithm).shortest().unwrap().found().unwrap().cost,
+            huge + 7
+        );
+    }
     assert_eq!(graph.route(1, 9).shortest().unwrap().found(), Err(Error::Unreachable));
 
     let floats = Graph::directed([(1, 2, 1e308), (2, 3, 1e308)]).unwrap();

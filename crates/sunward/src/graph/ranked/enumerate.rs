@@ -5,6 +5,7 @@
 //! nothing more is spent on it until it reaches the front.
 
 use super::Mode;
+use super::dead_forks::DeadForks;
 use super::heaps::Heaps;
 use super::spur::{Fork, Spur, SpurSearch};
 use super::tree::Tree;
@@ -42,6 +43,7 @@ pub(super) struct Enumerator<W: Cost> {
     heaps: Heaps<W>,
     /// `None` for walks, which need no checking.
     spurs: Option<SpurSearch<W>>,
+    dead_forks: DeadForks,
     source: NodeId,
     ceiling: Option<W>,
     queue: RadixQueue<Candidate<W>>,
@@ -64,6 +66,7 @@ impl<W: Cost> Enumerator<W> {
             tree: Tree::new(route.graph, ends, mode, Meter::start(route.limits)),
             heaps: Heaps::new(),
             spurs: (mode != Mode::Walks).then(SpurSearch::new),
+            dead_forks: DeadForks::default(),
             source: ends.0,
             ceiling: route.max_cost,
             queue: RadixQueue::default(),
@@ -87,6 +90,10 @@ impl<W: Cost> Enumerator<W> {
 
     pub fn lower_bound(&self) -> W {
         self.floor
+    }
+
+    pub fn meter(&mut self) -> &mut Meter {
+        &mut self.tree.meter
     }
 
     pub fn stats(&self) -> Stats {
@@ -116,7 +123,7 @@ impl<W: Cost> Enumerator<W> {
     }
 
     fn bytes(&self) -> usize {
-        let spurs = self.spurs.as_ref().map_or(0, SpurSearch::bytes);
+        let spurs = self.spurs.as_ref().map_or(0, |spurs| spurs.bytes() + self.dead_forks.bytes());
         self.queue.bytes() + size_of_val(&self.front[..]) + size_of_val(&self.parked[..]) + spurs
     }
 
@@ -224,7 +231,9 @@ impl<W: Cost> Enumerator<W> {
     /// Runs a spur search while it is at the front, and on until it has doubled its earlier work. A
     /// suspended search keeps no state, and the doubling pays for starting it again.
     fn search(&mut self, fork: Fork, earlier_work: u32) -> Result<Option<(u32, Option<Fork>)>, Reason> {
-        let Some(spurs) = &mut self.spurs else { return Ok(None) };
+        let Some(spurs) = self.spurs.as_mut().filter(|_| !self.dead_forks.contains(&self.tree, fork)) else {
+            return Ok(None);
+        };
         let mut allowance = earlier_work.saturating_mul(2).max(LEAST_WORK);
         // Many hopeless searches of one large region would grow in step, and each cover it. Now and then
         // one is given as much as all have wasted, so that it ends early and the rest learn from it.
@@ -236,9 +245,11 @@ impl<W: Cost> Enumerator<W> {
         let give_way = |extra: W, work: u32| work >= allowance && base.capped_plus(extra) > floor;
 
         match spurs.run(&mut self.tree, fork, give_way)? {
-            Spur::Impossible => {}
+            Spur::Impossible { work: ..LEAST_WORK } => {}
+            Spur::Impossible { work } => self.dead_forks.charge(&self.tree, fork.detour, work),
             Spur::Suspended { extra, work } => {
                 self.suspended_work += u64::from(work);
+                self.dead_forks.charge(&self.tree, fork.detour, work);
                 self.park(base.capped_plus(extra), Parked::Unsolved { fork, work })?;
             }
             Spur::Found { extra } => {

@@ -5,6 +5,7 @@
 //! ([`enumerate`]), as in Eppstein's algorithm. Loopless paths come from the same listing, with each
 //! candidate checked and if need be repaired by a small search ([`spur`]) when it reaches the front.
 
+mod dead_forks;
 mod enumerate;
 mod heaps;
 mod prefix;
@@ -17,6 +18,7 @@ use enumerate::Enumerator;
 pub(super) use tree::Places;
 
 use super::{GraphPath, Route};
+use crate::error::nth_or_error;
 use crate::{Cost, Error, Reason, Stats};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,8 +85,20 @@ impl<W: Cost> Paths<W> {
     }
 
     /// The costs alone, which is much faster when paths are long.
-    pub fn costs(mut self) -> impl Iterator<Item = Result<W, Error>> {
-        std::iter::from_fn(move || self.next_cost().transpose())
+    pub fn costs(self) -> Costs<W> {
+        Costs(self)
+    }
+
+    /// Runs `work`, such as printing the paths so far, without its time counting towards the time limit.
+    pub fn off_the_clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        match &mut self.search {
+            Ok(search) => search.meter().off_the_clock(work),
+            Err(_) => work(),
+        }
+    }
+
+    fn nth_cost(&mut self, skipped: usize) -> Option<Result<W, Error>> {
+        nth_or_error(skipped, || self.next_cost().transpose())
     }
 
     /// No path that is yet to come costs less than this.
@@ -107,13 +121,35 @@ impl<W: Cost> Iterator for Paths<W> {
 
     /// Does not build the paths that it skips, and does not skip an error.
     fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
-        for _ in 0..=skipped {
-            if let Err(error) = self.next_cost().transpose()? {
-                return Some(Err(error));
-            }
-        }
-        self.current().map(Ok)
+        self.nth_cost(skipped)?.map(|_| self.current()).transpose()
     }
 }
 
 impl<W: Cost> FusedIterator for Paths<W> {}
+
+impl<W: Cost> std::fmt::Debug for Paths<W> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Paths").field("lower_bound", &self.lower_bound()).finish_non_exhaustive()
+    }
+}
+
+/// The iterator that [`Paths::costs`] returns.
+#[derive(Debug)]
+#[must_use = "iterators are lazy"]
+pub struct Costs<W: Cost>(Paths<W>);
+
+impl<W: Cost> Iterator for Costs<W> {
+    type Item = Result<W, Error>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next_cost().transpose()
+    }
+
+    /// Does not skip an error.
+    fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
+        self.0.nth_cost(skipped)
+    }
+}
+
+impl<W: Cost> FusedIterator for Costs<W> {}

@@ -31,7 +31,9 @@ pub(super) enum Spur<W> {
         extra: W,
         work: u32,
     },
-    Impossible,
+    Impossible {
+        work: u32,
+    },
 }
 
 /// What one search knows of a place. It counts only if it bears the search's stamp.
@@ -47,6 +49,9 @@ struct Visit<W> {
     /// Outlives the search: the last pocket that this place was found in.
     pocket: u32,
 }
+
+/// Nested pockets share gates, so without a bound they could take quadratic memory.
+const MOST_GATES: usize = 64;
 
 /// A region that a failed search covered. Every way from it to the target passes one of its gates, so
 /// any later search whose prefix holds them all can stay out. Dead-end streets are the small case; the
@@ -104,7 +109,7 @@ impl<W: Cost> SpurSearch<W> {
             None => (tree.places[fork.tail as usize].parent, W::ZERO),
         };
         if self.is_plainly_hopeless(tree, fork, start) {
-            return Ok(Spur::Impossible);
+            return Ok(Spur::Impossible { work: 0 });
         }
         self.stamp += 1;
         self.prefix.mark(tree, fork.detour, fork.tail);
@@ -136,7 +141,7 @@ impl<W: Cost> SpurSearch<W> {
             }
         }
         self.remember_pocket();
-        Ok(Spur::Impossible)
+        Ok(Spur::Impossible { work: self.expanded.len() as u32 })
     }
 
     /// The two commonest failures, which need no prefix: a U-turn, and a dead end met before.
@@ -212,6 +217,9 @@ impl<W: Cost> SpurSearch<W> {
         }
         self.bumped.sort_unstable();
         self.bumped.dedup();
+        if self.bumped.len() > MOST_GATES {
+            return;
+        }
         let first = self.gates.len();
         self.gates.extend_from_slice(&self.bumped);
         for &place in &self.expanded {

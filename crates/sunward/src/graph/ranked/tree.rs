@@ -50,7 +50,7 @@ pub(super) struct Detour<W> {
 }
 
 pub(super) struct Tree<W: Cost> {
-    graph: Graph<W>,
+    pub graph: Graph<W>,
     mode: Mode,
     pub to_target: ToTarget<W>,
     pub meter: Meter,

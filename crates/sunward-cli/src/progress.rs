@@ -1,0 +1,40 @@
+//! A progress bar on standard error, drawn only on a terminal.
+
+use std::sync::OnceLock;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+const STEPS: u64 = 1000;
+
+/// Appears at the first report, and goes when the work is done or it is dropped.
+pub struct Progress {
+    what: &'static str,
+    bar: OnceLock<ProgressBar>,
+}
+
+impl Progress {
+    pub fn new(what: &'static str) -> Self {
+        Self { what, bar: OnceLock::new() }
+    }
+
+    pub fn report(&self, fraction: f64) {
+        let bar = self.bar.get_or_init(|| {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}");
+            ProgressBar::new(STEPS)
+                .with_message(self.what)
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        });
+        bar.set_position((fraction * STEPS as f64) as u64);
+        if fraction >= 1.0 {
+            bar.finish_and_clear();
+        }
+    }
+
+    /// Prints a line to standard error without tearing the bar.
+    pub fn note(&self, message: std::fmt::Arguments<'_>) {
+        // A note that cannot be written is not worth failing for.
+        let print =
+            || _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("note: {message}\n"));
+        self.bar.get().map_or_else(print, |bar| bar.suspend(print));
+    }
+}

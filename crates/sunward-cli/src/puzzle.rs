@@ -1,0 +1,229 @@
+//! `sunward puzzle`: sliding-tile puzzles.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Context;
+use clap::{ArgGroup, ValueEnum};
+use sunward::puzzle::{Algorithm, Board, Estimator, Puzzle, PuzzlePath, TableSize};
+use sunward_io::{CacheEvent, Source, TableCache, read_board, read_boards};
+
+use crate::args::Shared;
+use crate::ordered;
+use crate::progress::Progress;
+use crate::report::{Exit, Status, StoppedBy, Summary};
+
+const EXAMPLES: &str = "Examples:
+  sunward puzzle 283104765 --goal 123804765 --show
+  sunward puzzle '5 1 2 3 / 9 6 7 4 / 13 10 11 8 / _ 14 15 12'
+  sunward puzzle 867254301 --algo astar --heuristic manhattan";
+
+/// Solve a sliding-tile puzzle: optimally up to 25 cells, quickly up to 100
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("input").required(true).args(["board", "boards"]))]
+pub struct Args {
+    /// The tiles row by row, with 0, _ or x for the blank; - is standard input
+    board: Vec<String>,
+
+    /// Solve each line of this file, or each row of its "tiles" column
+    #[arg(long, value_name = "FILE")]
+    boards: Option<PathBuf>,
+
+    /// The board to reach [default: 1, 2, … with the blank last]
+    #[arg(long, value_name = "BOARD")]
+    goal: Option<String>,
+
+    /// Columns and rows, such as 4x3 [default: as the rows show, or else square]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<(usize, usize)>,
+
+    /// Show the board after each move
+    #[arg(long)]
+    show: bool,
+
+    /// Which pattern databases hard boards may use; they are built once, and cached
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Tables::Small)]
+    tables: Tables,
+
+    /// How to search
+    #[arg(long, value_name = "NAME", value_enum, ignore_case = true, default_value_t = Algo::Auto)]
+    algo: Algo,
+
+    /// How to estimate the moves that remain
+    #[arg(long, value_name = "NAME", value_enum, ignore_case = true, default_value_t = Heuristic::Auto)]
+    heuristic: Heuristic,
+
+    /// Ignore solutions of more moves than this
+    #[arg(long, value_name = "MOVES")]
+    max_cost: Option<u32>,
+
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Tables {
+    None,
+    Small,
+    Large,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Algo {
+    Auto,
+    #[value(aliases = ["ida", "ida*", "ida-star"])]
+    Idastar,
+    #[value(aliases = ["a*", "a-star"])]
+    Astar,
+    Quick,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Heuristic {
+    Auto,
+    Misplaced,
+    Manhattan,
+    #[value(alias = "conflict")]
+    LinearConflict,
+    #[value(aliases = ["pdb", "pattern"])]
+    Patterns,
+}
+
+fn size(text: &str) -> Result<(usize, usize), String> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| width.trim().parse().ok().zip(height.trim().parse().ok()));
+    sides.ok_or_else(|| "write the columns and then the rows, such as 4x3".into())
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    // Rows in either the board or the goal give the size of both.
+    let size_of = |board: &Board| (board.width(), board.height());
+    let size = args.size.or_else(|| Some(size_of(&args.goal.as_ref()?.parse().ok()?)));
+    let boards = match (&args.boards, args.board.join(" ").as_str()) {
+        (Some(file), _) => read_boards(Source::open(file)?, size)?,
+        (None, "-") => vec![read_board(Source::open("-")?, size)?],
+        (None, typed) => vec![Board::parse(typed, size)?],
+    };
+    let Some((width, height)) = boards.first().map(size_of) else { return Ok(Exit::Answered) };
+    let goal = match &args.goal {
+        Some(typed) => Board::parse(typed, Some((width, height))).context("--goal")?,
+        None => Board::ordered(width, height)?,
+    };
+
+    args.shared.start_pool()?;
+    // Whole boards share out better than parts of one, when there are enough of them.
+    let side_by_side = boards.len() >= 4 * args.shared.threads();
+    let puzzle = configured(Puzzle::new(goal), args).parallel(!side_by_side);
+    let answer = |board: &Board, out: &mut ordered::Output<'_>| {
+        let (summary, path) = Summary::of(puzzle.solve(board)?);
+        let print = if args.shared.json { print_json } else { print_words };
+        print(out, args, &summary, path.as_ref())?;
+        Ok(summary.exit())
+    };
+    match args.boards {
+        Some(_) => {
+            let threads = if side_by_side { args.shared.threads() } else { 1 };
+            ordered::batch(boards.len(), threads, |index, out| answer(&boards[index], out))
+        }
+        None => ordered::single(|out| answer(&boards[0], out)),
+    }
+}
+
+fn configured(puzzle: Puzzle, args: &Args) -> Puzzle {
+    let (progress, warned) = (Progress::new("Building tables"), AtomicBool::new(false));
+    let cache = TableCache::for_user().listener(move |event| match event {
+        CacheEvent::Building(fraction) => progress.report(fraction),
+        CacheEvent::Damaged(file) => progress.note(format_args!("{} is damaged, and is being rebuilt", file.display())),
+        CacheEvent::NotSaved(folder, error) if !warned.swap(true, Ordering::Relaxed) => progress.note(format_args!(
+            "tables cannot be saved in {} ({error}), so they last for this run only; SUNWARD_CACHE names another folder",
+            folder.display()
+        )),
+        _ => {}
+    });
+    puzzle
+        .store(Arc::new(cache))
+        .limits(args.shared.limits())
+        .max_cost(args.max_cost.unwrap_or(u32::MAX))
+        .tables(match args.tables {
+            Tables::None => TableSize::None,
+            Tables::Small => TableSize::Small,
+            Tables::Large => TableSize::Large,
+        })
+        .algorithm(match args.algo {
+            Algo::Auto => Algorithm::Auto,
+            Algo::Idastar => Algorithm::IdaStar,
+            Algo::Astar => Algorithm::AStar,
+            Algo::Quick => Algorithm::Quick,
+        })
+        .heuristic(match args.heuristic {
+            Heuristic::Auto => Estimator::Auto,
+            Heuristic::Misplaced => Estimator::Misplaced,
+            Heuristic::Manhattan => Estimator::Manhattan,
+            Heuristic::LinearConflict => Estimator::LinearConflict,
+            Heuristic::Patterns => Estimator::Patterns,
+        })
+}
+
+fn letters(path: &PuzzlePath) -> String {
+    path.edges.iter().map(ToString::to_string).collect()
+}
+
+fn print_json(
+    out: &mut ordered::Output<'_>,
+    args: &Args,
+    summary: &Summary<u32>,
+    path: Option<&PuzzlePath>,
+) -> io::Result<()> {
+    match path {
+        Some(path) => write!(out, r#"{{"cost":{},"moves":"{}","#, path.cost, letters(path))?,
+        None => write!(out, r#"{{"cost":null,"moves":null,"#)?,
+    }
+    if let Some(path) = path.filter(|_| args.show) {
+        write!(
+            out,
+            r#""boards":{},"#,
+            serde_json::json!(path.nodes.iter().map(Board::tiles).collect::<Vec<_>>())
+        )?;
+    }
+    summary.finish_json(out)
+}
+
+fn print_words(
+    out: &mut ordered::Output<'_>,
+    args: &Args,
+    summary: &Summary<u32>,
+    path: Option<&PuzzlePath>,
+) -> io::Result<()> {
+    if let Some(path) = path.filter(|_| args.show) {
+        writeln!(out, "{}\n", path.nodes[0])?;
+        for (number, (towards, board)) in (1..).zip(path.edges.iter().zip(&path.nodes[1..])) {
+            writeln!(out, "{number}. {towards}\n{board}\n")?;
+        }
+    }
+    match summary.status {
+        Status::Unreachable => {
+            return writeln!(
+                out,
+                "No solution: no moves lead from this board to the goal. Is that the goal you meant?"
+            );
+        }
+        Status::Stopped { reason, lower_bound } => {
+            write!(
+                out,
+                "Search {}; the shortest solution has at least {} moves",
+                StoppedBy(reason),
+                lower_bound.unwrap_or(0)
+            )?;
+            write!(out, "{}", if path.is_some() { ". Meanwhile, " } else { "" })?;
+        }
+        Status::Found | Status::Failed => {}
+    }
+    if let Some(path) = path {
+        write!(out, "{} move{}, {}", path.cost, if path.cost == 1 { "" } else { "s" }, summary.guarantee)?;
+        write!(out, "{}{}", if path.cost == 0 { "" } else { ": " }, letters(path))?;
+    }
+    writeln!(out, " ({})", summary.work())
+}

@@ -1,0 +1,355 @@
+//! A goal, and the choice of how to reach it.
+
+use std::convert::Infallible;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::evaluate::{Evaluator, LinearConflict, PerTile};
+use super::frame::Frame;
+use super::ida::{Automata, Ida};
+use super::tables::{Lookup, Tables};
+use super::{Board, Move, TableSize, TableStore, astar, quick};
+use crate::limits::Meter;
+use crate::problem::Reversible;
+use crate::{Error, Guarantee, Limits, Outcome, Path, Problem, Reason};
+
+/// The most cells of a board that is solved optimally.
+pub const MAX_OPTIMAL_CELLS: usize = 25;
+
+/// Expansions that a puzzle's boards may take between them before it fetches tables: about as long as
+/// loading them takes.
+const SHARED_TRIAL: u64 = 3_000_000;
+/// And that each board may take, however many came before.
+const OWN_TRIAL: u64 = 20_000;
+
+/// Every board from the start to the goal, and the moves between them.
+pub type PuzzlePath = Path<Board, u32, Move>;
+
+/// How a [`Puzzle`] searches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// IDA* up to [`MAX_OPTIMAL_CELLS`], and the quick method beyond.
+    #[default]
+    Auto,
+    /// IDA*: optimal, in almost no memory. Of several optimal solutions it always gives the same one.
+    IdaStar,
+    /// A*: optimal, with fewer expansions, but it keeps every board that it meets.
+    AStar,
+    /// A line at a time, as a person would: immediate, with no guarantee.
+    Quick,
+}
+
+/// How a [`Puzzle`] estimates the moves that remain. None overestimates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Estimator {
+    /// Manhattan distance while that is quick enough, and then pattern databases.
+    #[default]
+    Auto,
+    /// The number of tiles out of place.
+    Misplaced,
+    /// The sum of the tiles' distances from home.
+    Manhattan,
+    /// Manhattan distance, plus the detours of tiles that block each other in their home row or column.
+    LinearConflict,
+    /// Pattern databases: exact distances for groups of tiles, added up.
+    Patterns,
+}
+
+/// A goal board, with settings and tables for reaching it. Keep one for many boards; threads may share it.
+///
+/// It is also a [`Problem`] over boards, for use with the general searches.
+pub struct Puzzle {
+    goal: Board,
+    frame: Frame,
+    algorithm: Algorithm,
+    estimator: Estimator,
+    table_size: TableSize,
+    store: Option<Arc<dyn TableStore>>,
+    limits: Limits,
+    max_cost: u32,
+    parallel: bool,
+    automata: Automata,
+    tables: OnceLock<Tables>,
+    fetching: Mutex<()>,
+    tried_without_tables: AtomicU64,
+}
+
+type Moves = Result<Outcome<Vec<Move>, u32>, Error>;
+
+impl Puzzle {
+    /// A puzzle with this goal. For the usual one, see [`Board::ordered`].
+    pub fn new(goal: Board) -> Self {
+        Self {
+            frame: Frame::new(&goal),
+            goal,
+            algorithm: Algorithm::Auto,
+            estimator: Estimator::Auto,
+            table_size: TableSize::Small,
+            store: None,
+            limits: Limits::new(),
+            max_cost: u32::MAX,
+            parallel: true,
+            automata: Automata::default(),
+            tables: OnceLock::new(),
+            fetching: Mutex::new(()),
+            tried_without_tables: AtomicU64::new(0),
+        }
+    }
+
+    /// Chooses the search.
+    #[must_use]
+    pub fn algorithm(self, algorithm: Algorithm) -> Self {
+        Self { algorithm, ..self }
+    }
+
+    /// Chooses the heuristic.
+    #[must_use]
+    pub fn heuristic(self, estimator: Estimator) -> Self {
+        Self { estimator, ..self }
+    }
+
+    /// Chooses the pattern databases. They are built in memory on first need, unless the store has them.
+    #[must_use]
+    pub fn tables(self, table_size: TableSize) -> Self {
+        Self { table_size, tables: OnceLock::new(), ..self }
+    }
+
+    /// Keeps tables from one run to the next, as `sunward_io::TableCache` does.
+    #[must_use]
+    pub fn store(self, store: Arc<dyn TableStore>) -> Self {
+        Self { store: Some(store), ..self }
+    }
+
+    /// Limits each `solve`. Fetching tables can be cancelled, but counts towards no other limit.
+    #[must_use]
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Ignores solutions of more moves than this.
+    #[must_use]
+    pub fn max_cost(self, max_cost: u32) -> Self {
+        Self { max_cost, ..self }
+    }
+
+    /// Whether one hard board may use all threads of the current rayon pool, as it does by default.
+    #[must_use]
+    pub fn parallel(self, parallel: bool) -> Self {
+        Self { parallel, ..self }
+    }
+
+    /// The goal.
+    pub fn goal(&self) -> &Board {
+        &self.goal
+    }
+
+    /// Loads or builds the tables now, so that no later board waits for them.
+    ///
+    /// # Errors
+    /// [`Error::Stopped`] if cancelled, and [`Error::Invalid`] if the board or the settings have no tables.
+    pub fn fetch_tables(&self) -> Result<(), Error> {
+        if self.table_size == TableSize::None || !self.is_searchable() {
+            return Err(Error::Invalid(format!(
+                "pattern databases need small or large tables, and a board of 2x2 to {MAX_OPTIMAL_CELLS} cells"
+            )));
+        }
+        Ok(self.fetched().map(drop)?)
+    }
+
+    fn is_searchable(&self) -> bool {
+        self.frame.shape.cells() <= MAX_OPTIMAL_CELLS && self.frame.shape.width > 1
+    }
+
+    fn fetched(&self) -> Result<&Tables, Reason> {
+        let _one_at_a_time = self.fetching.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(tables) = self.tables.get() {
+            return Ok(tables);
+        }
+        let tables = Tables::fetch(&self.frame, self.table_size, self.store.as_deref(), &self.limits)?;
+        Ok(self.tables.get_or_init(|| tables))
+    }
+
+    /// Finds the moves from `board` to the goal. A board that cannot reach it is known at once.
+    ///
+    /// When a limit stops an optimal search, the outcome has the quick method's solution and a lower bound.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the sizes differ, or if the settings do not suit the size.
+    pub fn solve(&self, board: &Board) -> Result<Outcome<PuzzlePath, u32>, Error> {
+        let size = |board: &Board| format!("{}x{}", board.width(), board.height());
+        if board.shape != self.goal.shape {
+            return Err(Error::Invalid(format!(
+                "the board is {}, but the goal is {}",
+                size(board),
+                size(&self.goal)
+            )));
+        }
+        let insists = matches!(self.algorithm, Algorithm::AStar | Algorithm::IdaStar)
+            || self.estimator != Estimator::Auto;
+        if insists && board.shape.cells() > MAX_OPTIMAL_CELLS {
+            let size = size(board);
+            return Err(Error::Invalid(format!(
+                "a {size} board is too large to search optimally; leave the algorithm and heuristic on auto"
+            )));
+        }
+        let mut meter = Meter::start(self.limits.clone());
+        if !board.can_reach(&self.goal) {
+            return Ok(Outcome::Unreachable { stats: meter.stats() });
+        }
+        let mut outcome = if self.algorithm == Algorithm::Quick || !self.is_searchable() {
+            self.solve_quickly(board, &meter)?
+        } else {
+            self.solve_optimally(board, &mut meter)?
+                .map(|moves| moves.iter().map(|&inner| self.frame.outer_move(inner)).collect())
+        };
+        if let Outcome::Stopped { best, reason, .. } = &mut outcome
+            && *reason != Reason::Cost
+        {
+            *best =
+                Some(quick::solve(board, &self.goal)?).filter(|moves| moves.len() <= self.max_cost as usize);
+        }
+        Ok(outcome.map(|moves| {
+            let mut rest = moves.iter();
+            let nodes =
+                std::iter::successors(Some(board.clone()), |last| last.after(*rest.next()?)).collect();
+            Path { cost: moves.len() as u32, nodes, edges: moves }
+        }))
+    }
+
+    fn manhattan(&self, board: &Board) -> u16 {
+        let tiles = board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
+        tiles.map(|(cell, &tile)| board.shape.distance(cell, self.goal.cell_of(tile)) as u16).sum()
+    }
+
+    fn solve_quickly(&self, board: &Board, meter: &Meter) -> Moves {
+        let answer = quick::solve(board, &self.goal)?;
+        if answer.len() > self.max_cost as usize {
+            let lower_bound = Some(self.manhattan(board).into());
+            return Ok(Outcome::Stopped {
+                reason: Reason::Cost,
+                best: None,
+                lower_bound,
+                stats: meter.stats(),
+            });
+        }
+        // In a line, the blank simply walks home.
+        let guarantee = if self.frame.shape.width == 1 { Guarantee::Optimal } else { Guarantee::None };
+        Ok(Outcome::Found { answer, guarantee, stats: meter.stats() })
+    }
+
+    fn solve_optimally(&self, board: &Board, meter: &mut Meter) -> Moves {
+        let mut attempt = Attempt { puzzle: self, board, bound: self.manhattan(board), meter };
+        if self.estimator == Estimator::Misplaced {
+            // It must earn its bounds by itself, or the comparison would flatter it.
+            attempt.bound %= 2;
+        }
+        let (frame, no_tables) = (&self.frame, self.table_size == TableSize::None);
+        match self.estimator {
+            Estimator::Misplaced => return attempt.run(&PerTile::misplaced(frame)),
+            Estimator::Manhattan => return attempt.run(&PerTile::manhattan(frame)),
+            Estimator::LinearConflict => return attempt.run(&LinearConflict::new(frame)),
+            Estimator::Auto if no_tables || self.algorithm == Algorithm::AStar => {
+                return attempt.run(&LinearConflict::new(frame));
+            }
+            Estimator::Patterns if no_tables => self.fetch_tables()?,
+            Estimator::Auto if self.tables.get().is_none() => {
+                let trial = SHARED_TRIAL
+                    .saturating_sub(self.tried_without_tables.load(Ordering::Relaxed))
+                    .max(OWN_TRIAL);
+                let outcome = attempt.ida(&PerTile::manhattan(frame), trial);
+                self.tried_without_tables.fetch_add(attempt.meter.expanded, Ordering::Relaxed);
+                if let Some(outcome) = outcome {
+                    return Ok(outcome);
+                }
+            }
+            Estimator::Auto | Estimator::Patterns => {}
+        }
+        match attempt.meter.off_the_clock(|| self.fetched()) {
+            Err(reason) => Ok(attempt.stopped(reason)),
+            Ok(tables) => match (tables.pattern_count(), frame.is_symmetric()) {
+                (..=2, true) => attempt.run(&Lookup::<2, 2>::new(tables)),
+                (3, true) => attempt.run(&Lookup::<3, 2>::new(tables)),
+                (4, true) => attempt.run(&Lookup::<4, 2>::new(tables)),
+                (_, true) => attempt.run(&Lookup::<5, 2>::new(tables)),
+                (..=3, false) => attempt.run(&Lookup::<3, 1>::new(tables)),
+                (_, false) => attempt.run(&Lookup::<5, 1>::new(tables)),
+            },
+        }
+    }
+}
+
+/// One board's optimal search, which may change heuristic on the way.
+struct Attempt<'a> {
+    puzzle: &'a Puzzle,
+    board: &'a Board,
+    bound: u16,
+    meter: &'a mut Meter,
+}
+
+impl Attempt<'_> {
+    fn run(&mut self, evaluator: &impl Evaluator) -> Moves {
+        let Puzzle { frame, algorithm, max_cost, limits, .. } = self.puzzle;
+        if *algorithm == Algorithm::AStar {
+            return astar::solve(
+                evaluator,
+                frame.shape,
+                frame.position(self.board),
+                *max_cost,
+                limits.clone(),
+            );
+        }
+        Ok(self.ida(evaluator, u64::MAX).unwrap_or_else(|| self.stopped(Reason::Expansions)))
+    }
+
+    /// `None` if `pause_at` expansions were not enough.
+    fn ida(&mut self, evaluator: &impl Evaluator, pause_at: u64) -> Option<Outcome<Vec<Move>, u32>> {
+        let Puzzle { frame, automata, parallel, max_cost, .. } = self.puzzle;
+        let ida = Ida { evaluator, shape: frame.shape, automata, parallel: *parallel };
+        let ceiling = u16::try_from(*max_cost).unwrap_or(u16::MAX);
+        match ida.solve(frame.position(self.board), &mut self.bound, ceiling, self.meter, pause_at) {
+            Ok(moves) => Some(Outcome::Found {
+                answer: moves?,
+                guarantee: Guarantee::Optimal,
+                stats: self.meter.stats(),
+            }),
+            Err(reason) => Some(self.stopped(reason)),
+        }
+    }
+
+    fn stopped(&self, reason: Reason) -> Outcome<Vec<Move>, u32> {
+        Outcome::Stopped {
+            reason,
+            best: None,
+            lower_bound: Some(self.bound.into()),
+            stats: self.meter.stats(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Puzzle {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Puzzle").field("goal", &self.goal).finish_non_exhaustive()
+    }
+}
+
+impl Problem for Puzzle {
+    type State = Board;
+    type Cost = u32;
+    type Label = Move;
+    type Error = Infallible;
+
+    fn successors(&self, board: &Board, mut emit: impl FnMut(Board, u32, Move)) -> Result<(), Infallible> {
+        for towards in Move::ALL {
+            board.after(towards).into_iter().for_each(|next| emit(next, 1, towards));
+        }
+        Ok(())
+    }
+}
+
+impl Reversible for Puzzle {
+    fn predecessors(&self, board: &Board, mut emit: impl FnMut(Board, u32, Move)) -> Result<(), Infallible> {
+        self.successors(board, |before, cost, towards| emit(before, cost, towards.opposite()))
+    }
+}

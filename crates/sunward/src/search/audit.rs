@@ -1,0 +1,296 @@
+//! Checking a heuristic against the problem itself.
+
+use std::fmt::{self, Debug, Display};
+use std::hash::Hash;
+
+use super::open_list::OpenList;
+use super::storage::Store;
+use super::{Hashed, Searcher};
+use crate::cost::Arithmetic;
+use crate::graph::{Direction, Edge, Graph, Names, NodeId};
+use crate::{Cost, Error, Event, Goal, Heuristic, Observer, Path, Problem, Query, Reason, Stats};
+
+/// What [`audit`] found, and how much it saw. It displays as a short report.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Audit<S, C, L = ()> {
+    /// The state nearest a goal whose estimate is too high, if the heuristic is not admissible.
+    pub overestimate: Option<Overestimate<S, C, L>>,
+    /// The move nearest a goal over which the estimate falls by more than the move costs, if the heuristic is
+    /// not consistent.
+    pub inconsistency: Option<Inconsistency<S, C, L>>,
+    /// How many states were met.
+    pub states: usize,
+    /// For how many of them a path to a goal was seen. Only those can show an overestimate.
+    pub states_with_a_path: usize,
+    /// What ended the exploration; `None` if it covered all that can be reached, so that finding nothing is a proof.
+    pub stopped: Option<Reason>,
+    /// `generated` is the number of moves checked.
+    pub stats: Stats,
+}
+
+/// Proof that a heuristic is not admissible.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Overestimate<S, C, L = ()> {
+    /// The estimate for the path's first state; `None` if it was called a dead end.
+    pub estimate: Option<C>,
+    /// A path to a goal that costs less.
+    pub path: Path<S, C, L>,
+}
+
+/// Proof that a heuristic is not consistent.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Inconsistency<S, C, L = ()> {
+    /// The estimates before and after the move; `None` for a dead end.
+    pub estimates: (Option<C>, C),
+    /// The move, as a path of one edge.
+    pub step: Path<S, C, L>,
+}
+
+/// Explores up to `budget` states from the query's starts, and looks for faults in its heuristic.
+///
+/// Half the budget goes breadth-first, and half to the states with the least estimates, to find the goals.
+/// A counterexample is always real. Finding none is a proof only if the whole space was covered.
+///
+/// ```
+/// use sunward::puzzle::{Board, Puzzle};
+/// use sunward::{Query, search};
+///
+/// // The classic slip: counting the blank among the misplaced tiles.
+/// let goal = Board::ordered(3, 3)?;
+/// let misplaced = |board: &Board| board.tiles().iter().zip(goal.tiles()).filter(|(a, b)| a != b).count() as u32;
+///
+/// let query = Query::between(Puzzle::new(goal.clone()), "413 726 580".parse()?, goal.clone());
+/// let report = search::audit(query.heuristic(misplaced), 10_000)?;
+///
+/// println!("{report}");
+/// let slip = report.overestimate.unwrap();
+/// assert_eq!((slip.estimate, slip.path.cost), (Some(2), 1));
+/// # Ok::<(), sunward::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::Problem`], [`Error::InvalidCost`] or [`Error::Overflow`].
+#[expect(clippy::type_complexity, reason = "an alias would hide the report's type")]
+pub fn audit<P>(
+    mut query: Query<
+        P,
+        impl Goal<P::State>,
+        impl Heuristic<P::State, P::Cost>,
+        impl Observer<P::State, P::Cost>,
+    >,
+    budget: usize,
+) -> Result<Audit<P::State, P::Cost, P::Label>, Error<P::Error>>
+where
+    P: Problem<State: Eq + Hash>,
+{
+    let mut meter = query.begin()?;
+    let mut sample = Sample::<P> {
+        store: Hashed::default(),
+        states: Vec::new(),
+        promising: OpenList::default(),
+        reversed: Vec::new(),
+        labels: Vec::new(),
+    };
+    for start in std::mem::take(&mut query.terms.starts) {
+        sample.meet(&mut query, &start, P::Cost::ZERO, None)?;
+    }
+    let (mut oldest, mut moves) = (0, Vec::new());
+    let stopped = loop {
+        let Some(id) = sample.choose(&mut oldest, meter.expanded % 2 == 1) else { break None };
+        if meter.expanded >= budget as u64 {
+            break Some(Reason::Expansions);
+        }
+        if let Err(reason) = meter.tick(|| sample.bytes()) {
+            break Some(reason);
+        }
+        sample.states[id as usize].expanded = true;
+        let (state, cost) = (sample.store.state(&query.problem, id), sample.states[id as usize].cost);
+        query.observer.observe(Event::Expanded { state: &state, cost });
+        query
+            .problem
+            .successors(&state, |next, step, label| moves.push((next, step, label)))
+            .map_err(Error::Problem)?;
+        meter.generated += moves.len() as u64;
+        for (next, step, label) in moves.drain(..) {
+            let weight = Error::check(step, "a step's cost")?;
+            let next = sample.meet(&mut query, &next, cost.capped_plus(weight), Some(&state))?;
+            sample.reversed.push(Edge { from: NodeId::new(next), to: NodeId::new(id), weight });
+            sample.labels.push(label);
+        }
+    };
+    let report = sample.judge(&query.problem).map_err(Error::widen)?;
+    Ok(Audit { stopped, stats: meter.stats(), ..report })
+}
+
+struct Seen<C> {
+    /// Of the first path that reached it.
+    cost: C,
+    estimate: Option<C>,
+    is_goal: bool,
+    expanded: bool,
+}
+
+/// The part of the space that has been explored.
+struct Sample<P: Problem> {
+    store: Hashed<P::State, P::Cost, P::Label>,
+    states: Vec<Seen<P::Cost>>,
+    promising: OpenList,
+    reversed: Vec<Edge<P::Cost>>,
+    labels: Vec<P::Label>,
+}
+
+/// Whether an estimate, or the claim of a dead end, is above `cost` by more than rounding.
+fn exceeds<C: Cost>(estimate: Option<C>, cost: C) -> bool {
+    estimate.is_none_or(|estimate| cost.clearly_below(estimate))
+}
+
+impl<P: Problem<State: Eq + Hash>> Sample<P> {
+    fn bytes(&self) -> usize {
+        Store::<P>::bytes(&self.store)
+            + 2 * size_of_val(&self.states[..])
+            + 3 * size_of_val(&self.reversed[..])
+    }
+
+    fn meet(
+        &mut self,
+        query: &mut Query<
+            P,
+            impl Goal<P::State>,
+            impl Heuristic<P::State, P::Cost>,
+            impl Observer<P::State, P::Cost>,
+        >,
+        state: &P::State,
+        cost: P::Cost,
+        parent: Option<&P::State>,
+    ) -> Result<u32, Error<P::Error>> {
+        let (id, new) = self.store.intern(&query.problem, state)?;
+        if new {
+            let estimate = query
+                .heuristic
+                .estimate(state)
+                .map(|estimate| Error::check(estimate, "an estimate"))
+                .transpose()?;
+            self.states.push(Seen { cost, estimate, is_goal: query.goal.is_goal(state), expanded: false });
+            if let Some(estimate) = estimate {
+                self.promising.push(estimate, P::Cost::ZERO, id);
+                query.observer.observe(Event::Opened { state, parent, cost, estimate });
+            }
+        }
+        Ok(id)
+    }
+
+    /// A state not yet expanded: the one with the least estimate, or the oldest.
+    fn choose(&mut self, oldest: &mut usize, by_estimate: bool) -> Option<u32> {
+        while by_estimate && let Some((_, id)) = self.promising.peek::<P::Cost>() {
+            self.promising.pop();
+            if !self.states[id as usize].expanded {
+                return Some(id);
+            }
+        }
+        *oldest += self.states[*oldest..].iter().position(|state| !state.expanded)?;
+        Some(*oldest as u32)
+    }
+
+    #[expect(clippy::type_complexity, reason = "as for `audit`")]
+    fn judge(self, problem: &P) -> Result<Audit<P::State, P::Cost, P::Label>, Error> {
+        let Self { store, states, reversed, labels, .. } = self;
+        let graph = Graph::new(Names::numbered(0, states.len())?, reversed, Direction::Directed)?;
+        let goals: Vec<NodeId> =
+            (0..).zip(&states).filter(|(_, state)| state.is_goal).map(|(id, _)| NodeId::new(id)).collect();
+        let from_goals = |target: Option<NodeId>| {
+            Some(
+                Query::new(&graph, *goals.first()?, move |&node| Some(node) == target)
+                    .also_from(goals.iter().copied()),
+            )
+        };
+        let state_of = |node: NodeId| store.state(problem, node.index() as u32);
+
+        // Dijkstra from the goals meets the smallest overestimate first.
+        let (mut searcher, mut distances, mut nearest_fault) =
+            (Searcher::dense(), vec![None; states.len()], None);
+        if let Some(query) = from_goals(None) {
+            let _unreachable = searcher.search(query.observer(|event| {
+                if let Event::Expanded { state: &node, cost } = event {
+                    distances[node.index()] = Some(cost);
+                    nearest_fault =
+                        nearest_fault.or(exceeds(states[node.index()].estimate, cost).then_some(node));
+                }
+            }))?;
+        }
+        let mut overestimate = None;
+        if let Some((node, query)) = nearest_fault.zip(from_goals(nearest_fault)) {
+            let Path { cost, nodes, edges } = searcher.search(query)?.found()?;
+            let edges = edges.iter().rev().map(|edge| labels[edge.index()].clone()).collect();
+            let path = Path { cost, nodes: nodes.into_iter().rev().map(state_of).collect(), edges };
+            overestimate = Some(Overestimate { estimate: states[node.index()].estimate, path });
+        }
+
+        let leaps = graph.edges().iter().zip(&labels).filter_map(|(edge, label)| {
+            let (before, after) = (states[edge.to.index()].estimate, states[edge.from.index()].estimate?);
+            exceeds(before, after.capped_plus(edge.weight)).then_some((edge, label, (before, after)))
+        });
+        let nearest =
+            leaps.min_by_key(|(edge, ..)| distances[edge.to.index()].map_or(u64::MAX, Arithmetic::key));
+        let inconsistency = nearest.map(|(edge, label, estimates)| Inconsistency {
+            estimates,
+            step: Path {
+                cost: edge.weight,
+                nodes: vec![state_of(edge.to), state_of(edge.from)],
+                edges: vec![label.clone()],
+            },
+        });
+        let states_with_a_path = distances.iter().flatten().count();
+        Ok(Audit {
+            overestimate,
+            inconsistency,
+            states: states.len(),
+            states_with_a_path,
+            stopped: None,
+            stats: Stats::default(),
+        })
+    }
+}
+
+impl<S: Debug, C: Display, L> Display for Audit<S, C, L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = |estimate: &Option<C>| estimate.as_ref().map_or("a dead end".to_owned(), C::to_string);
+        let scope = if self.stopped.is_none() { "" } else { " where checked" };
+        match &self.overestimate {
+            Some(Overestimate { estimate, path }) => {
+                let state = path.nodes.first().map(|state| format!("{state:?}")).unwrap_or_default();
+                writeln!(
+                    f,
+                    "Not admissible: {state} is estimated as {}, but reaches a goal for {}.",
+                    shown(estimate),
+                    path.cost
+                )?;
+            }
+            None if self.states_with_a_path == 0 => {
+                writeln!(f, "Admissibility is untested: no goal was met.")?
+            }
+            None => writeln!(f, "Admissible{scope}.")?,
+        }
+        match &self.inconsistency {
+            Some(Inconsistency { estimates: (before, after), step }) => {
+                writeln!(
+                    f,
+                    "Not consistent: the move {:?} costs {}, but the estimate falls from {} to {after}.",
+                    step.nodes,
+                    step.cost,
+                    shown(before)
+                )?;
+            }
+            None => writeln!(f, "Consistent{scope}.")?,
+        }
+        let extent = if self.stopped.is_none() { "the whole reachable space" } else { "part of the space" };
+        let (states, moves) = (self.states, self.stats.generated);
+        write!(
+            f,
+            "Covered {extent}: {states} states, {} with a path to a goal, and {moves} moves.",
+            self.states_with_a_path
+        )
+    }
+}

@@ -1,0 +1,117 @@
+//! Beam search.
+
+use std::hash::Hash;
+
+use super::Hashed;
+use super::storage::{NO_PARENT, Node, Store};
+use crate::cost::Arithmetic;
+use crate::problem::SearchResult;
+use crate::query::extend;
+use crate::{Cost, Error, Event, Goal, Guarantee, Heuristic, Observer, Outcome, Problem, Query, Reason};
+
+/// A successor that may get a place in the next layer.
+struct Candidate<S, C, L> {
+    state: S,
+    label: Option<L>,
+    parent: u32,
+    cost: C,
+    estimate: C,
+}
+
+/// Searches a layer of moves at a time, keeping only the `width` states with the least *g* + *h*.
+///
+/// Time and memory are in proportion to width times depth. The answer has no guarantee. If the beam dies
+/// out after states were dropped, the outcome is stopped by [`Reason::Width`]: a path may still exist.
+///
+/// ```
+/// use sunward::{Query, problem, search};
+///
+/// let arithmetic = problem::from_fn(|&n: &u32| [(n + 1, 1), (n * 2, 1)]);
+/// let query = Query::between(arithmetic, 1, 1_000).heuristic(|&n| 1_000u32.checked_sub(n));
+/// assert_eq!(search::beam(query, 50)?.found()?.nodes.last(), Some(&1_000));
+/// # Ok::<(), sunward::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::Problem`], [`Error::InvalidCost`], [`Error::Overflow`], or [`Error::Invalid`] for a width of 0.
+pub fn beam<P>(
+    mut query: Query<
+        P,
+        impl Goal<P::State>,
+        impl Heuristic<P::State, P::Cost>,
+        impl Observer<P::State, P::Cost>,
+    >,
+    width: usize,
+) -> SearchResult<P>
+where
+    P: Problem<State: Eq + Hash>,
+{
+    if width == 0 {
+        return Err(Error::Invalid("a beam's width must be at least 1".into()));
+    }
+    let mut meter = query.begin()?;
+    let mut store = Hashed::<P::State, P::Cost, P::Label>::default();
+    let (mut least_cut, mut dropped) = (None, false);
+    let starts = std::mem::take(&mut query.terms.starts);
+    let mut arrivals: Vec<_> =
+        starts.into_iter().map(|start| (start, P::Cost::ZERO, None, NO_PARENT)).collect();
+    let stopped = |reason, stats| Ok(Outcome::Stopped { reason, best: None, lower_bound: None, stats });
+
+    while !arrivals.is_empty() {
+        let mut candidates = Vec::with_capacity(arrivals.len());
+        for (state, step, label, parent) in arrivals.drain(..) {
+            let before =
+                if parent == NO_PARENT { P::Cost::ZERO } else { Store::<P>::node(&store, parent).cost };
+            let Some(cost) = extend(before, Error::check(step, "a step's cost")?, &mut least_cut) else {
+                continue;
+            };
+            if let Some(known) = store.find(&query.problem, &state) {
+                // States are never reopened, and under a ceiling the cheaper way may be the only one.
+                dropped |= query.terms.max_cost.is_some() && cost < Store::<P>::node(&store, known).cost;
+            } else if let Some(estimate) = query.assess(&state, cost, &mut least_cut)? {
+                candidates.push(Candidate { state, label, parent, cost, estimate });
+            }
+        }
+        candidates.sort_by_key(|candidate| {
+            (candidate.cost.capped_plus(candidate.estimate).key(), candidate.estimate.key())
+        });
+
+        let mut layer = Vec::new();
+        for Candidate { state, label, parent, cost, estimate } in candidates {
+            let is_goal = query.goal.is_goal(&state);
+            if layer.len() == width && !is_goal {
+                dropped |= store.find(&query.problem, &state).is_none();
+            } else if let (id, true) = store.intern(&query.problem, &state)? {
+                *Store::<P>::node_mut(&mut store, id) = Node::new(cost, parent, false);
+                Store::<P>::set_label(&mut store, id, label);
+                let parent = (parent != NO_PARENT).then(|| store.state(&query.problem, parent));
+                query.observer.observe(Event::Opened {
+                    state: &state,
+                    parent: parent.as_ref(),
+                    cost,
+                    estimate,
+                });
+                if is_goal {
+                    let answer = store.path(&query.problem, id);
+                    return Ok(Outcome::Found { answer, guarantee: Guarantee::None, stats: meter.stats() });
+                }
+                layer.push((id, state, cost));
+            }
+        }
+
+        for (id, state, cost) in layer {
+            if let Err(reason) = meter.tick(|| Store::<P>::bytes(&store) + 2 * size_of_val(&arrivals[..])) {
+                return stopped(reason, meter.stats());
+            }
+            query.observer.observe(Event::Expanded { state: &state, cost });
+            let collect = |next, step, label| arrivals.push((next, step, Some(label), id));
+            query.problem.successors(&state, collect).map_err(Error::Problem)?;
+        }
+        meter.generated += arrivals.len() as u64;
+    }
+    match query.ceiling_cut(least_cut)? {
+        _ if dropped => stopped(Reason::Width, meter.stats()),
+        Some(_) => stopped(Reason::Cost, meter.stats()),
+        None => Ok(Outcome::Unreachable { stats: meter.stats() }),
+    }
+}

@@ -1,0 +1,77 @@
+//! The settings of the best-first loop.
+
+use super::storage::Node;
+use crate::{Cost, Guarantee};
+
+/// The order in which a [`Searcher`](super::Searcher) expands states, given the cost so far *g* and the
+/// estimate *h*.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// Least *g* + *h*. Optimal.
+    #[default]
+    AStar,
+    /// Least *g*; the heuristic is never called. Optimal.
+    Dijkstra,
+    /// Least *h*. Often quickest, with no guarantee.
+    Greedy,
+    /// Least *g* + *w* · *h*, for a weight *w* of at least 1. Within *w* times the optimum.
+    Weighted(f64),
+    /// Oldest first, which finds the fewest moves; the heuristic is never called. The answer is vouched
+    /// optimal if every move that the search met costs the same.
+    BreadthFirst,
+    /// Newest first, trying successors in the order given; the heuristic is never called. No guarantee.
+    DepthFirst,
+}
+
+impl Strategy {
+    /// Whether it ignores the heuristic.
+    #[inline]
+    pub(super) fn is_blind(self) -> bool {
+        matches!(self, Self::Dijkstra | Self::BreadthFirst | Self::DepthFirst)
+    }
+
+    /// Whether a new way to a known state replaces the old one.
+    #[inline]
+    pub(super) fn prefers<C: Cost>(self, cost: C, known: Node<C>, has_ceiling: bool) -> bool {
+        match self {
+            // These promise nothing that a cheaper way would buy, unless a ceiling may hide a path.
+            Self::BreadthFirst if !has_ceiling => false,
+            Self::DepthFirst if !has_ceiling => known.is_open(),
+            Self::Greedy if !has_ceiling => known.is_open() && cost < known.cost,
+            _ if known.is_open() => cost < known.cost,
+            _ => cost.clearly_below(known.cost),
+        }
+    }
+
+    #[inline]
+    pub(super) fn priority<C: Cost>(self, cost: C, estimate: C) -> C {
+        match self {
+            Self::AStar | Self::Dijkstra | Self::BreadthFirst | Self::DepthFirst => {
+                cost.capped_plus(estimate)
+            }
+            Self::Greedy => estimate,
+            // Only the surplus goes through a float, so a weight of 1 stays exact.
+            Self::Weighted(weight) => {
+                cost.capped_plus(estimate).capped_plus(C::from_f64(estimate.to_f64() * (weight - 1.0)))
+            }
+        }
+    }
+
+    pub(super) fn guarantee(self) -> Guarantee {
+        match self {
+            Self::Weighted(weight) if weight > 1.0 => Guarantee::Within(weight),
+            Self::Greedy | Self::DepthFirst => Guarantee::None,
+            _ => Guarantee::Optimal,
+        }
+    }
+
+    /// What the least priority in the queue says of the cheapest solution.
+    pub(super) fn lower_bound<C: Cost>(self, priority: C) -> Option<C> {
+        match self {
+            Self::Weighted(weight) if weight > 1.0 => Some(C::from_f64(priority.to_f64() / weight)),
+            Self::Greedy | Self::BreadthFirst | Self::DepthFirst => None,
+            _ => Some(priority),
+        }
+    }
+}
