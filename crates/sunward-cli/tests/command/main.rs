@@ -2,6 +2,7 @@
 
 mod kth;
 mod manual;
+mod puzzle;
 mod route;
 
 use std::path::{Path, PathBuf};

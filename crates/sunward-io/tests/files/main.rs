@@ -3,6 +3,7 @@
 mod dimacs;
 mod edge_lists;
 mod others;
+mod puzzles;
 
 use std::fmt::Display;
 

@@ -75,9 +75,9 @@ struct Sequence {
 }
 
 impl Automaton {
-    /// Rules out duplicates of up to `depth` moves. Time and memory double with each further move.
-    pub fn new(shape: Shape, depth: usize) -> Self {
-        let sequences = explore(shape, depth);
+    /// Rules out the duplicates among about the `budget` shortest sequences, and always a move straight back.
+    pub fn new(shape: Shape, budget: usize) -> Self {
+        let sequences = explore(shape, budget);
         let mut states = Vec::with_capacity(sequences.len());
         let mut count = 0;
         // As in Aho and Corasick's matcher, the state is the longest suffix that matters.
@@ -105,7 +105,7 @@ impl Automaton {
 }
 
 /// Breadth-first search from each cell of the blank at once, over boards packed five bits a cell.
-fn explore(shape: Shape, depth: usize) -> Vec<Sequence> {
+fn explore(shape: Shape, budget: usize) -> Vec<Sequence> {
     let cells = shape.cells();
     let root = |cell: usize| Sequence {
         blank: cell as u8,
@@ -119,7 +119,10 @@ fn explore(shape: Shape, depth: usize) -> Vec<Sequence> {
     let unmoved = (0..cells).fold(0u128, |board, cell| board | (cell as u128) << (5 * cell));
     let mut layer: Vec<u128> = (0..cells).map(|cell| unmoved | 31 << (5 * cell)).collect();
     let mut seen: HashSet<u128> = layer.iter().copied().collect();
-    for _ in 0..depth {
+    for depth in 0.. {
+        if layer.is_empty() || (depth >= 2 && sequences.len() + 2 * layer.len() > budget) {
+            break;
+        }
         let first = sequences.len() - layer.len();
         for (index, board) in (first..).zip(std::mem::take(&mut layer)) {
             let (blank, suffix) = (usize::from(sequences[index].blank), sequences[index].suffix);

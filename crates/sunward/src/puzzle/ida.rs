@@ -22,9 +22,9 @@ const LEASE: u64 = 4096;
 const PARALLEL_FROM: u64 = 10_000;
 /// How many moves from the root a node remembers.
 const TRAIL: usize = 32;
-/// How deep duplicate pruning looks, once an iteration has taken so many expansions that building the
-/// automaton will pay.
-const PRUNING: [(u64, usize); 3] = [(0, 2), (500, 10), (200_000, 14)];
+/// How many move sequences duplicate pruning looks at, once an iteration has taken so many expansions that
+/// building the automaton will pay.
+const PRUNING: [(u64, usize); 4] = [(0, 0), (500, 20_000), (100_000, 200_000), (2_000_000, 1_000_000)];
 
 /// The automata for one shape, built on first need.
 #[derive(Debug, Default)]

@@ -27,7 +27,7 @@ use crate::{Cost, Error, Goal, Guarantee, Heuristic, Observer, Outcome, Problem,
 ///     let outcome = outcome?;
 ///     found.push((outcome.guarantee(), outcome.found()?.cost));
 /// }
-/// assert_eq!(found, [(Guarantee::Within(1.4), 14), (Guarantee::Optimal, 10)]);
+/// assert_eq!(found, [(Guarantee::Within(1.4), 14), (Guarantee::Within(1.2), 12), (Guarantee::Optimal, 10)]);
 /// # Ok::<(), sunward::Error>(())
 /// ```
 ///
