@@ -30,7 +30,7 @@ fn read(data: &Path, name: &str, numbers: &[usize]) -> anyhow::Result<Boards> {
 
 /// The puzzle whose goal has the blank first, as in the data.
 fn puzzle(side: usize) -> anyhow::Result<Puzzle> {
-    Ok(Puzzle::new(Board::new(side, side, &(0..(side * side) as u8).collect::<Vec<_>>())?).parallel(false))
+    Ok(Puzzle::new(Board::new(side, side, &(0..(side * side) as u8).collect::<Vec<_>>())?).threads(1))
 }
 
 /// A 15-puzzle board in four bits a cell, with its blank's cell and its Manhattan distance kept up to date.
@@ -176,7 +176,7 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
     // The first run builds the move automaton, which would count against one thread alone.
     ours(&small, &hard)?;
     let one = ours(&small, &hard)?;
-    let small = small.parallel(true);
+    let small = small.threads(2);
     row(
         "an 80-move board, two threads against one",
         on_two_threads(|| ours(&small, &hard))??,
@@ -195,7 +195,7 @@ pub fn hard(data: &Path) -> anyhow::Result<()> {
         row(&format!("24-puzzle {number}, large tables ready"), seconds, b, Target::Share(2.0));
     }
     row("building those tables, two threads", building, b, Target::None);
-    let large = with_tables(4, TableSize::Large)?.0.parallel(true);
+    let large = with_tables(4, TableSize::Large)?.0.threads(2);
     let antipodes = read(data, "antipodes80", &[])?;
     row(
         "all 17 boards of 80 moves, large tables ready, two threads",

@@ -99,9 +99,10 @@ fn size(text: &str) -> Result<(usize, usize), String> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    // Rows in either the board or the goal give the size of both.
+    // Rows in either the board or the goal give the size of both. A square may be no more than a guess.
     let size_of = |board: &Board| (board.width(), board.height());
-    let size = args.size.or_else(|| Some(size_of(&args.goal.as_ref()?.parse().ok()?)));
+    let goal_size = || Some(size_of(&args.goal.as_ref()?.parse().ok()?));
+    let size = args.size.or_else(|| goal_size().filter(|(width, height)| width != height));
     let boards = match (&args.boards, args.board.join(" ").as_str()) {
         (Some(file), _) => read_boards(Source::open(file)?, size)?,
         (None, "-") => vec![read_board(Source::open("-")?, size)?],
@@ -116,7 +117,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     args.shared.start_pool()?;
     // Whole boards share out better than parts of one, when there are enough of them.
     let side_by_side = boards.len() >= 4 * args.shared.threads();
-    let puzzle = configured(Puzzle::new(goal), args).parallel(!side_by_side);
+    let puzzle =
+        configured(Puzzle::new(goal), args).threads(if side_by_side { 1 } else { args.shared.threads() });
     let answer = |board: &Board, out: &mut ordered::Output<'_>| {
         let (summary, path) = Summary::of(puzzle.solve(board)?);
         let print = if args.shared.json { print_json } else { print_words };

@@ -157,6 +157,7 @@ fn names_of(reason: Reason) -> (&'static str, &'static str) {
         Reason::Expansions => ("expansions", "--max-expansions"),
         Reason::Memory => ("memory", "--max-memory"),
         Reason::Cost => ("cost", "--max-cost"),
+        Reason::GaveUp => ("gave_up", "--max-cost"),
         _ => ("cancelled", "Ctrl-C"),
     }
 }

@@ -44,7 +44,7 @@ pub fn read_boards(source: Source<'_>, mut size: Option<(usize, usize)>) -> Resu
                     .error("the row has more fields than the header; put the tiles in double quotes"));
             }
             Some((column, _)) => table.row.get(column),
-            None => text(&table.lines)?,
+            None => text(&table.lines)?.split('#').next().unwrap_or_default(),
         };
         let board = Board::parse(typed, size).map_err(|error| match table.lines.error(error) {
             error if boards.is_empty() && table.header.is_none() => {

@@ -55,6 +55,14 @@ pub(crate) fn greater<C: Cost>(a: C, b: C) -> C {
     if b > a { b } else { a }
 }
 
+/// Whether an estimate is above `cost` by more than rounding. Estimates are often differences of far larger
+/// numbers, so they get more room than sums do: a share of the larger of themselves and `scale`.
+pub(crate) fn overshoots<C: Cost>(estimate: C, cost: C, scale: C) -> bool {
+    let share = if C::NOISE < 1e-9 { 1e-9 } else { 1e-5 };
+    estimate > cost
+        && (C::INTEGER || estimate.minus(cost).to_f64() > share * greater(estimate, scale).to_f64())
+}
+
 /// A ceiling that lets through what exceeds it only by rounding, as 0.1 + 0.2 does 0.3.
 pub(crate) fn tolerant<C: Cost>(ceiling: C) -> C {
     if C::INTEGER || !ceiling.is_valid() { ceiling } else { C::from_f64(ceiling.to_f64() * (1.0 + C::NOISE)) }

@@ -64,6 +64,7 @@ pub mod puzzle;
 mod query;
 mod radix_queue;
 pub mod search;
+mod threads;
 
 pub use cost::Cost;
 pub use error::Error;

@@ -136,6 +136,8 @@ pub enum Reason {
     Cost,
     /// A [`beam`](crate::search::beam) died out after dropping states.
     Width,
+    /// A method with no guarantee found nothing within `max_cost`, though something may be.
+    GaveUp,
     /// [`Cancel::cancel`](crate::Cancel::cancel).
     Cancelled,
 }
@@ -148,6 +150,7 @@ impl fmt::Display for Reason {
             Self::Memory => "the memory limit",
             Self::Cost => "the cost ceiling",
             Self::Width => "the beam's width",
+            Self::GaveUp => "an inexact method, which found nothing under the cost ceiling",
             Self::Cancelled => "cancellation",
         })
     }

@@ -178,3 +178,54 @@ where
         Ok(())
     }
 }
+
+impl<S, F> FromFn<S, F> {
+    /// Makes the problem [`Reversible`], given a function that returns `(previous, cost)` pairs.
+    ///
+    /// ```
+    /// use sunward::{Query, problem, search};
+    ///
+    /// let hops = problem::from_fn(|&n: &i32| [(n + 1, 2), (n + 5, 7)]).backwards(|&n| [(n - 1, 2), (n - 5, 7)]);
+    /// assert_eq!(search::bidirectional(Query::between(hops, 0, 11), |_| 0)?.found()?.cost, 16);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn backwards<B: Fn(&S) -> I, I>(self, predecessors: B) -> BothWays<S, F, B> {
+        BothWays { forwards: self, backwards: FromFn { successors: predecessors, state: PhantomData } }
+    }
+}
+
+/// The problem that [`FromFn::backwards`] returns.
+#[derive(Clone, Copy, Debug)]
+pub struct BothWays<S, F, B> {
+    forwards: FromFn<S, F>,
+    backwards: FromFn<S, B>,
+}
+
+impl<S: Clone, C: Cost, I, F, B> Problem for BothWays<S, F, B>
+where
+    F: Fn(&S) -> I,
+    I: IntoIterator<Item = (S, C)>,
+{
+    type State = S;
+    type Cost = C;
+    type Label = ();
+    type Error = Infallible;
+
+    #[inline]
+    fn successors(&self, state: &S, emit: impl FnMut(S, C, ())) -> Result<(), Infallible> {
+        self.forwards.successors(state, emit)
+    }
+}
+
+impl<S: Clone, C: Cost, I, J, F, B> Reversible for BothWays<S, F, B>
+where
+    F: Fn(&S) -> I,
+    B: Fn(&S) -> J,
+    I: IntoIterator<Item = (S, C)>,
+    J: IntoIterator<Item = (S, C)>,
+{
+    #[inline]
+    fn predecessors(&self, state: &S, emit: impl FnMut(S, C, ())) -> Result<(), Infallible> {
+        self.backwards.successors(state, emit)
+    }
+}

@@ -73,6 +73,11 @@ pub(crate) fn extend<C: Cost>(cost: C, step: C, least_cut: &mut Option<C>) -> Op
 pub trait Goal<S> {
     /// Whether a search may end here.
     fn is_goal(&mut self, state: &S) -> bool;
+
+    /// The goal, if it is one known state.
+    fn only(&self) -> Option<&S> {
+        None
+    }
 }
 
 impl<S, F: FnMut(&S) -> bool> Goal<S> for F {
@@ -90,6 +95,10 @@ impl<S: PartialEq> Goal<S> for Exactly<S> {
     #[inline]
     fn is_goal(&mut self, state: &S) -> bool {
         *state == self.0
+    }
+
+    fn only(&self) -> Option<&S> {
+        Some(&self.0)
     }
 }
 

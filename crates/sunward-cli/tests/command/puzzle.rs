@@ -29,6 +29,10 @@ fn a_board_is_typed_in_many_ways_and_needs_no_tables() {
     }
     assert_eq!(run("123405 --size 3x2 --json", "").0.json()["moves"], "R");
     assert_eq!(run("123405 --goal 12/34/50 --json", "").0.json()["moves"], "R");
+    let flat: Vec<String> = (1..16).chain([0]).map(|tile| tile.to_string()).collect();
+    let wide = format!("1,2,3,4,5,6,7,8/9,10,11,12,13,14,0,15 --goal {} --json", flat.join(","));
+    assert_eq!(run(&wide, "").0.json()["moves"], "R");
+    assert_eq!(run("--boards - --json", "123456708 # one move\n").0.json()["moves"], "R");
 }
 
 #[test]
@@ -54,7 +58,7 @@ fn exit_status_says_how_it_ended() {
         assert_eq!((ran.code, ran.json()["status"].as_str()), (code, Some(status)));
     }
     run("123456788", "").0.assert_refused("tile 8 is repeated and the blank is missing");
-    run("1230 --goal 123456780", "").0.assert_refused("3x3");
+    run("1230 --goal 123456780", "").0.assert_refused("--goal: a 2x2 board has 4 cells, not 9");
     run("1230 --heuristic patterns --tables none", "").0.assert_refused("need small or large tables");
 
     let (batch, _) = run("--boards - --json --threads 2", &"123456708\n213456780\n".repeat(10));

@@ -82,7 +82,7 @@ impl Shape {
 ///
 /// Make one from numbers with [`new`](Self::new), or from text with [`parse`](Self::parse) or `str::parse`.
 /// It displays as rows.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Board {
     pub(super) shape: Shape,
     tiles: Box<[u8]>,
@@ -192,5 +192,13 @@ impl fmt::Display for Board {
             if tile == 0 { write!(f, "{:>digits$}", "_") } else { write!(f, "{tile:>digits$}") }?;
         }
         Ok(())
+    }
+}
+
+/// One line that [`Board::parse`] reads back.
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let row = |tiles: &[u8]| tiles.iter().map(u8::to_string).collect::<Vec<_>>().join(" ");
+        write!(f, "[{}]", self.tiles.chunks(self.shape.width).map(row).collect::<Vec<_>>().join(" / "))
     }
 }

@@ -11,8 +11,8 @@ use super::automaton::{Automaton, Step};
 use super::board::{Move, Shape};
 use super::evaluate::Evaluator;
 use super::frame::Tiles;
-use crate::Reason;
 use crate::limits::Meter;
+use crate::{Reason, threads};
 
 /// Nodes expanded together.
 const BATCH: usize = 32;
@@ -52,7 +52,7 @@ pub(super) struct Ida<'a, E> {
     pub evaluator: &'a E,
     pub shape: Shape,
     pub automata: &'a Automata,
-    pub parallel: bool,
+    pub threads: usize,
 }
 
 impl<E: Evaluator> Ida<'_, E> {
@@ -83,9 +83,8 @@ impl<E: Evaluator> Ida<'_, E> {
                 bound: *bound,
             };
             let budget = Budget { meter: Mutex::new(&mut *meter), pause_at };
-            let parallel = self.parallel && last_size >= PARALLEL_FROM && rayon::current_num_threads() > 1;
-            let found = if parallel {
-                pass.on_all_threads(root, last_size, &budget)
+            let found = if self.threads > 1 && last_size >= PARALLEL_FROM {
+                pass.on_threads(self.threads, root, last_size, &budget)
             } else {
                 pass.alone(root, &budget)
             };
@@ -132,11 +131,17 @@ impl<E: Evaluator> Pass<'_, E> {
     }
 
     /// Splits the tree into many subtrees, which threads take in move order.
-    fn on_all_threads(&self, root: Node<E::State>, last_size: u64, budget: &Budget<'_>) -> Found<E> {
-        let wanted = (last_size as usize / 200).clamp(64 * rayon::current_num_threads(), 1 << 16);
+    fn on_threads(
+        &self,
+        count: usize,
+        root: Node<E::State>,
+        last_size: u64,
+        budget: &Budget<'_>,
+    ) -> Found<E> {
+        let wanted = (last_size as usize / 200).max(count.saturating_mul(64)).min(1 << 16);
         let subtrees = Worker::new(self, root, budget).split(root, wanted)?;
         let (next, earliest_solved) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
-        let results = rayon::broadcast(|_| {
+        let results = threads::on_each(count, || {
             let mut worker = Worker::new(self, root, budget);
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);

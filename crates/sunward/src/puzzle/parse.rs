@@ -52,7 +52,7 @@ fn invalid<T>(message: String) -> Result<T, Error> {
 
 /// At least one row, all of one length, each as the text of its tiles.
 fn rows_of(text: &str) -> Result<Vec<Vec<&str>>, Error> {
-    let is_gap = |c: char| c.is_whitespace() || ",|[(\"'\u{feff}".contains(c);
+    let is_gap = |c: char| c.is_whitespace() || ",|[({\"'\u{feff}".contains(c);
     let words = |row| str::split(row, is_gap).filter(|word| !word.is_empty());
     let count =
         text.split(|c| is_gap(c) || ends_row(c)).filter(|word| !word.is_empty()).take(MAX_CELLS + 1).count();
@@ -90,7 +90,7 @@ fn rows_of(text: &str) -> Result<Vec<Vec<&str>>, Error> {
 }
 
 fn ends_row(c: char) -> bool {
-    "\n\r/;])".contains(c)
+    "\n\r/;])}".contains(c)
 }
 
 fn tile(word: &str) -> Result<u8, Error> {

@@ -11,7 +11,7 @@ use super::tables::{Lookup, Tables};
 use super::{Board, Move, TableSize, TableStore, astar, quick};
 use crate::limits::Meter;
 use crate::problem::Reversible;
-use crate::{Error, Guarantee, Limits, Outcome, Path, Problem, Reason};
+use crate::{Error, Guarantee, Limits, Outcome, Path, Problem, Reason, threads};
 
 /// The most cells of a board that is solved optimally.
 pub const MAX_OPTIMAL_CELLS: usize = 25;
@@ -69,7 +69,7 @@ pub struct Puzzle {
     store: Option<Arc<dyn TableStore>>,
     limits: Limits,
     max_cost: u32,
-    parallel: bool,
+    threads: Option<usize>,
     automata: Automata,
     tables: OnceLock<Tables>,
     fetching: Mutex<()>,
@@ -90,7 +90,7 @@ impl Puzzle {
             store: None,
             limits: Limits::new(),
             max_cost: u32::MAX,
-            parallel: true,
+            threads: None,
             automata: Automata::default(),
             tables: OnceLock::new(),
             fetching: Mutex::new(()),
@@ -134,10 +134,13 @@ impl Puzzle {
         Self { max_cost, ..self }
     }
 
-    /// Whether one hard board may use all threads of the current rayon pool, as it does by default.
+    /// How many threads one hard board may use.
+    ///
+    /// By default that is as many as rayon has, or one when `solve` is called from a rayon thread, where
+    /// other boards are likely keeping the rest busy.
     #[must_use]
-    pub fn parallel(self, parallel: bool) -> Self {
-        Self { parallel, ..self }
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
     }
 
     /// The goal.
@@ -155,19 +158,20 @@ impl Puzzle {
                 "pattern databases need small or large tables, and a board of 2x2 to {MAX_OPTIMAL_CELLS} cells"
             )));
         }
-        Ok(self.fetched().map(drop)?)
+        Ok(self.fetched(&self.limits).map(drop)?)
     }
 
     fn is_searchable(&self) -> bool {
         self.frame.shape.cells() <= MAX_OPTIMAL_CELLS && self.frame.shape.width > 1
     }
 
-    fn fetched(&self) -> Result<&Tables, Reason> {
+    fn fetched(&self, limits: &Limits) -> Result<&Tables, Reason> {
         let _one_at_a_time = self.fetching.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(tables) = self.tables.get() {
             return Ok(tables);
         }
-        let tables = Tables::fetch(&self.frame, self.table_size, self.store.as_deref(), &self.limits)?;
+        let tables =
+            threads::apart(|| Tables::fetch(&self.frame, self.table_size, self.store.as_deref(), limits))?;
         Ok(self.tables.get_or_init(|| tables))
     }
 
@@ -178,6 +182,14 @@ impl Puzzle {
     /// # Errors
     /// [`Error::Invalid`] if the sizes differ, or if the settings do not suit the size.
     pub fn solve(&self, board: &Board) -> Result<Outcome<PuzzlePath, u32>, Error> {
+        self.solve_within(board, self.limits.clone())
+    }
+
+    /// [`solve`](Self::solve), with these limits in place of the puzzle's own.
+    ///
+    /// # Errors
+    /// As for `solve`.
+    pub fn solve_within(&self, board: &Board, limits: Limits) -> Result<Outcome<PuzzlePath, u32>, Error> {
         let size = |board: &Board| format!("{}x{}", board.width(), board.height());
         if board.shape != self.goal.shape {
             return Err(Error::Invalid(format!(
@@ -194,7 +206,7 @@ impl Puzzle {
                 "a {size} board is too large to search optimally; leave the algorithm and heuristic on auto"
             )));
         }
-        let mut meter = Meter::start(self.limits.clone());
+        let mut meter = Meter::start(limits);
         if !board.can_reach(&self.goal) {
             return Ok(Outcome::Unreachable { stats: meter.stats() });
         }
@@ -205,7 +217,7 @@ impl Puzzle {
                 .map(|moves| moves.iter().map(|&inner| self.frame.outer_move(inner)).collect())
         };
         if let Outcome::Stopped { best, reason, .. } = &mut outcome
-            && *reason != Reason::Cost
+            && !matches!(reason, Reason::Cost | Reason::GaveUp)
         {
             *best =
                 Some(quick::solve(board, &self.goal)?).filter(|moves| moves.len() <= self.max_cost as usize);
@@ -225,17 +237,17 @@ impl Puzzle {
 
     fn solve_quickly(&self, board: &Board, meter: &Meter) -> Moves {
         let answer = quick::solve(board, &self.goal)?;
+        let bound = u32::from(self.manhattan(board));
         if answer.len() > self.max_cost as usize {
-            let lower_bound = Some(self.manhattan(board).into());
+            let reason = if bound > self.max_cost { Reason::Cost } else { Reason::GaveUp };
             return Ok(Outcome::Stopped {
-                reason: Reason::Cost,
+                reason,
                 best: None,
-                lower_bound,
+                lower_bound: Some(bound),
                 stats: meter.stats(),
             });
         }
-        // In a line, the blank simply walks home.
-        let guarantee = if self.frame.shape.width == 1 { Guarantee::Optimal } else { Guarantee::None };
+        let guarantee = if answer.len() == bound as usize { Guarantee::Optimal } else { Guarantee::None };
         Ok(Outcome::Found { answer, guarantee, stats: meter.stats() })
     }
 
@@ -266,7 +278,8 @@ impl Puzzle {
             }
             Estimator::Auto | Estimator::Patterns => {}
         }
-        match attempt.meter.off_the_clock(|| self.fetched()) {
+        let limits = attempt.meter.remaining();
+        match attempt.meter.off_the_clock(|| self.fetched(&limits)) {
             Err(reason) => Ok(attempt.stopped(reason)),
             Ok(tables) => match (tables.pattern_count(), frame.is_symmetric()) {
                 (..=2, true) => attempt.run(&Lookup::<2, 2>::new(tables)),
@@ -290,14 +303,14 @@ struct Attempt<'a> {
 
 impl Attempt<'_> {
     fn run(&mut self, evaluator: &impl Evaluator) -> Moves {
-        let Puzzle { frame, algorithm, max_cost, limits, .. } = self.puzzle;
+        let Puzzle { frame, algorithm, max_cost, .. } = self.puzzle;
         if *algorithm == Algorithm::AStar {
             return astar::solve(
                 evaluator,
                 frame.shape,
                 frame.position(self.board),
                 *max_cost,
-                limits.clone(),
+                self.meter.remaining(),
             );
         }
         Ok(self.ida(evaluator, u64::MAX).unwrap_or_else(|| self.stopped(Reason::Expansions)))
@@ -305,8 +318,9 @@ impl Attempt<'_> {
 
     /// `None` if `pause_at` expansions were not enough.
     fn ida(&mut self, evaluator: &impl Evaluator, pause_at: u64) -> Option<Outcome<Vec<Move>, u32>> {
-        let Puzzle { frame, automata, parallel, max_cost, .. } = self.puzzle;
-        let ida = Ida { evaluator, shape: frame.shape, automata, parallel: *parallel };
+        let Puzzle { frame, automata, threads, max_cost, .. } = self.puzzle;
+        let ida =
+            Ida { evaluator, shape: frame.shape, automata, threads: threads.unwrap_or_else(threads::idle) };
         let ceiling = u16::try_from(*max_cost).unwrap_or(u16::MAX);
         match ida.solve(frame.position(self.board), &mut self.bound, ceiling, self.meter, pause_at) {
             Ok(moves) => Some(Outcome::Found {

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use super::open_list::OpenList;
 use super::storage::Store;
 use super::{Hashed, Searcher};
-use crate::cost::Arithmetic;
+use crate::cost::{Arithmetic, overshoots};
 use crate::graph::{Direction, Edge, Graph, Names, NodeId};
 use crate::{Cost, Error, Event, Goal, Heuristic, Observer, Path, Problem, Query, Reason, Stats};
 
@@ -49,7 +49,8 @@ pub struct Inconsistency<S, C, L = ()> {
     pub step: Path<S, C, L>,
 }
 
-/// Explores up to `budget` states from the query's starts, and looks for faults in its heuristic.
+/// Explores up to `budget` states from the query's starts (and its goal, for [`Query::between`]), and looks
+/// for faults in its heuristic.
 ///
 /// Half the budget goes breadth-first, and half to the states with the least estimates, to find the goals.
 /// A counterexample is always real. Finding none is a proof only if the whole space was covered.
@@ -94,7 +95,9 @@ where
         reversed: Vec::new(),
         labels: Vec::new(),
     };
-    for start in std::mem::take(&mut query.terms.starts) {
+    // Faults show best near a goal, which a far start may never lead to within the budget.
+    let known_goal = query.goal.only().cloned();
+    for start in std::mem::take(&mut query.terms.starts).into_iter().chain(known_goal) {
         sample.meet(&mut query, &start, P::Cost::ZERO, None)?;
     }
     let (mut oldest, mut moves) = (0, Vec::new());
@@ -140,11 +143,6 @@ struct Sample<P: Problem> {
     promising: OpenList,
     reversed: Vec<Edge<P::Cost>>,
     labels: Vec<P::Label>,
-}
-
-/// Whether an estimate, or the claim of a dead end, is above `cost` by more than rounding.
-fn exceeds<C: Cost>(estimate: Option<C>, cost: C) -> bool {
-    estimate.is_none_or(|estimate| cost.clearly_below(estimate))
 }
 
 impl<P: Problem<State: Eq + Hash>> Sample<P> {
@@ -208,6 +206,10 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
         };
         let state_of = |node: NodeId| store.state(problem, node.index() as u32);
 
+        let scale = states.iter().find_map(|state| state.estimate).unwrap_or(P::Cost::ZERO);
+        // The claim of a dead end exceeds every cost.
+        let exceeds = |estimate: Option<P::Cost>, cost| estimate.is_none_or(|it| overshoots(it, cost, scale));
+
         // Dijkstra from the goals meets the smallest overestimate first.
         let (mut searcher, mut distances, mut nearest_fault) =
             (Searcher::dense(), vec![None; states.len()], None);
@@ -269,7 +271,7 @@ impl<S: Debug, C: Display, L> Display for Audit<S, C, L> {
                 )?;
             }
             None if self.states_with_a_path == 0 => {
-                writeln!(f, "Admissibility is untested: no goal was met.")?
+                writeln!(f, "Admissibility is untested: no goal was met. Start nearer one.")?
             }
             None => writeln!(f, "Admissible{scope}.")?,
         }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::Hashed;
 use super::open_list::OpenList;
 use super::storage::{NO_PARENT, Node, Store};
-use crate::cost::{Arithmetic, lesser};
+use crate::cost::{Arithmetic, lesser, overshoots};
 use crate::limits::Meter;
 use crate::problem::{Reversible, SearchResult, Solution};
 use crate::{Cost, Error, Estimate, Event, Exactly, Guarantee, Heuristic, Observer, Outcome, Query, Reason};
@@ -67,6 +67,7 @@ where
     match (ended, best) {
         (Ok(()), None) => Ok(Outcome::Unreachable { stats }),
         (Ok(()), Some(path)) if !affordable(&path) => stopped(Reason::Cost, None, path.cost),
+        (Ok(()), Some(path)) if path.cost >= P::Cost::CAP => Err(Error::Overflow),
         (Ok(()), Some(answer)) => {
             Ok(Outcome::Found { answer, guarantee: search.query.vouch(Guarantee::Optimal), stats })
         }
@@ -137,13 +138,20 @@ where
             if self.best.is_some_and(|(cost, _)| cost <= self.proved) {
                 break;
             }
+            // Capped priorities are out of order, so nothing can be proved by expanding one.
+            let usable = [forward.0, backward.0].map(|priority| priority < P::Cost::CAP);
             if self.query.terms.admissible
                 && self.query.terms.max_cost.is_some_and(|ceiling| self.proved > ceiling)
             {
                 return Err(Reason::Cost.into());
             }
             self.meter.tick(|| self.sides.iter().map(Side::bytes).sum())?;
-            let side = usize::from(self.sides[BACKWARD].open.len() < self.sides[FORWARD].open.len());
+            let side = match usable {
+                [true, true] => usize::from(self.sides[BACKWARD].open.len() < self.sides[FORWARD].open.len()),
+                [true, false] => FORWARD,
+                [false, true] => BACKWARD,
+                [false, false] => return Err(Error::Overflow),
+            };
             let (id, Side { store, open, .. }) = ([forward.1, backward.1][side], &mut self.sides[side]);
             open.pop();
             Store::<P>::node_mut(store, id).close();
@@ -192,9 +200,10 @@ where
             None => (P::Cost::ZERO, behind == P::Cost::ZERO),
             Some((parent, _, step, _)) => {
                 let [parent_ahead, parent_behind] = here.estimates[parent as usize];
-                let leaps = ahead.capped_plus(step).clearly_below(parent_ahead)
-                    || parent_behind.capped_plus(step).clearly_below(behind);
-                (here.node(parent).cost.checked_plus(step).ok_or(Error::Overflow)?, !leaps)
+                let scale = ahead.capped_plus(behind);
+                let leaps = overshoots(parent_ahead, ahead.capped_plus(step), scale)
+                    || overshoots(behind, parent_behind.capped_plus(step), scale);
+                (here.node(parent).cost.capped_plus(step), !leaps)
             }
         };
         if terms.admissible && !consistent {
@@ -212,13 +221,12 @@ where
         *Store::<P>::node_mut(&mut here.store, id) = Node::new(cost, parent_id, true);
         Store::<P>::set_label(&mut here.store, id, label);
         // The other side's heuristic is known to fall short here by `cost - behind`.
-        let priority = cost.checked_plus(ahead).and_then(|total| total.checked_plus(cost.minus(behind)));
-        here.open.push(priority.ok_or(Error::Overflow)?, ahead, id);
+        here.open.push(cost.capped_plus(ahead).capped_plus(cost.minus(behind)), ahead, id);
         observer.observe(Event::Opened { state, parent, cost, estimate: ahead });
 
         let there = &self.sides[1 - side];
         if let Some(twin) = there.store.find(problem, state) {
-            let total = cost.checked_plus(there.node(twin).cost).ok_or(Error::Overflow)?;
+            let total = cost.capped_plus(there.node(twin).cost);
             if self.best.is_none_or(|(best, _)| total < best) {
                 self.best = Some((total, if side == FORWARD { [id, twin] } else { [twin, id] }));
             }

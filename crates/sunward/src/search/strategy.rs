@@ -31,6 +31,21 @@ impl Strategy {
         matches!(self, Self::Dijkstra | Self::BreadthFirst | Self::DepthFirst)
     }
 
+    /// Whether it often closes states before it has the cheapest way to them.
+    pub(super) fn is_hasty(self) -> bool {
+        self.guarantee() != Guarantee::Optimal
+    }
+
+    /// The order by cost that asks no more of the query than this one.
+    pub(super) fn exact(self) -> Self {
+        if self.is_blind() { Self::Dijkstra } else { Self::AStar }
+    }
+
+    /// Whether an answer of this cost keeps the promise, if none is cheaper than `bound`.
+    pub(super) fn is_content<C: Cost>(self, cost: C, bound: C) -> bool {
+        !matches!(self, Self::Weighted(_)) || cost <= self.priority(C::ZERO, bound)
+    }
+
     /// Whether a new way to a known state replaces the old one.
     #[inline]
     pub(super) fn prefers<C: Cost>(self, cost: C, known: Node<C>, has_ceiling: bool) -> bool {

@@ -211,3 +211,70 @@ fn listing_an_infinite_space_ends_at_a_limit() {
         [Ok(2), Ok(3), Err(Error::Stopped(Reason::Expansions))]
     );
 }
+
+#[test]
+fn hasty_orders_do_not_cascade() {
+    const SIDE: i32 = 120;
+    let cost =
+        |x: i32, y: i32| 10 + ((x * 7919 + y * 104_729) as u32).wrapping_mul(2_654_435_761) / 429_496_730;
+    let field = problem::from_fn(|&(x, y): &(i32, i32)| {
+        let inside = |&(x, y): &(i32, i32)| (0..SIDE).contains(&x) && (0..SIDE).contains(&y);
+        let open = move |&(x, y): &(i32, i32)| x != SIDE - 9 || y == 0;
+        [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]
+            .into_iter()
+            .filter(inside)
+            .filter(open)
+            .map(|to| (to, cost(to.0, to.1)))
+    });
+    let query = || {
+        Query::between(&field, (0, 0), (SIDE - 1, SIDE - 1))
+            .heuristic(|&(x, y)| 10 * (2 * SIDE - 2 - x - y) as u32)
+    };
+    let cells = (SIDE * SIDE) as u64;
+    let optimum = Searcher::new().search(query()).unwrap().found().unwrap().cost;
+    for weight in [1.5, 2.0, 5.0] {
+        let outcome = Searcher::new().strategy(Strategy::Weighted(weight)).search(query()).unwrap();
+        assert!(outcome.stats().expanded <= 2 * cells, "{weight}: {:?}", outcome.stats());
+        assert!(f64::from(outcome.found().unwrap().cost) <= weight * f64::from(optimum));
+    }
+    for strategy in [Strategy::Greedy, Strategy::DepthFirst] {
+        let outcome = Searcher::new().strategy(strategy).search(query().max_cost(optimum)).unwrap();
+        assert!(outcome.stats().expanded <= 4 * cells, "{strategy:?}: {:?}", outcome.stats());
+        assert_eq!(outcome.found().unwrap().cost, optimum);
+    }
+    let last = search::anytime(query(), 5.0).unwrap().last().unwrap().unwrap();
+    assert!(last.stats().expanded <= 10 * cells, "{:?}", last.stats());
+    assert_eq!((last.guarantee(), last.found().unwrap().cost), (Guarantee::Optimal, optimum));
+}
+
+#[test]
+fn rounding_in_an_estimate_is_no_inconsistency() {
+    let line = problem::from_fn(|&n: &i32| [(n + 1, 0.1)]).backwards(|&n| [(n - 1, 0.1)]);
+    let query = || Query::between(line, 0, 10_000).heuristic(|&n| (1000.0 - f64::from(n) * 0.1).max(0.0));
+    let report = search::audit(query(), 30_000).unwrap();
+    assert_eq!((report.inconsistency, report.overestimate), (None, None));
+    let path = search::bidirectional(query(), |&n| f64::from(n.max(0)) * 0.1).unwrap().found().unwrap();
+    assert_eq!(path.edges.len(), 10_000);
+}
+
+#[test]
+fn bidirectional_search_overflows_only_if_the_answer_does() {
+    let search = |edges: &[(&str, &str, u8)]| {
+        let graph = sunward::Graph::directed(edges.iter().copied()).unwrap();
+        let query = Query::between(&graph, graph.node("s").unwrap(), graph.node("t").unwrap());
+        search::bidirectional(query, |_| 0).and_then(Outcome::found).map(|path| path.cost)
+    };
+    assert_eq!(
+        search(&[("s", "a", 5), ("a", "far", 253), ("a", "b", 5), ("b", "t", 5), ("far", "t", 200)]),
+        Ok(15)
+    );
+    assert_eq!(search(&[("s", "a", 200), ("a", "t", 200)]), Err(Error::Overflow));
+}
+
+#[test]
+fn an_audit_from_far_away_looks_around_a_known_goal() {
+    let line = problem::from_fn(|&n: &i32| [(n + 1, 1), (n - 1, 1)]);
+    let report =
+        search::audit(Query::between(line, 1_000_000, 0).heuristic(|n| 2 * n.unsigned_abs()), 100).unwrap();
+    assert_eq!(report.overestimate.unwrap().path.cost, 1);
+}

@@ -139,11 +139,10 @@ fn solvable_goal(start: &Board) -> Board {
 #[test]
 fn threads_do_not_change_the_answer() {
     let start = board(MEDIUM);
-    let puzzle = Puzzle::new(solvable_goal(&start)).heuristic(Estimator::Manhattan);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    let together = pool.install(|| puzzle.solve(&start).unwrap());
+    let puzzle = Puzzle::new(solvable_goal(&start)).heuristic(Estimator::Manhattan).threads(3);
+    let together = puzzle.solve(&start).unwrap();
     assert!(together.stats().expanded > 100_000, "too easy to be split: {:?}", together.stats());
-    assert_eq!(together.found().unwrap(), solve(&puzzle.parallel(false), &start));
+    assert_eq!(together.found().unwrap(), solve(&puzzle.threads(1), &start));
 }
 
 #[test]
@@ -151,7 +150,7 @@ fn a_stopped_search_gives_a_quick_solution_and_a_bound() {
     let start = board(HARD);
     let puzzle = Puzzle::new(solvable_goal(&start))
         .tables(TableSize::None)
-        .parallel(false)
+        .threads(1)
         .limits(Limits::new().expansions(5000));
     let Outcome::Stopped { reason, best: Some(path), lower_bound: Some(bound), stats, .. } =
         puzzle.solve(&start).unwrap()
@@ -261,4 +260,33 @@ fn the_audit_catches_a_counted_blank_far_from_the_goal() {
             .to_string()
             .starts_with("Admissible where checked.\nConsistent where checked.\nCovered part of the space")
     );
+}
+
+#[test]
+fn a_shared_puzzle_builds_its_tables_inside_rayon_jobs() {
+    use rayon::prelude::*;
+    let puzzle = Puzzle::new(Board::ordered(4, 3).unwrap()).heuristic(Estimator::Patterns);
+    let start: Board = "1 2 3 4 / 5 6 0 8 / 9 10 7 11".parse().unwrap();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let costs: Vec<u32> =
+        pool.install(|| (0..200).into_par_iter().map(|_| solve(&puzzle, &start).cost).collect());
+    assert_eq!(costs, [2; 200]);
+}
+
+#[test]
+fn the_quick_method_claims_only_what_it_knows() {
+    let start: Board = "867 254 301".parse().unwrap();
+    let quick =
+        |ceiling| Puzzle::new(Board::ordered(3, 3).unwrap()).algorithm(Algorithm::Quick).max_cost(ceiling);
+    assert_eq!(quick(29).solve(&start).unwrap().found(), Err(Error::Stopped(Reason::GaveUp)));
+    assert_eq!(quick(5).solve(&start).unwrap().found(), Err(Error::Stopped(Reason::Cost)));
+    let solved = Board::ordered(9, 9).unwrap();
+    assert_eq!(Puzzle::new(solved.clone()).solve(&solved).unwrap().guarantee(), Guarantee::Optimal);
+}
+
+#[test]
+fn a_board_reads_back_from_debug_and_from_braces() {
+    let board: Board = "{{1, 2, 3}, {4, 5, 0}}".parse().unwrap();
+    assert_eq!(format!("{board:?}"), "[1 2 3 / 4 5 0]");
+    assert_eq!(format!("{board:?}").parse(), Ok(board));
 }

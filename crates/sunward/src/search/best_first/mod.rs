@@ -1,5 +1,9 @@
 //! The one loop behind every [`Strategy`].
 
+mod reopen;
+
+use reopen::{Deferred, Way};
+
 use super::Strategy;
 use super::open_list::OpenList;
 use super::storage::{NO_PARENT, Node, Store};
@@ -29,6 +33,11 @@ impl<St> Memory<St> {
 pub(super) struct BestFirst<P: Problem, G, H, O> {
     pub query: Query<P, G, H, O>,
     strategy: Strategy,
+    /// The strategy, until a proof calls for an exact one.
+    order: Strategy,
+    deferred: Deferred<P::Cost, P::Label>,
+    /// A goal that is the answer as soon as the queue's bound is high enough.
+    incumbent: Option<u32>,
     pub meter: Meter,
     /// The least bound of any path that the cost ceiling or an overflow cut off.
     pub least_cut: Option<P::Cost>,
@@ -65,6 +74,9 @@ where
         let mut search = Self {
             query,
             strategy,
+            order: strategy,
+            deferred: Deferred::default(),
+            incumbent: None,
             meter,
             least_cut: None,
             to_beat: None,
@@ -107,29 +119,39 @@ where
         budget: u64,
     ) -> Result<Step<P>, Error<P::Error>> {
         let pause_at = self.meter.expanded.saturating_add(budget);
-        while let Some((priority, id)) = self.front(memory) {
+        loop {
+            let Some((priority, id)) = self.front(memory) else {
+                if self.revives(memory)? {
+                    continue;
+                }
+                break;
+            };
+            if let Some(goal) = self.incumbent
+                && self.strategy.is_content(memory.store.node(goal).cost, priority)
+            {
+                return self.found(memory, goal);
+            }
             let state = memory.store.state(&self.query.problem, id);
             if self.query.goal.is_goal(&state) {
-                let answer = self.path_to(memory, id)?;
-                let by_moves = self.strategy == Strategy::BreadthFirst;
-                let guarantee = self.query.vouch(if by_moves {
-                    self.steps.guarantee()
-                } else {
-                    self.strategy.guarantee()
-                });
-                return Ok(Some(Outcome::Found { answer, guarantee, stats: self.meter.stats() }));
+                if self.accepts(memory, id)? {
+                    return self.found(memory, id);
+                }
+                continue;
             }
             if self.meter.expanded >= pause_at {
                 return Ok(None);
             }
-            let allowed = self.meter.tick(|| memory.bytes()).map_err(Error::from);
+            let allowed = self
+                .meter
+                .tick(|| memory.bytes() + size_of_val(&self.deferred.ways[..]))
+                .map_err(Error::from);
             match allowed.and_then(|()| {
                 memory.open.pop();
                 self.expand(memory, id, &state, |_, _, _| ())
             }) {
                 Err(Error::Stopped(reason)) => {
-                    let queued = self.strategy.lower_bound(priority);
-                    let bound = queued.map(|queued| self.least_cut.map_or(queued, |cut| lesser(cut, queued)));
+                    let elsewhere = [self.reopen_deferred(memory)?, self.least_cut].into_iter().flatten();
+                    let bound = self.order.lower_bound(priority).map(|queued| elsewhere.fold(queued, lesser));
                     return Ok(Some(self.stopped(reason, bound)));
                 }
                 other => other?,
@@ -139,6 +161,15 @@ where
             Some(cut) => self.stopped(Reason::Cost, Some(cut)),
             None => Outcome::Unreachable { stats: self.meter.stats() },
         }))
+    }
+
+    fn found(&mut self, memory: &mut Memory<impl Store<P>>, goal: u32) -> Result<Step<P>, Error<P::Error>> {
+        let by_moves = self.strategy == Strategy::BreadthFirst;
+        let guarantee =
+            self.query.vouch(if by_moves { self.steps.guarantee() } else { self.strategy.guarantee() });
+        self.order = self.order.exact();
+        let answer = self.path_to(memory, goal)?;
+        Ok(Some(Outcome::Found { answer, guarantee, stats: self.meter.stats() }))
     }
 
     fn stopped(&self, reason: Reason, bound: Option<P::Cost>) -> Outcome<Solution<P>, P::Cost> {
@@ -170,7 +201,7 @@ where
         };
         problem.successors(state, collect).map_err(Error::Problem)?;
         self.meter.generated += successors.len() as u64;
-        match self.strategy {
+        match self.order {
             Strategy::DepthFirst => successors.reverse(),
             Strategy::BreadthFirst => successors.iter().for_each(|(_, step, _)| self.steps.note(*step)),
             _ => {}
@@ -185,21 +216,23 @@ where
             };
             let (next_id, new) = memory.store.intern(&self.query.problem, &next)?;
             each_move(next_id, step, &label);
-            if new
-                || self.strategy.prefers(
-                    total,
-                    memory.store.node(next_id),
-                    self.query.terms.max_cost.is_some(),
-                )
-            {
-                self.open(memory, (next_id, &next), total, Some((id, state, label)))?;
+            if !new {
+                let known = memory.store.node(next_id);
+                if !self.order.prefers(total, known, self.query.terms.max_cost.is_some()) {
+                    continue;
+                }
+                if !known.is_open() && self.defers(next_id) {
+                    self.deferred.ways.push(Way { label, cost: total, id: next_id, parent: id });
+                    continue;
+                }
             }
+            self.open(memory, (next_id, &next), total, Some((id, state, label)))?;
         }
         self.successors = successors;
         Ok(())
     }
 
-    /// Records a way to a state, and queues the state unless it is hopeless.
+    /// Records a way to a state, and queues the state unless it is hopeless. Returns its estimate if so.
     #[inline(always)]
     fn open(
         &mut self,
@@ -207,8 +240,8 @@ where
         (id, state): (u32, &P::State),
         cost: P::Cost,
         from: Option<(u32, &P::State, P::Label)>,
-    ) -> Result<(), Error<P::Error>> {
-        let estimate = match self.strategy.is_blind() {
+    ) -> Result<Option<P::Cost>, Error<P::Error>> {
+        let estimate = match self.order.is_blind() {
             true => self.query.terms.afford(cost, P::Cost::ZERO, &mut self.least_cut),
             false => self.query.assess(state, cost, &mut self.least_cut)?,
         };
@@ -219,42 +252,14 @@ where
         *memory.store.node_mut(id) = Node::new(cost, parent_id, estimate.is_some());
         memory.store.set_label(id, label);
         if let Some(estimate) = estimate {
-            match self.strategy {
+            match self.order {
                 Strategy::BreadthFirst => memory.open.push_last(id),
                 Strategy::DepthFirst => memory.open.push_first(id),
                 strategy => memory.open.push(strategy.priority(cost, estimate), estimate, id),
             }
             self.query.observer.observe(Event::Opened { state, parent, cost, estimate });
         }
-        Ok(())
-    }
-
-    /// Goes on with another weight, looking only for solutions cheaper than `to_beat`. Returns the least
-    /// *g* + *h* left in the queue.
-    pub fn reweigh(
-        &mut self,
-        memory: &mut Memory<impl Store<P>>,
-        weight: f64,
-        to_beat: P::Cost,
-    ) -> Result<Option<P::Cost>, Error<P::Error>> {
-        (self.strategy, self.to_beat) = (Strategy::Weighted(weight), Some(to_beat));
-        let mut waiting = Vec::new();
-        while let Some((_, id)) = self.front(memory) {
-            memory.store.node_mut(id).close();
-            waiting.push(id);
-        }
-        let mut least = None;
-        for id in waiting {
-            let (state, node) = (memory.store.state(&self.query.problem, id), memory.store.node(id));
-            let Some(estimate) = self.query.assess(&state, node.cost, &mut self.least_cut)? else { continue };
-            let bound = node.cost.capped_plus(estimate);
-            if bound < to_beat {
-                *memory.store.node_mut(id) = Node::new(node.cost, node.parent().unwrap_or(NO_PARENT), true);
-                memory.open.push(self.strategy.priority(node.cost, estimate), estimate, id);
-                least = Some(least.map_or(bound, |least| lesser(least, bound)));
-            }
-        }
-        Ok(least)
+        Ok(estimate)
     }
 
     fn path_to(

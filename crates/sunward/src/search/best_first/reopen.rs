@@ -1,0 +1,121 @@
+//! Putting off the reopening of states, in orders where it would cascade.
+//!
+//! A greedy order keeps finding slightly cheaper ways to states that it has closed, and passing each one on
+//! at once can cost many times a whole A*. They are set aside instead, until an answer depends on them.
+
+use foldhash::HashSet;
+
+use super::{BestFirst, Memory};
+use crate::cost::{Arithmetic, lesser};
+use crate::search::Strategy;
+use crate::search::storage::{NO_PARENT, Node, Store};
+use crate::{Cost, Error, Goal, Heuristic, Observer, Problem};
+
+/// Cheaper ways to closed states.
+pub(super) struct Deferred<C, L> {
+    pub ways: Vec<Way<C, L>>,
+    /// States that have had their one prompt reopening under the current weight.
+    reopened: HashSet<u32>,
+}
+
+pub(super) struct Way<C, L> {
+    pub label: L,
+    pub cost: C,
+    pub id: u32,
+    pub parent: u32,
+}
+
+impl<C, L> Default for Deferred<C, L> {
+    fn default() -> Self {
+        Self { ways: Vec::new(), reopened: HashSet::default() }
+    }
+}
+
+type Bound<P> = Result<Option<<P as Problem>::Cost>, Error<<P as Problem>::Error>>;
+
+impl<P, G, H, O> BestFirst<P, G, H, O>
+where
+    P: Problem,
+    G: Goal<P::State>,
+    H: Heuristic<P::State, P::Cost>,
+    O: Observer<P::State, P::Cost>,
+{
+    /// Whether a cheaper way to this closed state should wait.
+    pub(super) fn defers(&mut self, id: u32) -> bool {
+        // Under a bound, a closed state may only have been pruned, so each gets one more chance.
+        let bounded = self.to_beat.is_some() || self.query.terms.max_cost.is_some();
+        self.order.is_hasty() && !(bounded && self.deferred.reopened.insert(id))
+    }
+
+    /// Takes up every deferred way. Returns the least *g* + *h* among them.
+    pub(super) fn reopen_deferred(&mut self, memory: &mut Memory<impl Store<P>>) -> Bound<P> {
+        let mut least = None;
+        for Way { label, cost, id, parent } in std::mem::take(&mut self.deferred.ways) {
+            if cost < memory.store.node(id).cost {
+                let [state, from] = [id, parent].map(|id| memory.store.state(&self.query.problem, id));
+                if let Some(estimate) = self.open(memory, (id, &state), cost, Some((parent, &from, label)))? {
+                    least = lower(least, cost.capped_plus(estimate));
+                }
+            }
+        }
+        Ok(least)
+    }
+
+    /// Whether the goal at the front is as good as the strategy promises. If that is still to be proved, the
+    /// search goes on as A*, with the goal as its incumbent.
+    pub(super) fn accepts(
+        &mut self,
+        memory: &mut Memory<impl Store<P>>,
+        goal: u32,
+    ) -> Result<bool, Error<P::Error>> {
+        let least = self.reopen_deferred(memory)?.filter(|_| self.query.terms.admissible);
+        if least.is_none_or(|bound| self.strategy.is_content(memory.store.node(goal).cost, bound)) {
+            return Ok(true);
+        }
+        self.incumbent = Some(goal);
+        self.reorder(memory, Strategy::AStar)?;
+        Ok(false)
+    }
+
+    /// With the queue empty: goes on in an exact order if a deferred way might lead under a bound.
+    pub(super) fn revives(&mut self, memory: &mut Memory<impl Store<P>>) -> Result<bool, Error<P::Error>> {
+        if self.deferred.ways.is_empty() || (self.least_cut.is_none() && self.to_beat.is_none()) {
+            return Ok(false);
+        }
+        self.order = self.order.exact();
+        self.reopen_deferred(memory).map(|_| true)
+    }
+
+    /// Goes on with another weight, looking only for solutions cheaper than `to_beat`. Returns the least
+    /// *g* + *h* left in the queue.
+    pub fn reweigh(&mut self, memory: &mut Memory<impl Store<P>>, weight: f64, to_beat: P::Cost) -> Bound<P> {
+        (self.strategy, self.to_beat, self.incumbent) = (Strategy::Weighted(weight), Some(to_beat), None);
+        self.deferred.reopened.clear();
+        self.reorder(memory, self.strategy)
+    }
+
+    fn reorder(&mut self, memory: &mut Memory<impl Store<P>>, order: Strategy) -> Bound<P> {
+        self.order = order;
+        let mut waiting = Vec::new();
+        while let Some((_, id)) = self.front(memory) {
+            memory.store.node_mut(id).close();
+            waiting.push(id);
+        }
+        let mut least = None;
+        for id in waiting {
+            let (state, node) = (memory.store.state(&self.query.problem, id), memory.store.node(id));
+            let Some(estimate) = self.query.assess(&state, node.cost, &mut self.least_cut)? else { continue };
+            let bound = node.cost.capped_plus(estimate);
+            if self.to_beat.is_none_or(|best| bound < best) {
+                *memory.store.node_mut(id) = Node::new(node.cost, node.parent().unwrap_or(NO_PARENT), true);
+                memory.open.push(order.priority(node.cost, estimate), estimate, id);
+                least = lower(least, bound);
+            }
+        }
+        Ok(least)
+    }
+}
+
+fn lower<C: Cost>(least: Option<C>, bound: C) -> Option<C> {
+    Some(least.map_or(bound, |least| lesser(least, bound)))
+}
