@@ -5,6 +5,7 @@
 mod generate;
 mod graphs;
 mod measure;
+mod prepared;
 mod puzzles;
 mod shapes;
 
@@ -15,6 +16,7 @@ type Suite = fn(&Path) -> anyhow::Result<()>;
 /// Each suite's name, and whether it needs the public data.
 const SUITES: &[(&str, bool, Suite)] = &[
     ("graphs", true, graphs::run),
+    ("probe", true, prepared::probe),
     ("shapes", false, shapes::run),
     ("puzzles", true, puzzles::run),
     ("hard-puzzles", true, puzzles::hard),

@@ -1,10 +1,14 @@
 //! Flags that several subcommands share.
 
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use anyhow::ensure;
 use bytesize::ByteSize;
 use sunward::Limits;
+use sunward_io::Source;
 
 use crate::interrupt;
 
@@ -23,13 +27,42 @@ pub struct Shared {
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     time: Option<Duration>,
 
-    /// Stop a query that holds this much memory, such as 500MB
-    #[arg(long, value_name = "SIZE", default_value = "2GiB")]
-    max_memory: ByteSize,
+    /// Stop a query that holds this much memory, such as 500MB [default: 2GiB]
+    #[arg(long, value_name = "SIZE")]
+    max_memory: Option<ByteSize>,
 
     /// Stop a query after this many expansions
     #[arg(long, value_name = "N")]
     max_expansions: Option<u64>,
+
+    #[command(flatten)]
+    pub files: Files,
+}
+
+#[derive(clap::Args)]
+pub struct Files {
+    /// The encoding of input files that are not UTF-8, such as windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+}
+
+impl Files {
+    pub fn open(&self, path: impl AsRef<Path>) -> anyhow::Result<Source<'static>> {
+        static INPUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
+        let is_taken = path.as_ref() == Path::new("-") && INPUT_IS_TAKEN.swap(true, Ordering::Relaxed);
+        ensure!(!is_taken, "two files cannot both be standard input");
+        Ok(self.encoding.iter().try_fold(Source::open(path)?, |source, label| source.encoding(label))?)
+    }
+}
+
+/// Refuses, before any work is done, an output that would replace an input or has no folder.
+pub fn check_output<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
+    let (shown, target) = (output.display(), output.canonicalize().ok());
+    let replaces = target.is_some() && inputs.into_iter().any(|input| input.canonicalize().ok() == target);
+    ensure!(!replaces, "{shown} is an input, and would be lost; write to another file");
+    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(folder.is_none_or(Path::is_dir), "{shown}: cannot write: its folder does not exist");
+    Ok(())
 }
 
 /// A bare number is seconds.
@@ -43,8 +76,16 @@ fn duration(text: &str) -> Result<Duration, String> {
 impl Shared {
     /// From this call on, Ctrl-C stops searches instead of ending the process, so make it after loading.
     pub fn limits(&self) -> Limits {
-        let memory = usize::try_from(self.max_memory.as_u64()).unwrap_or(usize::MAX);
-        let mut limits = Limits::new().memory(memory).cancel(interrupt::watch());
+        let limits = self.limits_on_request();
+        if self.max_memory.is_none() { limits.memory(2 << 30) } else { limits }
+    }
+
+    /// `limits` with no default for memory, for work that takes memory in proportion to its input.
+    pub fn limits_on_request(&self) -> Limits {
+        let mut limits = Limits::new().cancel(interrupt::watch());
+        if let Some(memory) = self.max_memory {
+            limits = limits.memory(usize::try_from(memory.as_u64()).unwrap_or(usize::MAX));
+        }
         if let Some(time) = self.time {
             limits = limits.time(time);
         }

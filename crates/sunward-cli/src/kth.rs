@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use sunward::{Error, Graph, Guarantee};
-use sunward_io::{AnyGraph, Contest, Source, read_contest};
+use sunward_io::{AnyGraph, Contest, read_contest};
 
 use crate::args::Shared;
 use crate::report::{Exit, Number, Status, StoppedBy, Summary};
@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let contest = read_contest(Source::open(&args.file)?)?;
+    let contest = read_contest(args.shared.files.open(&args.file)?)?;
     match &contest.graph {
         AnyGraph::Integer(graph) => answer(graph, &contest, &args.shared),
         AnyGraph::Float(graph) => answer(graph, &contest, &args.shared),

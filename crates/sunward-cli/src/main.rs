@@ -1,13 +1,18 @@
 //! The `sunward` command.
 
 mod args;
+mod info;
 mod interrupt;
 mod kth;
+mod matrix;
+mod network;
 mod ordered;
+mod prepare;
 mod progress;
 mod puzzle;
 mod report;
 mod route;
+mod sheet;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -30,6 +35,9 @@ const AFTER_HELP: &str =
 #[derive(Subcommand)]
 enum Command {
     Route(route::Args),
+    Prepare(prepare::Args),
+    Matrix(matrix::Args),
+    Info(info::Args),
     Kth(kth::Args),
     Puzzle(puzzle::Args),
 }
@@ -37,6 +45,9 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Route(args) => route::run(&args),
+        Command::Prepare(args) => prepare::run(&args),
+        Command::Matrix(args) => matrix::run(&args),
+        Command::Info(args) => info::run(&args),
         Command::Kth(args) => kth::run(&args),
         Command::Puzzle(args) => puzzle::run(&args),
     };

@@ -32,9 +32,7 @@ impl Progress {
 
     /// Prints a line to standard error without tearing the bar.
     pub fn note(&self, message: std::fmt::Arguments<'_>) {
-        // A note that cannot be written is not worth failing for.
-        let print =
-            || _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("note: {message}\n"));
+        let print = || crate::report::note(message);
         self.bar.get().map_or_else(print, |bar| bar.suspend(print));
     }
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::Context;
 use clap::{ArgGroup, ValueEnum};
 use sunward::puzzle::{Algorithm, Board, Estimator, Puzzle, PuzzlePath, TableSize};
-use sunward_io::{CacheEvent, Source, TableCache, read_board, read_boards};
+use sunward_io::{CacheEvent, TableCache, read_board, read_boards};
 
 use crate::args::Shared;
 use crate::ordered;
@@ -104,8 +104,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let goal_size = || Some(size_of(&args.goal.as_ref()?.parse().ok()?));
     let size = args.size.or_else(|| goal_size().filter(|(width, height)| width != height));
     let boards = match (&args.boards, args.board.join(" ").as_str()) {
-        (Some(file), _) => read_boards(Source::open(file)?, size)?,
-        (None, "-") => vec![read_board(Source::open("-")?, size)?],
+        (Some(file), _) => read_boards(args.shared.files.open(file)?, size)?,
+        (None, "-") => vec![read_board(args.shared.files.open("-")?, size)?],
         (None, typed) => vec![Board::parse(typed, size)?],
     };
     let Some((width, height)) = boards.first().map(size_of) else { return Ok(Exit::Answered) };

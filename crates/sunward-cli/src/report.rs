@@ -84,6 +84,16 @@ pub enum Status<C> {
     Failed,
 }
 
+impl<C> Status<C> {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Found => "found",
+            Self::Unreachable => "unreachable",
+            Self::Stopped { .. } | Self::Failed => "stopped",
+        }
+    }
+}
+
 /// What every subcommand says of a query, besides its answer.
 #[derive(Clone, Copy, Debug)]
 pub struct Summary<C> {
@@ -119,12 +129,12 @@ impl<C: Number> Summary<C> {
 
     /// Writes the last fields of a JSON object, and closes it and its line.
     pub fn finish_json(&self, out: &mut impl Write) -> io::Result<()> {
+        write!(out, r#""status":"{}""#, self.status.name())?;
         match self.status {
-            Status::Found => write!(out, r#""status":"found""#)?,
-            Status::Unreachable => write!(out, r#""status":"unreachable""#)?,
-            Status::Failed => write!(out, r#""status":"stopped","reason":"error""#)?,
+            Status::Found | Status::Unreachable => {}
+            Status::Failed => write!(out, r#","reason":"error""#)?,
             Status::Stopped { reason, lower_bound } => {
-                write!(out, r#""status":"stopped","reason":"{}""#, names_of(reason).0)?;
+                write!(out, r#","reason":"{}""#, names_of(reason).0)?;
                 if let Some(bound) = lower_bound {
                     write!(out, r#","lower_bound":"#)?;
                     bound.write_exactly(out)?;
@@ -169,6 +179,24 @@ impl Display for StoppedBy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "stopped by {} ({})", self.0, names_of(self.0).1)
     }
+}
+
+/// Reports a stop of work that has nothing to show for a part.
+pub fn report_stop(reason: Reason, elapsed: Duration, json: bool) -> anyhow::Result<Exit> {
+    let status = Status::<u64>::Stopped { reason, lower_bound: None };
+    let summary = Summary { status, guarantee: Guarantee::None, expanded: 0, elapsed };
+    if json {
+        write!(io::stdout(), "{{")?;
+        summary.finish_json(&mut io::stdout())?;
+    } else {
+        note(format_args!("{}; nothing was written", StoppedBy(reason)));
+    }
+    Ok(summary.exit())
+}
+
+/// Prints a remark to standard error. One that cannot be written is not worth failing for.
+pub fn note(message: fmt::Arguments<'_>) {
+    _ = writeln!(io::stderr(), "note: {message}");
 }
 
 pub fn write_json_string(out: &mut impl Write, text: &str) -> io::Result<()> {

@@ -3,6 +3,39 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use crate::Error;
+
+/// Writes a file so that it appears whole or not at all. On any error, what was at `path` is still there.
+///
+/// # Errors
+/// With the file's name and the cause.
+pub fn save(
+    path: impl AsRef<Path>,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Error> {
+    let path = path.as_ref();
+    let written = match std::fs::canonicalize(path) {
+        // Renaming would replace a device or a pipe, such as /dev/stdout, instead of writing to it.
+        _ if path.metadata().is_ok_and(|metadata| !metadata.is_file()) => {
+            std::fs::File::create(path).and_then(|mut file| content(&mut file))
+        }
+        Ok(linked) => write(&linked, content),
+        Err(_) => write(path, content),
+    };
+    // The temporary file's name would only confuse.
+    let cause = |error: io::Error| {
+        if error.kind() == io::ErrorKind::Other { error.to_string() } else { error.kind().to_string() }
+    };
+    written.map_err(|error| {
+        let cause = if error.kind() == io::ErrorKind::NotFound {
+            "its folder does not exist".to_owned()
+        } else {
+            cause(error)
+        };
+        Error::new(&path.display().to_string(), None, format_args!("cannot write: {cause}"))
+    })
+}
+
 /// Writes beside `path`, and renames once the content is on disk. On any error `path` is as it was.
 pub(crate) fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));

@@ -52,9 +52,9 @@ pub fn read_contest(source: Source<'_>) -> Result<Contest, Error> {
     }
 
     let lines = tokens.lines;
-    numbers.check_marks(&lines)?;
+    numbers.check_marks(lines.file())?;
     let names = Names::numbered(1, node_count as usize).map_err(|error| lines.file_error(error))?;
-    Ok(Contest { graph: edges.into_graph(names, Direction::Directed, &lines)?, from, to, k })
+    Ok(Contest { graph: edges.into_graph(names, Direction::Directed, lines.file())?, from, to, k })
 }
 
 struct Tokens<'a> {

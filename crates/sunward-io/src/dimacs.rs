@@ -86,9 +86,9 @@ pub(crate) fn read(mut lines: Lines<'_>, size: u64, direction: Direction) -> Res
             }
         }
     }
-    numbers.check_marks(&lines)?;
+    numbers.check_marks(lines.file())?;
     let names = number_nodes(&mut edges, header, &lines)?;
-    edges.into_graph(names, direction, &lines)
+    edges.into_graph(names, direction, lines.file())
 }
 
 /// Passes over whatever stands above the header, unless an arc does.

@@ -2,6 +2,7 @@
 
 use sunward::graph::{Edge, Names};
 
+use crate::columns::{IDENTIFIER_NAMES, WEIGHT_NAMES, end_columns};
 use crate::edges::Edges;
 use crate::error::quoted;
 use crate::lines::Lines;
@@ -9,78 +10,32 @@ use crate::number::{Weight, is_numeric};
 use crate::table::{Row, Table, find_column, plain};
 use crate::{Error, Format, GraphFile, GraphOptions};
 
-const SOURCE_NAMES: &[&str] = &[
-    "source",
-    "from",
-    "u",
-    "src",
-    "origin",
-    "start",
-    "tail",
-    "node1",
-    "fromnode",
-    "fromnodeid",
-    "fromid",
-    "sourceid",
-    "sourcenode",
-    "startnode",
-];
-const TARGET_NAMES: &[&str] = &[
-    "target",
-    "to",
-    "v",
-    "dst",
-    "dest",
-    "destination",
-    "end",
-    "goal",
-    "head",
-    "node2",
-    "tonode",
-    "tonodeid",
-    "toid",
-    "targetid",
-    "targetnode",
-    "endnode",
-];
-const WEIGHT_NAMES: &[&str] = &[
-    "weight",
-    "cost",
-    "length",
-    "distance",
-    "w",
-    "dist",
-    "len",
-    "time",
-    "traveltime",
-    "duration",
-    "km",
-    "miles",
-    "metres",
-    "meters",
-    "minutes",
-    "seconds",
-    "price",
-];
-/// Numeric columns that are no measure of an edge.
-const IDENTIFIER_NAMES: &[&str] = &["", "id", "key", "index", "osmid", "edgeid", "label", "name", "unnamed0"];
-
-/// The source and target columns of a header that names them in a usual way.
-pub(crate) fn end_columns(header: &Row) -> Option<(usize, usize)> {
-    find_column(header, SOURCE_NAMES).zip(find_column(header, TARGET_NAMES))
-}
-
 pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
-    let mut table = Table::open(lines, |row| end_columns(row).is_some())?;
+    let chosen = [&options.source, &options.target, &options.weight];
+    let named: Vec<String> =
+        chosen.into_iter().flatten().filter(|it| !is_numeric(it)).map(|it| plain(it)).collect();
+    let has_named = |row: &Row| row.len() > 1 && named.iter().any(|name| find_column(row, &[name]).is_some());
+    let mut table = Table::open(lines, |row| end_columns(row).is_some() || has_named(row))?;
     if !table.advance()? {
         return Err(table
             .lines
             .file_error("there are no edges; write one a line, as FROM TO or FROM TO WEIGHT"));
     }
-    let (source, target) = table.header.as_ref().and_then(end_columns).unwrap_or((0, 1));
-    let weight = match &options.weight {
+    let [source, target, weight] =
+        chosen.map(|choice| choice.as_ref().map(|choice| table.column(choice)).transpose());
+    let (source, target, weight) = (source?, target?, weight?);
+    let usual = table.header.as_ref().and_then(end_columns);
+    let free = |usual: Option<usize>, other: Option<usize>| {
+        usual.into_iter().chain(0..).find(|&column| ![other, weight].contains(&Some(column))).unwrap_or(0)
+    };
+    let source = source.unwrap_or_else(|| free(usual.map(|ends| ends.0), target));
+    let target = target.unwrap_or_else(|| free(usual.map(|ends| ends.1), Some(source)));
+    if source == target {
+        return Err(table.lines.file_error("--source and --target name the same column; choose two"));
+    }
+    let weight = match weight {
         _ if options.unweighted => None,
-        Some(choice) => Some(table.column(choice)?),
+        Some(column) => Some(column),
         None => guess_weight(&table, [source, target])?,
     };
     let (width, first_line) = (table.header.as_ref().unwrap_or(&table.row).len(), table.lines.number());
@@ -116,13 +71,14 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
             break;
         }
     }
-    numbers.check_marks(&table.lines)?;
+    numbers.check_marks(table.lines.file())?;
     if table.header.is_none() && width == 2 && begins_with_counts(&names, &edges) {
         return Err(table.lines.error_at(first_line, COUNTS_ADVICE));
     }
     Ok(GraphFile {
-        graph: edges.into_graph(names, options.direction(), &table.lines)?,
+        graph: edges.into_graph(names, options.direction(), table.lines.file())?,
         format: Format::EdgeList,
+        ends: Some([source, target].map(|column| table.column_name(column))),
         weight: weight.map(|column| table.column_name(column)),
     })
 }
@@ -146,8 +102,7 @@ fn begins_with_counts(names: &Names, edges: &Edges) -> bool {
             .is_some_and(|last| last == nodes || Some(last) == nodes.checked_sub(1))
 }
 
-const HEADER_ADVICE: &str =
-    "if this line is a header, name the columns source, target and weight; if a title, begin it with #";
+const HEADER_ADVICE: &str = "if this line is a header, name its columns with --source, --target and --weight; if a title, begin it with #";
 
 fn guess_weight(table: &Table<'_>, ends: [usize; 2]) -> Result<Option<usize>, Error> {
     let others =

@@ -2,7 +2,6 @@
 
 use sunward::graph::{Direction, Edge, Graph, MAX_EDGES, MAX_NODES, Names, NodeId};
 
-use crate::lines::Lines;
 use crate::number::Weight;
 use crate::{AnyGraph, Error};
 
@@ -55,12 +54,7 @@ impl Edges {
         self.list.push(Edge { from: NodeId::new(from), to: NodeId::new(to), weight });
     }
 
-    pub fn into_graph(
-        self,
-        names: Names,
-        direction: Direction,
-        lines: &Lines<'_>,
-    ) -> Result<AnyGraph, Error> {
+    pub fn into_graph(self, names: Names, direction: Direction, file: &str) -> Result<AnyGraph, Error> {
         let graph = match (self.first_float, self.first_inexact) {
             (None, _) => Graph::new(names, self.list, direction).map(AnyGraph::Integer),
             (Some(_), None) => {
@@ -73,9 +67,9 @@ impl Edges {
                     "this weight is too large to stay exact beside the fractional one on line {float}; \
                      make all weights whole, or write this one like 1.5e18"
                 );
-                return Err(lines.error_at(inexact, message));
+                return Err(Error::new(file, Some(inexact), message));
             }
         };
-        graph.map_err(|error| lines.file_error(error))
+        graph.map_err(|error| Error::new(file, None, error))
     }
 }

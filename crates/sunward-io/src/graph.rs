@@ -1,10 +1,12 @@
 //! Reading a graph, whatever its format.
 
 use sunward::Graph;
-use sunward::graph::{Direction, Names};
+use sunward::graph::{Coordinates, Direction, Names};
 
+use crate::error::quoted;
 use crate::lines::Lines;
-use crate::{Error, Source, dimacs, edge_table};
+use crate::table::plain;
+use crate::{Error, Source, dimacs, edge_table, graphml, matrix_market, prepared};
 
 /// A graph with the weight type that its file calls for.
 #[derive(Clone, Debug)]
@@ -23,6 +25,37 @@ impl AnyGraph {
             Self::Float(graph) => graph.names(),
         }
     }
+
+    /// Which ways edges can be crossed.
+    pub fn direction(&self) -> Direction {
+        match self {
+            Self::Integer(graph) => graph.direction(),
+            Self::Float(graph) => graph.direction(),
+        }
+    }
+
+    /// See [`Graph::with_coordinates`].
+    ///
+    /// # Errors
+    /// Unless there is one entry for each node.
+    pub fn with_coordinates(&self, coordinates: Coordinates) -> Result<Self, sunward::Error> {
+        match self {
+            Self::Integer(graph) => graph.with_coordinates(coordinates).map(Self::Integer),
+            Self::Float(graph) => graph.with_coordinates(coordinates).map(Self::Float),
+        }
+    }
+}
+
+impl From<Graph<u64>> for AnyGraph {
+    fn from(graph: Graph<u64>) -> Self {
+        Self::Integer(graph)
+    }
+}
+
+impl From<Graph<f64>> for AnyGraph {
+    fn from(graph: Graph<f64>) -> Self {
+        Self::Float(graph)
+    }
 }
 
 /// A graph file's format.
@@ -33,6 +66,12 @@ pub enum Format {
     Dimacs,
     /// A row for each edge.
     EdgeList,
+    /// GraphML.
+    GraphMl,
+    /// Matrix Market.
+    MatrixMarket,
+    /// What [`GraphFile::save`] writes.
+    Prepared,
 }
 
 /// A graph, and how its file was understood.
@@ -43,8 +82,17 @@ pub struct GraphFile {
     pub graph: AnyGraph,
     /// The format that was recognised.
     pub format: Format,
-    /// The column that the weights came from, in formats that have a choice.
+    /// The columns that the sources and targets came from, in an edge list.
+    pub ends: Option<[String; 2]>,
+    /// The column or attribute that the weights came from, in formats that have a choice.
     pub weight: Option<String>,
+}
+
+impl GraphFile {
+    /// A graph that came from no file, ready to [`save`](Self::save).
+    pub fn new(graph: impl Into<AnyGraph>) -> Self {
+        Self { graph: graph.into(), format: Format::Prepared, ends: None, weight: None }
+    }
 }
 
 /// What a file cannot say for itself.
@@ -54,6 +102,9 @@ pub struct GraphOptions {
     undirected: bool,
     pub(crate) weight: Option<String>,
     pub(crate) unweighted: bool,
+    pub(crate) source: Option<String>,
+    pub(crate) target: Option<String>,
+    pub(crate) degrees: bool,
 }
 
 impl GraphOptions {
@@ -68,7 +119,25 @@ impl GraphOptions {
         self
     }
 
-    /// Takes the weights from the column with this name, or this number from 1.
+    /// Takes an edge list's sources from the column with this name, or this number from 1.
+    pub fn source(mut self, column: impl Into<String>) -> Self {
+        self.source = Some(column.into());
+        self
+    }
+
+    /// Likewise its targets.
+    pub fn target(mut self, column: impl Into<String>) -> Self {
+        self.target = Some(column.into());
+        self
+    }
+
+    /// Whether GraphML's `x` and `y` are longitude and latitude, even if the file does not say so.
+    pub fn degrees(mut self, degrees: bool) -> Self {
+        self.degrees = degrees;
+        self
+    }
+
+    /// Takes the weights from the column or attribute with this name, or the column with this number from 1.
     pub fn weight(mut self, column: impl Into<String>) -> Self {
         self.weight = Some(column.into());
         self
@@ -89,19 +158,62 @@ impl GraphOptions {
 ///
 /// # Errors
 /// With the line, the cause and a remedy, if the file is malformed, ambiguous or past a limit.
-pub fn read_graph(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
+pub fn read_graph(mut source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
+    if prepared::recognises(&mut source)? {
+        return read_prepared(source, options);
+    }
     let size = source.size;
     let lines = Lines::open(source)?;
-    if !dimacs::recognises(&lines) {
-        return edge_table::read(lines, options);
-    }
-    if options.weight.is_some() || options.unweighted {
-        return Err(lines
-            .file_error("a DIMACS file has one weight and no columns; leave out --weight and --unweighted"));
-    }
-    Ok(GraphFile {
-        graph: dimacs::read(lines, size, options.direction())?,
-        format: Format::Dimacs,
-        weight: None,
-    })
+    let (format, called) = match () {
+        () if graphml::recognises(&lines) => (Format::GraphMl, "GraphML"),
+        () if matrix_market::recognises(&lines) => (Format::MatrixMarket, "Matrix Market"),
+        () if dimacs::recognises(&lines) => (Format::Dimacs, "DIMACS"),
+        () => return edge_table::read(lines, options),
+    };
+    let needless = match format {
+        _ if options.source.is_some() || options.target.is_some() => {
+            "no columns; leave out --source and --target"
+        }
+        Format::GraphMl => return graphml::read(lines, options),
+        Format::Dimacs if options.weight.is_some() || options.unweighted => {
+            "one weight and no columns; leave out --weight and --unweighted"
+        }
+        _ if options.weight.is_some() => "one weight and no columns; leave out --weight",
+        Format::Dimacs => {
+            return Ok(GraphFile {
+                format,
+                ..GraphFile::new(dimacs::read(lines, size, options.direction())?)
+            });
+        }
+        _ => return Ok(GraphFile { format, ..GraphFile::new(matrix_market::read(lines, options)?) }),
+    };
+    Err(lines.file_error(format_args!("a {called} file has {needless}")))
+}
+
+/// Options that agree with how the file was prepared are allowed, so that it can stand in for the original.
+fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
+    let name = source.name.clone();
+    let file = prepared::graph::read(source)?;
+    let is_weighted = match &file.graph {
+        AnyGraph::Integer(graph) => options.unweighted && graph.edges().iter().any(|edge| edge.weight != 1),
+        AnyGraph::Float(_) => true,
+    };
+    let conflict = match (&options.weight, &file.weight) {
+        _ if options.undirected && file.graph.direction() == Direction::Directed => {
+            "without --undirected".to_owned()
+        }
+        _ if options.unweighted && is_weighted => "without --unweighted".to_owned(),
+        (Some(asked), Some(used)) if plain(asked) != plain(used) => {
+            format!("with the weight {}", quoted(used))
+        }
+        (Some(_), None) => "without --weight".to_owned(),
+        _ => return Ok(file),
+    };
+    Err(Error::new(
+        &name,
+        None,
+        format_args!(
+            "this was prepared {conflict}; leave out that flag, or prepare the original again with it"
+        ),
+    ))
 }

@@ -14,23 +14,32 @@
 
 mod atomic;
 mod boards;
+mod columns;
 mod contest;
+mod coordinates;
 mod dimacs;
 mod edge_table;
 mod edges;
 mod error;
 mod graph;
+mod graphml;
 mod lines;
+mod matrix_market;
+mod node_lists;
 mod number;
+mod prepared;
 mod queries;
 mod source;
 mod table;
 mod table_cache;
 
+pub use atomic::save;
 pub use boards::{read_board, read_boards};
 pub use contest::{Contest, read_contest};
+pub use coordinates::read_coordinates;
 pub use error::Error;
 pub use graph::{AnyGraph, Format, GraphFile, GraphOptions, read_graph};
+pub use node_lists::{read_closures, read_nodes};
 pub use queries::read_queries;
 pub use source::Source;
 pub use table_cache::{CacheEvent, TableCache};

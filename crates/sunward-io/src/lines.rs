@@ -1,7 +1,7 @@
 //! Numbered lines, streamed through one small buffer.
 
 use std::fmt::Display;
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::ops::Range;
 
 use crate::source::read_error;
@@ -103,6 +103,15 @@ impl<'a> Lines<'a> {
             rest = &rest[taken..];
             Some(line)
         })
+    }
+
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The file's name, and all that is unread.
+    pub fn into_rest(mut self) -> (String, Box<dyn Read + 'a>) {
+        (self.file, Box::new(Cursor::new(self.buffer.split_off(self.unread)).chain(self.reader)))
     }
 
     /// The file's extension in lower case, ignoring a last `.gz`.

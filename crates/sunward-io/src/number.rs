@@ -29,7 +29,7 @@ pub(crate) fn is_numeric(text: &str) -> bool {
 #[derive(Debug, Default)]
 pub(crate) struct Numbers {
     /// Whether `1,234` is known to be a little over 1.
-    comma_is_decimal: bool,
+    pub comma_is_decimal: bool,
     /// The first line with each kind of mark.
     point: Option<u64>,
     comma: Option<(u64, String)>,
@@ -59,11 +59,16 @@ impl Numbers {
 
     #[inline]
     pub fn weight(&mut self, text: &str, lines: &Lines<'_>) -> Result<Weight, Error> {
+        self.parse_weight(text, lines.number()).map_err(|cause| lines.error(cause))
+    }
+
+    #[inline]
+    pub fn parse_weight(&mut self, text: &str, line: u64) -> Result<Weight, String> {
         match text.parse() {
             Ok(integer) if integer <= LARGEST_INTEGER => Ok(Weight::Integer(integer)),
-            _ => self.unusual_weight(text, lines.number()).map_err(|fault| match text {
-                "" => lines.error("the weight is missing; fill it in, or remove the row"),
-                _ => lines.error(format_args!("the weight {} {fault}", quoted(text))),
+            _ => self.unusual_weight(text, line).map_err(|fault| match text {
+                "" => "the weight is missing; fill it in, or remove the row".to_owned(),
+                _ => format!("the weight {} {fault}", quoted(text)),
             }),
         }
     }
@@ -96,7 +101,7 @@ impl Numbers {
     }
 
     /// Call after the last number.
-    pub fn check_marks(&self, lines: &Lines<'_>) -> Result<(), Error> {
+    pub fn check_marks(&self, file: &str) -> Result<(), Error> {
         let Some((line, text)) = &self.comma else { return Ok(()) };
         let doubt = match self.point {
             Some(other) => format!("has a comma, but a number on line {other} has a point"),
@@ -104,6 +109,6 @@ impl Numbers {
             None => return Ok(()),
         };
         let remedy = "write every number with a decimal point and no thousands separator";
-        Err(lines.error_at(*line, format_args!("{} {doubt}; {remedy}", quoted(text))))
+        Err(Error::new(file, Some(*line), format_args!("{} {doubt}; {remedy}", quoted(text))))
     }
 }

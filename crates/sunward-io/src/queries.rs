@@ -2,7 +2,7 @@
 
 use sunward::graph::{Names, NodeId, NodeRef};
 
-use crate::edge_table::end_columns;
+use crate::columns::end_columns;
 use crate::error::quoted;
 use crate::lines::Lines;
 use crate::table::{Row, Table};

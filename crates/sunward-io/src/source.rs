@@ -4,17 +4,22 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
 use crate::Error;
 
+pub(crate) const NOT_TEXT: &str = "this is not UTF-8 text; name its encoding with --encoding, such as --encoding windows-1252, or save it as UTF-8";
+
 /// A named stream of bytes to read a file from. It may be gzipped.
 ///
-/// Text is UTF-8, or UTF-16 with a byte-order mark.
+/// Text is UTF-8, or UTF-16 with a byte-order mark, unless an [`encoding`](Self::encoding) is named.
 pub struct Source<'a> {
-    name: String,
+    pub(crate) name: String,
     reader: Box<dyn Read + 'a>,
+    is_unzipped: bool,
+    encoding: Option<&'static Encoding>,
     /// The size on disk; 0 if unknown.
     pub(crate) size: u64,
 }
@@ -37,23 +42,53 @@ impl<'a> Source<'a> {
 
     /// Any reader. `name` appears in messages, and its extension is a hint at the format.
     pub fn new(name: impl Into<String>, reader: impl Read + 'a) -> Self {
-        Self { name: name.into(), reader: Box::new(reader), size: 0 }
+        Self { name: name.into(), reader: Box::new(reader), is_unzipped: false, encoding: None, size: 0 }
+    }
+
+    /// Reads text in the encoding with this [WHATWG label](https://encoding.spec.whatwg.org/#names-and-labels),
+    /// such as `windows-1252` or `shift_jis`. A byte-order mark still comes first.
+    ///
+    /// # Errors
+    /// If there is no such label.
+    pub fn encoding(self, label: &str) -> Result<Self, Error> {
+        let Some(encoding) = Encoding::for_label_no_replacement(label.as_bytes()) else {
+            let advice = "try windows-1252, latin1, utf-16le, shift_jis or gbk";
+            return Err(Error::new(
+                &self.name,
+                None,
+                format_args!("there is no encoding {label:?}; {advice}"),
+            ));
+        };
+        // Decoding UTF-8 would replace what is invalid, where passing it through gets it reported.
+        Ok(Self { encoding: Some(encoding).filter(|&encoding| encoding != UTF_8), ..self })
+    }
+
+    fn wrap<R: Read + 'a>(&mut self, outer: impl FnOnce(Box<dyn Read + 'a>) -> R) {
+        self.reader = Box::new(outer(std::mem::replace(&mut self.reader, Box::new(io::empty()))));
+    }
+
+    /// Up to `count` of the first bytes, unzipped. They are still there to be read.
+    pub(crate) fn peek(&mut self, count: usize) -> Result<Vec<u8>, Error> {
+        if !std::mem::replace(&mut self.is_unzipped, true) && self.peek(2)? == [0x1f, 0x8b] {
+            self.wrap(MultiGzDecoder::new);
+        }
+        let mut start = Vec::new();
+        let read = self.reader.by_ref().take(count as u64).read_to_end(&mut start);
+        read.map_err(|error| read_error(&self.name, &error))?;
+        self.wrap(|rest| Cursor::new(start.clone()).chain(rest));
+        Ok(start)
+    }
+
+    /// The name, and the content unzipped.
+    pub(crate) fn into_bytes(mut self) -> Result<(String, Box<dyn Read + 'a>), Error> {
+        self.peek(0).map(|_| (self.name, self.reader))
     }
 
     /// The name, and the content as UTF-8.
-    pub(crate) fn into_text(mut self) -> Result<(String, Box<dyn Read + 'a>), Error> {
-        let mut magic = Vec::new();
-        self.reader
-            .by_ref()
-            .take(2)
-            .read_to_end(&mut magic)
-            .map_err(|error| read_error(&self.name, &error))?;
-        let gzipped = magic == [0x1f, 0x8b];
-        let whole = Cursor::new(magic).chain(self.reader);
-        let bytes: Box<dyn Read> =
-            if gzipped { Box::new(MultiGzDecoder::new(whole)) } else { Box::new(whole) };
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        Ok((self.name, Box::new(text)))
+    pub(crate) fn into_text(self) -> Result<(String, Box<dyn Read + 'a>), Error> {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(self.encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
+        self.into_bytes().map(|(name, bytes)| (name, Box::new(decoder.build(bytes)) as Box<dyn Read>))
     }
 }
 

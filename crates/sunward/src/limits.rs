@@ -155,6 +155,11 @@ impl Meter {
         Ok(())
     }
 
+    /// Looks at every limit now, for work that comes in a few large steps.
+    pub fn check(&mut self, memory: usize) -> Result<(), Reason> {
+        if self.limits.memory.is_some_and(|most| memory > most) { Err(Reason::Memory) } else { self.look(0) }
+    }
+
     /// Grants up to `wanted` expansions in advance, to a search whose memory does not grow. It must take
     /// those that it does not use off `expanded` again.
     pub fn lease(&mut self, wanted: u64) -> Result<u64, Reason> {

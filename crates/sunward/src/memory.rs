@@ -33,7 +33,7 @@ fn ask_for_huge_pages<T>(vec: &mut Vec<T>) {
     // Advice on only part of an allocation would split its mapping, and the allocator could then no
     // longer grow it without copying.
     let before = start.addr() % PAGE;
-    if bytes >= 4 << 20 {
+    if bytes >= 2 << 20 {
         // SAFETY: the range is the pages that the vector lies on, and this advice changes neither their
         // contents nor their validity. If it is refused, nothing happens.
         unsafe { libc::madvise(start.wrapping_sub(before).cast(), before + bytes, libc::MADV_HUGEPAGE) };

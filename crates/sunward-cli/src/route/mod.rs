@@ -1,44 +1,48 @@
 //! `sunward route`: shortest paths in a graph file.
 
+mod csv;
+mod geojson;
+mod place;
 mod print;
+mod stream;
+mod words;
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use clap::{ArgGroup, ValueEnum};
-use sunward::graph::{Algorithm, GraphPath, NodeId, Paths, Route};
-use sunward::{Error, Graph, Guarantee};
-use sunward_io::{AnyGraph, GraphOptions, Source, read_graph, read_queries};
+use sunward::Graph;
+use sunward::graph::{Algorithm, Route, Surface, Variety};
+use sunward_io::{AnyGraph, read_closures, read_queries};
 
 use crate::args::Shared;
-use crate::ordered;
-use crate::report::{Exit, Number, Status, Summary};
-use print::Printer;
+use crate::network::Network;
+use crate::report::{Exit, Number, Summary};
+use crate::{ordered, sheet};
+use print::{Item, Printer};
 
 const EXAMPLES: &str = "Examples:
   sunward route examples/town.txt --undirected --from Harbour --to Castle -k 3
-  sunward route roads.gr.gz --queries trips.csv --costs-only --json";
+  sunward route roads.gr.gz --queries trips.csv --costs-only --json
+  sunward route city.graphml --weight length --from 47.31,8.52 --to 47.37,8.54 --alternatives 3 --geojson";
 
-/// Find the shortest path, or the K shortest, in a graph
+/// Find the shortest path, the K shortest, or real alternatives in a graph
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group = ArgGroup::new("question").required(true).args(["from", "queries"]))]
 pub struct Args {
-    /// A DIMACS .gr file or an edge list, gzipped or not; - is standard input
-    graph: PathBuf,
-
-    /// The node to start from
-    #[arg(long, value_name = "NODE", requires = "to", allow_negative_numbers = true)]
+    /// The node to start from; with coordinates also a position, as LAT,LON or X,Y
+    #[arg(long, value_name = "NODE", requires = "to", allow_hyphen_values = true)]
     from: Option<String>,
 
-    /// The node to reach
+    /// The node or position to reach
     #[arg(
         long,
         value_name = "NODE",
         requires = "from",
         conflicts_with = "queries",
-        allow_negative_numbers = true
+        allow_hyphen_values = true
     )]
     to: Option<String>,
 
@@ -66,21 +70,36 @@ pub struct Args {
     #[arg(long, value_name = "COST", allow_negative_numbers = true)]
     max_cost: Option<String>,
 
-    /// The column that holds the weights, by name or by number from 1
-    #[arg(long, value_name = "NAME")]
-    weight: Option<String>,
+    /// Find up to N routes that really differ, the shortest among them
+    #[arg(long, value_name = "N", conflicts_with_all = ["k", "walks", "parallel_edges"])]
+    alternatives: Option<NonZeroUsize>,
 
-    /// Count every edge as 1
-    #[arg(long, conflicts_with = "weight")]
-    unweighted: bool,
+    /// The most of any earlier route that an alternative may share [default: 60%]
+    #[arg(long, value_name = "SHARE", visible_alias = "overlap", requires = "alternatives", value_parser = share)]
+    max_overlap: Option<f64>,
 
-    /// Let every edge be crossed both ways
-    #[arg(long)]
-    undirected: bool,
+    /// The most that an alternative may cost, as a multiple of the shortest path [default: 1.3]
+    #[arg(long, value_name = "FACTOR", visible_alias = "stretch", requires = "alternatives")]
+    max_stretch: Option<f64>,
+
+    /// Close what this file lists: a node, or FROM TO, on each line
+    #[arg(long, value_name = "FILE")]
+    avoid: Option<PathBuf>,
+
+    /// Print CSV, with a row for each node of each path
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+
+    /// Print GeoJSON; the graph needs longitudes and latitudes
+    #[arg(long, conflicts_with_all = ["json", "csv", "costs_only"])]
+    geojson: bool,
 
     /// How to search for a single path
     #[arg(long, value_name = "NAME", value_enum, ignore_case = true, default_value_t = Algo::Auto)]
     algo: Algo,
+
+    #[command(flatten)]
+    network: Network,
 
     #[command(flatten)]
     shared: Shared,
@@ -91,59 +110,118 @@ enum Algo {
     Auto,
     Bidirectional,
     Dijkstra,
+    #[value(aliases = ["a*", "a-star"])]
+    Astar,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Words,
+    Json,
+    Csv,
+    GeoJson,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let share = number.trim().parse::<f64>().ok().map(|number| number / whole);
+    share.filter(|share| (0.0..=1.0).contains(share)).ok_or("write it like 60% or 0.6")
+}
+
+impl Args {
+    fn style(&self) -> Style {
+        match (self.shared.json, self.csv, self.geojson) {
+            (true, ..) => Style::Json,
+            (_, true, _) => Style::Csv,
+            (.., true) => Style::GeoJson,
+            _ => Style::Words,
+        }
+    }
+
+    /// How many paths are asked for.
+    fn wanted(&self) -> u64 {
+        self.alternatives.map_or(self.k, |count| count.get() as u64)
+    }
+
+    fn variety(&self) -> Option<Variety> {
+        let variety =
+            self.max_overlap.into_iter().fold(Variety::new(self.alternatives?.get()), Variety::max_overlap);
+        Some(self.max_stretch.into_iter().fold(variety, Variety::max_stretch))
+    }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    if args.k > 1 && args.algo != Algo::Auto {
+    // The lists of paths are A* already, with the exact distance as their heuristic.
+    if args.k > 1 && !matches!(args.algo, Algo::Auto | Algo::Astar) {
         bail!("--algo chooses how to find a single path; leave out either it or -k");
     }
-    if args.graph.as_os_str() == "-" && args.queries.as_ref() == Some(&args.graph) {
-        bail!("the graph and --queries cannot both be standard input");
-    }
-    let mut options = GraphOptions::new().undirected(args.undirected).unweighted(args.unweighted);
-    if let Some(column) = &args.weight {
-        options = options.weight(column);
-    }
-    match read_graph(Source::open(&args.graph)?, &options)?.graph {
+    match args.network.read(&args.shared.files)?.graph {
         AnyGraph::Integer(graph) => answer_all(&graph, args),
         AnyGraph::Float(graph) => answer_all(&graph, args),
     }
 }
 
 fn answer_all<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> {
+    check_coordinates(graph, args)?;
+    let files = &args.shared.files;
     let ceiling = args.max_cost.as_ref().map(|text| {
         W::parse_ceiling(text)
             .with_context(|| format!("--max-cost is {text:?}, but must be a number of zero or more"))
     });
     let ceiling = ceiling.transpose()?;
     let pairs = match (&args.queries, &args.from, &args.to) {
-        (Some(file), ..) => read_queries(Source::open(file)?, graph.names())?,
+        (Some(file), ..) => read_queries(files.open(file)?, graph.names())?,
         (None, Some(from), Some(to)) => {
-            vec![(graph.node(from).context("--from")?, graph.node(to).context("--to")?)]
+            vec![(place::resolve(graph, "--from", from)?, place::resolve(graph, "--to", to)?)]
         }
         _ => bail!("give --from and --to, or --queries"),
+    };
+    let closures = match &args.avoid {
+        Some(file) => read_closures(files.open(file)?, graph)?,
+        None => graph.changes(),
     };
     let limits = args.shared.limits();
     let algorithm = match args.algo {
         Algo::Auto => Algorithm::Auto,
         Algo::Bidirectional => Algorithm::Bidirectional,
         Algo::Dijkstra => Algorithm::Dijkstra,
+        Algo::Astar => Algorithm::AStar,
     };
-    let ask = |(from, to): (NodeId, NodeId), out: &mut ordered::Output<'_>| {
-        let mut route = graph
-            .route(from, to)
-            .limits(limits.clone())
-            .parallel_edges(args.parallel_edges)
-            .algorithm(algorithm);
-        if let Some(ceiling) = ceiling {
-            route = route.max_cost(ceiling);
-        }
-        let mut printer = Printer::new(graph, (from, to), args, out);
+    let ask = |index: usize, out: &mut ordered::Output<'_>| {
+        let ends = pairs[index];
+        let route = graph.route(ends.0, ends.1).limits(limits.clone()).changes(&closures);
+        let route = ceiling
+            .into_iter()
+            .fold(route.parallel_edges(args.parallel_edges).algorithm(algorithm), Route::max_cost);
+        let mut printer = Printer { graph, ends, args, out, is_first: index == 0, printed: 0 };
         answer(route, args, &mut printer).with_context(|| printer.trip())
     };
-    match args.queries {
-        Some(_) => ordered::batch(pairs.len(), args.shared.threads(), |index, out| ask(pairs[index], out)),
-        None => ordered::single(|out| ask(pairs[0], out)),
+    match args.style() {
+        Style::Csv => sheet::write_rows(&mut io::stdout(), [csv::columns(args)])?,
+        Style::GeoJson => io::stdout().write_all(geojson::OPENING.as_bytes())?,
+        Style::Words | Style::Json => {}
+    }
+    let exit = match args.queries {
+        Some(_) => ordered::batch(pairs.len(), args.shared.threads(), ask),
+        None => ordered::single(|out| ask(0, out)),
+    };
+    if args.geojson {
+        io::stdout().write_all(geojson::CLOSING.as_bytes())?;
+    }
+    exit
+}
+
+fn check_coordinates<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<()> {
+    match graph.coordinates().map(|coordinates| coordinates.surface()) {
+        None if args.geojson => bail!("--geojson needs longitudes and latitudes; give them with --coords"),
+        None if args.algo == Algo::Astar && graph.index_size().is_none() => {
+            bail!("--algo astar needs to know where the nodes are; add --coords, or prepare the graph")
+        }
+        Some(Surface::Plane) if args.geojson => bail!(
+            "--geojson needs longitudes and latitudes, but this graph has x and y; give others with --coords, or add \
+             --degrees if that is what they are"
+        ),
+        _ => Ok(()),
     }
 }
 
@@ -152,70 +230,32 @@ fn answer<W: Number>(
     args: &Args,
     printer: &mut Printer<'_, W, impl Write>,
 ) -> anyhow::Result<Exit> {
-    let summary = if args.k == 1 {
-        let (summary, path) = Summary::of(route.shortest()?);
-        if let Some(path) = path {
-            printer.path(path.cost, Some(&path).filter(|_| !args.costs_only))?;
+    let summary = match args.variety() {
+        Some(variety) => {
+            let (summary, routes) = Summary::of(route.alternatives(variety)?);
+            for route in routes.iter().flatten() {
+                let path = Some(&route.path).filter(|_| !args.costs_only);
+                printer.path(Item {
+                    cost: route.path.cost,
+                    path,
+                    figures: Some((route.overlap, route.stretch)),
+                })?;
+            }
+            summary
         }
-        summary
-    } else {
-        stream(if args.walks { route.walks() } else { route.paths() }, args, printer)?
+        None if args.k == 1 => {
+            let (summary, path) = Summary::of(route.shortest()?);
+            if let Some(path) = path {
+                printer.path(Item {
+                    cost: path.cost,
+                    path: Some(&path).filter(|_| !args.costs_only),
+                    figures: None,
+                })?;
+            }
+            summary
+        }
+        None => stream::stream(if args.walks { route.walks() } else { route.paths() }, args, printer)?,
     };
     printer.finish(&summary)?;
     Ok(summary.exit())
-}
-
-/// Prints paths as they are found, in chunks, so that the clock is read seldom and leaves printing out.
-fn stream<W: Number>(
-    mut paths: Paths<W>,
-    args: &Args,
-    printer: &mut Printer<'_, W, impl Write>,
-) -> anyhow::Result<Summary<W>> {
-    /// The most nodes, or costs, in a chunk.
-    const CHUNK: usize = 1 << 14;
-    let mut chunk: Vec<(W, Option<GraphPath<W>>)> = Vec::new();
-    let (mut count, mut elapsed) = (0, paths.stats().elapsed);
-    let mut end: Option<Result<(), Error>> = None;
-    // Chunks begin small, so that the first paths show while a slow search goes on.
-    let mut chunk_paths = 1;
-    while end.is_none() {
-        let (began, mut size) = (Instant::now(), 0);
-        while end.is_none() && size < CHUNK && chunk.len() < chunk_paths {
-            match paths.next_cost() {
-                Ok(Some(cost)) => {
-                    let path = if args.costs_only { None } else { paths.current() };
-                    size += path.as_ref().map_or(1, |path| path.nodes.len());
-                    chunk.push((cost, path));
-                    count += 1;
-                    end = (count == args.k).then_some(Ok(()));
-                }
-                other => end = Some(other.map(drop)),
-            }
-        }
-        let spent = began.elapsed();
-        elapsed += spent;
-        let is_slow = spent > Duration::from_millis(20);
-        paths.off_the_clock(|| {
-            chunk.drain(..).try_for_each(|(cost, path)| printer.path(cost, path.as_ref()))?;
-            if is_slow { printer.flush() } else { Ok(()) }
-        })?;
-        if !is_slow {
-            chunk_paths = (2 * chunk_paths).min(CHUNK);
-        }
-    }
-
-    let guarantee = if count > 0 { Guarantee::Optimal } else { Guarantee::None };
-    let summary = |status| Summary { status, guarantee, expanded: paths.stats().expanded, elapsed };
-    match end {
-        Some(Err(Error::Stopped(reason))) => {
-            Ok(summary(Status::Stopped { reason, lower_bound: Some(paths.lower_bound()) }))
-        }
-        Some(Err(error)) => {
-            if count > 0 {
-                printer.finish(&summary(Status::Failed))?;
-            }
-            Err(error.into())
-        }
-        _ => Ok(summary(if count > 0 { Status::Found } else { Status::Unreachable })),
-    }
 }

@@ -1,14 +1,12 @@
 //! Working out a table's separator and header from its first lines.
 
-use super::row::{Row, Separator};
+use super::row::{DELIMITERS, Row, Separator};
 use crate::number::is_numeric;
 
 /// How many lines are looked at.
 pub(super) const SAMPLE_LINES: usize = 400;
 /// How many rows of title may stand above a header.
 const MOST_TITLE_ROWS: usize = 20;
-
-const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
 
 pub(super) struct Layout {
     pub separator: Separator,

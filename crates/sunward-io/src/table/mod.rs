@@ -12,6 +12,7 @@ use crate::Error;
 use crate::error::quoted;
 use crate::lines::Lines;
 use crate::number::Numbers;
+use crate::source::NOT_TEXT;
 
 /// The most lines that one quoted field may span.
 const MOST_JOINED_LINES: usize = 100;
@@ -45,6 +46,9 @@ impl<'a> Table<'a> {
         let Layout { separator, header } = Layout::of(&sample, is_header);
         for _ in 0..header.as_ref().map_or(0, |(index, _)| index + 1) {
             lines.advance()?;
+        }
+        if header.is_some() && comment(&String::from_utf8_lossy(lines.line())).is_none() {
+            text(&lines)?;
         }
         Ok(Self { lines, separator, header: header.map(|(_, row)| row), row: Row::default() })
     }
@@ -151,5 +155,5 @@ impl<'a> Table<'a> {
 
 pub(crate) fn text<'a>(lines: &'a Lines<'_>) -> Result<&'a str, Error> {
     let text = str::from_utf8(lines.line()).ok().filter(|text| !text.contains('\0'));
-    text.ok_or_else(|| lines.error("this is not UTF-8 text; save the file as UTF-8"))
+    text.ok_or_else(|| lines.error(NOT_TEXT))
 }

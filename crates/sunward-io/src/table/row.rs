@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+pub(super) const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
+
 /// What stands between a table's fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Separator {
@@ -22,6 +24,19 @@ impl Row {
         let mut row = Self::default();
         row.split(line, separator);
         row
+    }
+
+    /// A line on its own: whole, or split by whichever separator makes the most of it known.
+    pub fn reading_of(line: &str, is_known: impl Fn(&str) -> bool) -> Self {
+        let separators = DELIMITERS.map(Separator::Byte).into_iter().chain([Separator::Spaces]);
+        let readings = separators.map(|separator| (separator, Self::of(line, separator)));
+        let fit = |(separator, row): &(Separator, Self)| {
+            let known = row.iter().filter(|field| is_known(field)).count();
+            let is_whole = known == row.len();
+            // If something is unknown, the message should name that and no more.
+            (is_whole, is_whole && row.len() <= 1, known, *separator != Separator::Spaces && row.len() > 1)
+        };
+        readings.rev().max_by_key(fit).map(|(_, row)| row).unwrap_or_default()
     }
 
     pub fn len(&self) -> usize {

@@ -1,6 +1,6 @@
 //! One shortest path, by waves from both ends.
 
-use super::wave::{Guide, Wave};
+use super::wave::{Guide, Label, Wave};
 use super::{EdgeId, Graph, GraphPath, NONE, NodeId};
 use crate::cost::lesser;
 use crate::limits::Meter;
@@ -49,12 +49,8 @@ impl<W: Cost> Guide<W> for Lookout<'_, W> {
 
 impl<W: Cost> Bidirectional<W> {
     pub fn new(graph: &Graph<W>, from: NodeId, to: NodeId) -> Self {
-        let [forward, backward] = [from, to].map(|origin| {
-            let mut wave = graph.0.waves.lease();
-            wave.restart(origin.0, graph.node_count(), graph.0.band_shift);
-            wave
-        });
-        let best = if from == to {
+        let [forward, backward] = [from, to].map(|origin| graph.wave_from(origin));
+        let best = if from == to && !graph.is_closed(to) {
             Meeting { cost: W::ZERO, node: to.0 }
         } else {
             Meeting { cost: W::UNREACHED, node: NONE }
@@ -69,12 +65,12 @@ impl<W: Cost> Bidirectional<W> {
                 return Err(Reason::Cost);
             }
             // The smaller front gains more distance for the same work.
-            let (wave, other, links) = if self.forward.front_size() <= self.backward.front_size() {
-                (&mut self.forward, &self.backward, graph.outgoing())
+            let (wave, other, side) = if self.forward.front_size() <= self.backward.front_size() {
+                (&mut self.forward, &self.backward, graph.forward())
             } else {
-                (&mut self.backward, &self.forward, graph.incoming())
+                (&mut self.backward, &self.forward, graph.backward())
             };
-            wave.advance(links, &mut Lookout { other, best: &mut self.best }, meter, other.bytes())?;
+            wave.advance(side, &mut Lookout { other, best: &mut self.best }, meter, other.bytes())?;
         }
         if self.cost().zip(ceiling).is_some_and(|(cost, ceiling)| cost > ceiling) {
             return Err(Reason::Cost);
@@ -100,16 +96,25 @@ impl<W: Cost> Bidirectional<W> {
     pub fn path(&self) -> Option<GraphPath<W>> {
         self.cost()?;
         let middle = self.best.node;
-        let (mut nodes, mut edges) = (vec![NodeId(middle)], Vec::new());
-        for wave in [&self.forward, &self.backward] {
-            nodes.reverse();
-            edges.reverse();
-            for label in wave.trail(middle) {
-                nodes.push(NodeId(label.parent));
-                edges.push(EdgeId(label.edge));
-            }
-        }
         let cost = self.forward.distance(middle).capped_plus(self.backward.distance(middle));
-        Some(Path { cost, nodes, edges })
+        Some(joined(&self.forward, middle, None, &self.backward, cost))
     }
+}
+
+/// The forward wave's path to `middle`, perhaps an edge to another node, and the backward wave's from there.
+pub(super) fn joined<W: Cost>(
+    forward: &Wave<W>,
+    middle: u32,
+    bridge: Option<(EdgeId, u32)>,
+    backward: &Wave<W>,
+    cost: W,
+) -> GraphPath<W> {
+    let step = |label: Label<W>| (NodeId(label.parent), EdgeId(label.edge));
+    let mut steps = (vec![NodeId(middle)], Vec::new());
+    steps.extend(forward.trail(middle).map(step));
+    steps.0.reverse();
+    steps.1.reverse();
+    steps.extend(bridge.map(|(edge, head)| (NodeId(head), edge)));
+    steps.extend(backward.trail(bridge.map_or(middle, |(_, head)| head)).map(step));
+    Path { cost, nodes: steps.0, edges: steps.1 }
 }

@@ -3,25 +3,45 @@
 //! Build a [`Graph`], then ask it for a [`Route`].
 
 mod adjacency;
+mod alternatives;
 mod bidirectional;
+mod changes;
+mod components;
+mod geometry;
+mod hierarchy;
+mod matrix;
 mod names;
 mod ranked;
 mod route;
+mod shortest;
 mod to_target;
 mod wave;
 
 use std::borrow::Cow;
 use std::convert::Infallible;
 use std::fmt::{self, Display, Write};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use adjacency::{Adjacency, Link};
+use adjacency::{Links, Side};
+pub use alternatives::{Alternative, Variety};
+pub use changes::Changes;
+pub use geometry::{Coordinates, Surface};
+pub use hierarchy::IndexSize;
+use hierarchy::{Heading, Hierarchy};
+pub use matrix::{MAX_MATRIX_CELLS, Matrix, MatrixQuery};
 pub use names::{Names, NodeRef};
 pub use ranked::{Costs, Paths};
 pub use route::{Algorithm, Route, RouteResult};
 
-use crate::pool::Pool;
+use crate::pool::{Lease, Pool};
 use crate::{Cost, Error, Indexed, Path, Problem, Reversible};
+
+/// What `sunward-io` needs to store an index. No part of the public API.
+#[doc(hidden)]
+pub mod raw {
+    pub use super::adjacency::{Adjacency, Link};
+    pub use super::hierarchy::Parts;
+}
 
 /// The most nodes that a graph holds.
 pub const MAX_NODES: usize = (1 << 31) - 1;
@@ -103,15 +123,19 @@ pub type GraphPath<W> = Path<NodeId, W, EdgeId>;
 /// # Ok::<(), sunward::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Graph<W: Cost>(Arc<Shared<W>>);
+pub struct Graph<W: Cost> {
+    shared: Arc<Shared<W>>,
+    hierarchy: Option<Arc<Hierarchy<W>>>,
+    geometry: Option<Arc<geometry::Geometry>>,
+    /// Set only on the handle that a query holds.
+    overlay: Option<Arc<changes::Overlay<W>>>,
+}
 
 struct Shared<W: Cost> {
     names: Names,
     edges: Vec<Edge<W>>,
-    outgoing: Adjacency<W>,
-    /// `None` when undirected, as it would equal `outgoing`.
-    incoming: Option<Adjacency<W>>,
-    band_shift: i32,
+    direction: Direction,
+    links: OnceLock<Links<W>>,
     waves: Pool<wave::Wave<W>>,
     places: Pool<ranked::Places>,
     searchers: Pool<route::DenseSearcher<W>>,
@@ -167,7 +191,11 @@ impl<W: Cost> Graph<W> {
     /// # Errors
     /// [`Error::InvalidCost`] for a negative, NaN or infinite weight, [`Error::UnknownNode`] for an end
     /// that is not in `names`, and [`Error::Invalid`] past [`MAX_EDGES`].
-    pub fn new(names: Names, mut edges: Vec<Edge<W>>, direction: Direction) -> Result<Self, Error> {
+    pub fn new(names: Names, edges: Vec<Edge<W>>, direction: Direction) -> Result<Self, Error> {
+        Self::unlinked(names, edges, direction).inspect(|graph| _ = graph.links())
+    }
+
+    fn unlinked(names: Names, mut edges: Vec<Edge<W>>, direction: Direction) -> Result<Self, Error> {
         if edges.len() > MAX_EDGES {
             return Err(Error::Invalid(format!("a graph holds at most {MAX_EDGES} edges")));
         }
@@ -180,50 +208,36 @@ impl<W: Cost> Graph<W> {
             Error::check(weight, format_args!("the weight of edge {index}, from {from:?} to {to:?},"))?;
         }
         edges.shrink_to_fit();
-
-        let forward = (edges.iter().zip(0..))
-            .map(|(&Edge { from, to, weight }, edge)| (from.0, Link { weight, node: to.0, edge }));
-        let backward = forward.clone().map(|(from, link)| (link.node, Link { node: from, ..link }));
-        let (outgoing, incoming) = match direction {
-            Direction::Directed => {
-                (Adjacency::new(node_count, forward), Some(Adjacency::new(node_count, backward)))
-            }
-            Direction::Undirected => {
-                // A self-loop is the same step whichever way it is crossed.
-                let backward = backward.filter(|(from, link)| *from != link.node);
-                (Adjacency::new(node_count, forward.chain(backward)), None)
-            }
-        };
-        Ok(Self(Arc::new(Shared {
-            band_shift: outgoing.band_shift(),
+        let shared = Shared {
             names,
             edges,
-            outgoing,
-            incoming,
+            direction,
+            links: OnceLock::new(),
             waves: Pool::default(),
             places: Pool::default(),
             searchers: Pool::default(),
-        })))
+        };
+        Ok(Self { shared: Arc::new(shared), hierarchy: None, geometry: None, overlay: None })
     }
 
     /// The nodes' names.
     pub fn names(&self) -> &Names {
-        &self.0.names
+        &self.shared.names
     }
 
     /// The edges, in the order given. An [`EdgeId`] is an index into this.
     pub fn edges(&self) -> &[Edge<W>] {
-        &self.0.edges
+        &self.shared.edges
     }
 
     /// How many nodes there are.
     pub fn node_count(&self) -> usize {
-        self.0.names.len()
+        self.shared.names.len()
     }
 
     /// Which ways edges can be crossed.
     pub fn direction(&self) -> Direction {
-        if self.0.incoming.is_some() { Direction::Directed } else { Direction::Undirected }
+        self.shared.direction
     }
 
     /// Looks a node up.
@@ -234,6 +248,18 @@ impl<W: Cost> Graph<W> {
         node.resolve(self.names())
     }
 
+    /// The edges that lead from one node to another, in the order given.
+    ///
+    /// # Errors
+    /// [`Error::UnknownNode`].
+    pub fn edges_between(&self, from: impl NodeRef, to: impl NodeRef) -> Result<Vec<EdgeId>, Error> {
+        let (from, to) = (self.node(from)?, self.node(to)?);
+        let links = self.forward().links.of(from.0).iter().filter(|link| link.node == to.0);
+        let mut edges: Vec<EdgeId> = links.map(|link| EdgeId(link.edge)).collect();
+        edges.sort_unstable();
+        Ok(edges)
+    }
+
     /// The names of the nodes on one of this graph's paths.
     pub fn names_along(&self, path: &GraphPath<W>) -> Vec<Cow<'_, str>> {
         path.nodes.iter().filter_map(|&node| self.names().get(node)).collect()
@@ -241,23 +267,57 @@ impl<W: Cost> Graph<W> {
 
     /// The path with its cost summed afresh. In an unfinished search a label can lag behind its parent's.
     fn recosted(&self, path: GraphPath<W>) -> GraphPath<W> {
-        let weights = path.edges.iter().map(|edge| self.edges()[edge.index()].weight);
+        let weights = path.edges.iter().filter_map(|&edge| self.weight_of(edge));
         Path { cost: weights.fold(W::ZERO, W::capped_plus), ..path }
     }
 
+    /// Where an edge with these ends leads from `at`, if it can be crossed from there.
     #[inline]
-    fn emit_links(&self, links: &Adjacency<W>, node: NodeId, mut emit: impl FnMut(NodeId, W, EdgeId)) {
+    fn across(&self, at: u32, from: NodeId, to: NodeId) -> Option<u32> {
+        (from.0 == at || (to.0 == at && self.direction() == Direction::Undirected))
+            .then_some(from.0 ^ to.0 ^ at)
+    }
+
+    #[inline]
+    fn emit_links(&self, side: Side<'_, W>, node: NodeId, mut emit: impl FnMut(NodeId, W, EdgeId)) {
         if node.index() < self.node_count() {
-            links.of(node.0).iter().for_each(|link| emit(NodeId(link.node), link.weight, EdgeId(link.edge)));
+            side.of(node.0).for_each(|link| emit(NodeId(link.node), link.weight, EdgeId(link.edge)));
         }
     }
 
-    fn outgoing(&self) -> &Adjacency<W> {
-        &self.0.outgoing
+    #[inline]
+    fn links(&self) -> &Links<W> {
+        self.shared.links.get_or_init(|| Links::new(self.node_count(), self.edges(), self.direction()))
     }
 
-    fn incoming(&self) -> &Adjacency<W> {
-        self.0.incoming.as_ref().unwrap_or(&self.0.outgoing)
+    #[inline]
+    fn side(&self, heading: Heading) -> Side<'_, W> {
+        let Links { outgoing, incoming, .. } = self.links();
+        let links = incoming.as_ref().filter(|_| heading == Heading::Backward).unwrap_or(outgoing);
+        Side { links, overlay: self.overlay.as_deref() }
+    }
+
+    #[inline]
+    fn forward(&self) -> Side<'_, W> {
+        self.side(Heading::Forward)
+    }
+
+    #[inline]
+    fn backward(&self) -> Side<'_, W> {
+        self.side(Heading::Backward)
+    }
+
+    /// A wave that is about to spread from `origin`; one that has nowhere to go if that is closed.
+    fn wave_from(&self, origin: NodeId) -> Lease<wave::Wave<W>> {
+        let mut wave = self.shared.waves.lease();
+        let origin = (!self.is_closed(origin)).then_some(origin.0);
+        wave.restart(origin, self.node_count(), self.links().band_shift);
+        wave
+    }
+
+    /// The hierarchy, if it gives one node's distances to many others sooner than a wave does.
+    fn potential_source(&self) -> Option<&Arc<Hierarchy<W>>> {
+        self.hierarchy.as_ref().filter(|hierarchy| hierarchy.has_small_core())
     }
 }
 
@@ -276,7 +336,7 @@ impl<W: Cost> Problem for Graph<W> {
 
     #[inline]
     fn successors(&self, node: &NodeId, emit: impl FnMut(NodeId, W, EdgeId)) -> Result<(), Infallible> {
-        self.emit_links(self.outgoing(), *node, emit);
+        self.emit_links(self.forward(), *node, emit);
         Ok(())
     }
 }
@@ -284,7 +344,7 @@ impl<W: Cost> Problem for Graph<W> {
 impl<W: Cost> Reversible for Graph<W> {
     #[inline]
     fn predecessors(&self, node: &NodeId, emit: impl FnMut(NodeId, W, EdgeId)) -> Result<(), Infallible> {
-        self.emit_links(self.incoming(), *node, emit);
+        self.emit_links(self.backward(), *node, emit);
         Ok(())
     }
 }

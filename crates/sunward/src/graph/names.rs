@@ -102,6 +102,14 @@ impl Names {
         added
     }
 
+    /// The first node's number, for names made by [`numbered`](Self::numbered).
+    pub fn first_number(&self) -> Option<u32> {
+        match self.0 {
+            Kind::Numbered { first, .. } => Some(first as u32),
+            Kind::Text(_) => None,
+        }
+    }
+
     /// How many nodes there are.
     pub fn len(&self) -> usize {
         match &self.0 {

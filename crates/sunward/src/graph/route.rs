@@ -2,13 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::bidirectional::Bidirectional;
 use super::ranked::Mode;
-use super::{EdgeId, Graph, GraphPath, NodeId, NodeRef, Paths};
+use super::{Changes, EdgeId, Graph, GraphPath, NodeId, NodeRef, Paths};
 use crate::cost::tolerant;
-use crate::limits::Meter;
 use crate::search::{Dense, Searcher};
-use crate::{Cost, Error, Guarantee, Limits, Outcome, Query};
+use crate::{Cost, Error, Limits, Outcome};
 
 pub(super) type DenseSearcher<W> = Searcher<Dense<W, EdgeId>>;
 
@@ -26,6 +24,9 @@ pub enum Algorithm {
     Bidirectional,
     /// The textbook algorithm, from the start alone.
     Dijkstra,
+    /// A*, guided by the graph's [coordinates](Graph::with_coordinates), or failing those by its
+    /// [index](Graph::prepare).
+    AStar,
 }
 
 /// A question about getting from one node of a [`Graph`] to another. Set any options, then ask for the
@@ -39,7 +40,7 @@ pub struct Route<W: Cost> {
     pub(super) limits: Limits,
     pub(super) max_cost: Option<W>,
     parallel_edges: bool,
-    algorithm: Algorithm,
+    pub(super) algorithm: Algorithm,
 }
 
 impl<W: Cost> Graph<W> {
@@ -89,6 +90,12 @@ impl<W: Cost> Route<W> {
         self
     }
 
+    /// Answers for the graph with these closures and raised weights.
+    pub fn changes(mut self, changes: &Changes<W>) -> Self {
+        self.ends = self.graph.apply(changes).and(self.ends);
+        self
+    }
+
     /// Whether [`paths`](Self::paths) tells apart paths with the same nodes and different edges. By
     /// default it does not, and uses the cheapest edge between two nodes.
     pub fn parallel_edges(mut self, distinct: bool) -> Self {
@@ -110,39 +117,14 @@ impl<W: Cost> Route<W> {
     /// One shortest path. From a node to itself, that is the path with no edges.
     ///
     /// # Errors
-    /// [`Error::UnknownNode`], [`Error::Overflow`], or [`Error::InvalidCost`] for a bad ceiling.
+    /// [`Error::UnknownNode`], [`Error::Overflow`], [`Error::InvalidCost`] for a bad ceiling, or
+    /// [`Error::Invalid`] for an algorithm that the graph is not equipped for.
     pub fn shortest(self) -> RouteResult<W> {
         let (from, to) = self.checked_ends()?;
-        let outcome = match self.algorithm {
-            Algorithm::Auto | Algorithm::Bidirectional => self.bidirectional(from, to),
-            Algorithm::Dijkstra => {
-                let mut query = Query::new(&self.graph, from, |&node| node == to).limits(self.limits);
-                query.terms.max_cost = self.max_cost;
-                self.graph.0.searchers.lease().search(query)?
-            }
-        };
+        let outcome = self.find_shortest(from, to)?;
         match outcome {
             Outcome::Found { answer, .. } if answer.cost >= W::CAP => Err(Error::Overflow),
             outcome => Ok(outcome),
-        }
-    }
-
-    fn bidirectional(self, from: NodeId, to: NodeId) -> Outcome<GraphPath<W>, W> {
-        let mut meter = Meter::start(self.limits);
-        let mut search = Bidirectional::new(&self.graph, from, to);
-        match (search.run(&self.graph, self.max_cost, &mut meter), search.path()) {
-            (Ok(()), Some(answer)) => {
-                Outcome::Found { answer, guarantee: Guarantee::Optimal, stats: meter.stats() }
-            }
-            (Ok(()), None) => Outcome::Unreachable { stats: meter.stats() },
-            (Err(reason), best) => Outcome::Stopped {
-                reason,
-                best: best
-                    .map(|path| self.graph.recosted(path))
-                    .filter(|path| path.cost < W::CAP && self.max_cost.is_none_or(|most| path.cost <= most)),
-                lower_bound: Some(search.lower_bound()),
-                stats: meter.stats(),
-            },
         }
     }
 

@@ -1,9 +1,9 @@
 //! Exact distances to one target, worked out only as far as they are asked for.
 
 use super::bidirectional::Bidirectional;
-use super::wave::{Guide, Label, Wave};
+use super::hierarchy::{Heading, Potential};
+use super::wave::{Guide, Label, TowardsSource};
 use super::{Direction, Graph, NodeId};
-use crate::cost::lesser;
 use crate::limits::Meter;
 use crate::{Cost, Reason};
 
@@ -13,33 +13,86 @@ const ROUNDS_BEFORE_PROBE: u32 = 16;
 const PROBE_LINKS: usize = 128;
 
 /// A perfect heuristic, and the shortest-path tree behind it, for nodes that the source can reach.
+pub(super) enum ToTarget<W: Cost> {
+    Waves(Waves<W>),
+    /// The potential is there once it is connected.
+    Index(Graph<W>, [NodeId; 2], Option<Potential<W>>),
+}
+
+impl<W: Cost> ToTarget<W> {
+    pub fn new(graph: &Graph<W>, from: NodeId, to: NodeId) -> Self {
+        if graph.potential_source().is_some() && graph.overlay.is_none() {
+            return Self::Index(graph.clone(), [from, to], None);
+        }
+        Self::Waves(Waves {
+            graph: graph.clone(),
+            waves: Bidirectional::new(graph, from, to),
+            plain_radius: W::ZERO,
+        })
+    }
+
+    /// Must come first. Returns whether the source reaches the target.
+    pub fn connect(&mut self, ceiling: Option<W>, meter: &mut Meter) -> Result<bool, Reason> {
+        let (graph, [from, to], potential) = match self {
+            Self::Waves(waves) => return waves.connect(ceiling, meter),
+            Self::Index(graph, ends, potential) => (graph, *ends, potential),
+        };
+        *potential = graph
+            .potential_source()
+            .map(|index| Potential::new(index, to, Heading::Forward, meter))
+            .transpose()?;
+        let cost = potential.as_mut().and_then(|potential| potential.of_node(from.0));
+        if cost.zip(ceiling).is_some_and(|(cost, ceiling)| cost > ceiling) {
+            return Err(Reason::Cost);
+        }
+        Ok(cost.is_some())
+    }
+
+    /// What is known of the source's distance when `connect` was stopped.
+    pub fn lower_bound(&mut self) -> W {
+        match self {
+            Self::Waves(waves) => waves.waves.lower_bound(),
+            Self::Index(_, [from, _], potential) => {
+                potential.as_mut().and_then(|it| it.of_node(from.0)).unwrap_or(W::ZERO)
+            }
+        }
+    }
+
+    /// The node's distance, or `None` if it cannot reach the target.
+    #[inline]
+    pub fn distance(&mut self, node: u32, meter: &mut Meter, held: usize) -> Result<Option<W>, Reason> {
+        match self {
+            Self::Waves(waves) => waves.distance(node, meter, held),
+            Self::Index(.., potential) => {
+                Ok(potential.as_mut().and_then(|potential| potential.of_node(node)))
+            }
+        }
+    }
+
+    /// The first step of a shortest path, for a node that has a `distance` or lies on the path of one.
+    /// `None` if the index is damaged.
+    #[inline]
+    pub fn step(&mut self, node: u32) -> Option<Label<W>> {
+        match self {
+            Self::Waves(waves) => Some(waves.waves.backward.label(node)),
+            Self::Index(graph, _, potential) => potential.as_mut()?.step(graph, node),
+        }
+    }
+}
+
+/// Distances without an index.
 ///
 /// It begins as a bidirectional search. Then the forward wave stays still and steers the backward one,
 /// which so enters the forward wave's half of the graph only along the near-shortest paths.
-pub(super) struct ToTarget<W: Cost> {
+pub(super) struct Waves<W: Cost> {
     graph: Graph<W>,
     waves: Bidirectional<W>,
     /// The backward wave's radius before it was steered.
     plain_radius: W,
 }
 
-/// Adds what the forward wave has proved of a node's distance from the source.
-struct TowardsSource<'a, W>(&'a Wave<W>);
-
-impl<W: Cost> Guide<W> for TowardsSource<'_, W> {
-    #[inline]
-    fn key(&mut self, node: u32, distance: W) -> W {
-        distance.capped_plus(lesser(self.0.distance(node), self.0.radius()))
-    }
-}
-
-impl<W: Cost> ToTarget<W> {
-    pub fn new(graph: &Graph<W>, from: NodeId, to: NodeId) -> Self {
-        Self { graph: graph.clone(), waves: Bidirectional::new(graph, from, to), plain_radius: W::ZERO }
-    }
-
-    /// Must come first. Returns whether the source reaches the target.
-    pub fn connect(&mut self, ceiling: Option<W>, meter: &mut Meter) -> Result<bool, Reason> {
+impl<W: Cost> Waves<W> {
+    fn connect(&mut self, ceiling: Option<W>, meter: &mut Meter) -> Result<bool, Reason> {
         self.waves.run(&self.graph, ceiling, meter)?;
         let Bidirectional { forward, backward, .. } = &mut self.waves;
         self.plain_radius = backward.radius();
@@ -47,38 +100,26 @@ impl<W: Cost> ToTarget<W> {
         Ok(self.waves.cost().is_some())
     }
 
-    /// What is known of the source's distance when `connect` was stopped.
-    pub fn lower_bound(&self) -> W {
-        self.waves.lower_bound()
-    }
-
-    /// The node's distance, or `None` if it cannot reach the target.
     #[inline]
-    pub fn distance(&mut self, node: u32, meter: &mut Meter, held: usize) -> Result<Option<W>, Reason> {
+    fn distance(&mut self, node: u32, meter: &mut Meter, held: usize) -> Result<Option<W>, Reason> {
         let mut rounds = 0;
         loop {
             let Bidirectional { forward, backward, .. } = &mut self.waves;
             let distance = backward.distance(node);
             let mut guide = TowardsSource(forward);
             if distance == W::UNREACHED {
-                if backward.is_exhausted() || self.graph.outgoing().of(node).is_empty() {
+                if backward.is_exhausted() || self.graph.forward().links.of(node).is_empty() {
                     return Ok(None);
                 }
             } else if distance <= self.plain_radius || guide.key(node, distance) <= backward.radius() {
                 return Ok(Some(distance));
             }
-            backward.advance(self.graph.incoming(), &mut guide, meter, held + forward.bytes())?;
+            backward.advance(self.graph.backward(), &mut guide, meter, held + forward.bytes())?;
             rounds += 1;
             if rounds == ROUNDS_BEFORE_PROBE && self.is_trapped(node) {
                 return Ok(None);
             }
         }
-    }
-
-    /// The first step of a shortest path, for a node that has a `distance` or lies on the path of one.
-    #[inline]
-    pub fn step(&self, node: u32) -> Label<W> {
-        self.waves.backward.label(node)
     }
 
     /// Whether the node lies in a small region with no way out, such as a one-way dead end. The backward
@@ -89,7 +130,7 @@ impl<W: Cost> ToTarget<W> {
         }
         let (mut region, mut next, mut links_seen) = (vec![node], 0, 0);
         while let Some(&inside) = region.get(next) {
-            let links = self.graph.outgoing().of(inside);
+            let links = self.graph.forward().links.of(inside);
             links_seen += links.len();
             if links_seen > PROBE_LINKS || self.waves.backward.distance(inside) != W::UNREACHED {
                 return false;

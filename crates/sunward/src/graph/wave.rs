@@ -10,7 +10,8 @@ use std::collections::BinaryHeap;
 use std::hint::select_unpredictable;
 
 use super::NONE;
-use super::adjacency::Adjacency;
+use super::adjacency::Side;
+use crate::cost::lesser;
 use crate::limits::Meter;
 use crate::memory::prefetch;
 use crate::radix_queue::RadixQueue;
@@ -45,6 +46,26 @@ pub(super) trait Guide<W> {
     /// Told of each scan.
     #[inline]
     fn scanned(&mut self, _node: u32, _distance: W) {}
+}
+
+/// Leaves a wave in the order of distance.
+pub(super) struct Unguided;
+
+impl<W> Guide<W> for Unguided {
+    #[inline]
+    fn key(&mut self, _: u32, distance: W) -> W {
+        distance
+    }
+}
+
+/// Steers a backward wave by what a forward one has proved of a node's distance from the source.
+pub(super) struct TowardsSource<'a, W>(pub &'a Wave<W>);
+
+impl<W: Cost> Guide<W> for TowardsSource<'_, W> {
+    #[inline]
+    fn key(&mut self, node: u32, distance: W) -> W {
+        distance.capped_plus(lesser(self.0.distance(node), self.0.radius()))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -84,7 +105,7 @@ impl<W: Cost> Default for Wave<W> {
 
 impl<W: Cost> Wave<W> {
     /// Starts afresh, in time proportional to what the last search touched.
-    pub fn restart(&mut self, origin: u32, node_count: usize, shift: i32) {
+    pub fn restart(&mut self, origin: Option<u32>, node_count: usize, shift: i32) {
         let Self { labels, queue, scanner: Scanner { scanned, .. }, batch, .. } = self;
         let mut wipe = |node: u32| labels[node as usize] = Label::UNREACHED;
         queue.drain(|queued| wipe(queued.node));
@@ -92,8 +113,10 @@ impl<W: Cost> Wave<W> {
         if labels.len() != node_count + 1 {
             *labels = memory::filled(Label::UNREACHED, node_count + 1);
         }
-        labels[origin as usize].distance = W::ZERO;
-        queue.push(0, Queued { key: W::ZERO, node: origin });
+        if let Some(origin) = origin {
+            labels[origin as usize].distance = W::ZERO;
+            queue.push(0, Queued { key: W::ZERO, node: origin });
+        }
         self.shift = shift;
         self.measure();
         self.rounds_in_band = 0;
@@ -142,6 +165,11 @@ impl<W: Cost> Wave<W> {
         prefetch(&self.labels, node as usize);
     }
 
+    /// The nodes that have been scanned, some of them more than once.
+    pub fn scanned(&self) -> &[u32] {
+        &self.scanner.scanned
+    }
+
     pub fn bytes(&self) -> usize {
         self.queue.bytes() + size_of_val(&self.scanner.scanned[..])
     }
@@ -158,7 +186,7 @@ impl<W: Cost> Wave<W> {
     /// `held` is the memory that the rest of the query holds.
     pub fn advance(
         &mut self,
-        links: &Adjacency<W>,
+        side: Side<'_, W>,
         guide: &mut impl Guide<W>,
         meter: &mut Meter,
         held: usize,
@@ -166,13 +194,13 @@ impl<W: Cost> Wave<W> {
         self.queue.take_least(&mut self.batch);
         self.rounds_in_band += 1;
         if self.rounds_in_band > LOOSE_ROUNDS {
-            self.finish_band_exactly(links, guide, meter, held)?;
+            self.finish_band_exactly(side, guide, meter, held)?;
         } else {
             let mut done = 0;
             while done < self.batch.len() {
                 let granted = meter.tick_many(self.batch.len() - done, || held + self.bytes())?;
                 let Self { labels, scanner, batch, queue, shift, .. } = self;
-                for &queued in scanner.scan(&batch[done..done + granted], labels, links, guide, meter) {
+                for &queued in scanner.scan(&batch[done..done + granted], labels, side, guide, meter) {
                     queue.push(queued.key.band(*shift), queued);
                 }
                 done += granted;
@@ -186,7 +214,7 @@ impl<W: Cost> Wave<W> {
     #[cold]
     fn finish_band_exactly(
         &mut self,
-        links: &Adjacency<W>,
+        side: Side<'_, W>,
         guide: &mut impl Guide<W>,
         meter: &mut Meter,
         held: usize,
@@ -200,7 +228,7 @@ impl<W: Cost> Wave<W> {
             }
             heap.pop();
             let next = [Queued { key: W::from_key(key), node }];
-            for &queued in self.scanner.scan(&next, &mut self.labels, links, guide, meter) {
+            for &queued in self.scanner.scan(&next, &mut self.labels, side, guide, meter) {
                 match queued.key.band(self.shift) {
                     band if band <= self.band => heap.push(entry(&queued)),
                     band => self.queue.push(band, queued),
@@ -250,12 +278,13 @@ impl<W: Cost> Scanner<W> {
         &mut self,
         nodes: &[Queued<W>],
         labels: &mut [Label<W>],
-        links: &Adjacency<W>,
+        side: Side<'_, W>,
         guide: &mut impl Guide<W>,
         meter: &mut Meter,
     ) -> &[Queued<W>] {
         /// Links are listed this many at a time, which is all of them for most junctions.
         const GROUP: usize = 4;
+        let links = side.links;
         self.scanned.extend(nodes.iter().map(|queued| queued.node));
         let (mut listed, mut stale) = (0, 0);
         for &Queued { key, node } in nodes {
@@ -298,7 +327,8 @@ impl<W: Cost> Scanner<W> {
         let spare = labels.len() - 1;
         for step in &self.steps[..listed] {
             let link = all[step.link as usize];
-            let distance = step.distance.capped_plus(link.weight);
+            let Some(weight) = side.weight(link) else { continue };
+            let distance = step.distance.capped_plus(weight);
             let better = distance < labels[link.node as usize].distance;
             labels[select_unpredictable(better, link.node as usize, spare)] =
                 Label { distance, parent: step.tail, edge: link.edge };

@@ -54,18 +54,15 @@ impl DeadForks {
             marks[step[1].index()] = Mark::ReachesTarget;
             flood.push(step[1].0);
             while let Some(node) = flood.pop() {
-                for link in graph.incoming().of(node) {
+                for link in graph.backward().of(node) {
                     if marks[link.node as usize] == Mark::Unknown {
                         marks[link.node as usize] = Mark::ReachesTarget;
                         flood.push(link.node);
                     }
                 }
             }
-            let hopeless = graph
-                .outgoing()
-                .of(step[0].0)
-                .iter()
-                .filter(|link| marks[link.node as usize] == Mark::Unknown);
+            let hopeless =
+                graph.forward().of(step[0].0).filter(|link| marks[link.node as usize] == Mark::Unknown);
             self.dead.extend(hopeless.map(|link| (detour, link.edge, link.node)));
         }
     }

@@ -62,6 +62,8 @@ pub(super) struct Enumerator<W: Cost> {
 
 impl<W: Cost> Enumerator<W> {
     pub fn new(route: Route<W>, ends: (NodeId, NodeId), mode: Mode) -> Self {
+        // Grouping a stored graph's edges is part of loading it, so it comes before the clock starts.
+        route.graph.links();
         Self {
             tree: Tree::new(route.graph, ends, mode, Meter::start(route.limits)),
             heaps: Heaps::new(),
@@ -78,6 +80,10 @@ impl<W: Cost> Enumerator<W> {
             suspended_work: 0,
             long_run: FIRST_LONG_RUN,
         }
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.tree.is_damaged
     }
 
     pub fn has_current(&self) -> bool {

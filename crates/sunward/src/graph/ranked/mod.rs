@@ -17,6 +17,7 @@ use std::iter::FusedIterator;
 use enumerate::Enumerator;
 pub(super) use tree::Places;
 
+use super::hierarchy::damaged;
 use super::{GraphPath, Route};
 use crate::error::nth_or_error;
 use crate::{Cost, Error, Reason, Stats};
@@ -69,6 +70,7 @@ impl<W: Cost> Paths<W> {
         }
         let next = match &mut self.search {
             Ok(search) => match search.advance() {
+                _ if search.is_damaged() => Err(damaged()),
                 Ok(Some(cost)) if cost >= W::CAP => Err(Error::Overflow),
                 Err(Reason::Cost) if search.has_current() => Ok(None),
                 other => other.map_err(Error::Stopped),

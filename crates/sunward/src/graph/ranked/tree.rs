@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Mode;
 use crate::graph::to_target::ToTarget;
+use crate::graph::wave::Label;
 use crate::graph::{EdgeId, Graph, GraphPath, NONE, NodeId};
 use crate::limits::Meter;
 use crate::pool::Lease;
@@ -56,6 +57,8 @@ pub(super) struct Tree<W: Cost> {
     pub meter: Meter,
     /// The memory that the rest of the enumeration holds, for the memory limit.
     pub held_elsewhere: usize,
+    /// Whether a node's path ended short of the target, as only a damaged index can make it.
+    pub is_damaged: bool,
     index: Lease<Places>,
     pub places: Vec<Place<W>>,
     /// The edge from each place to its parent.
@@ -69,7 +72,7 @@ impl<W: Cost> Tree<W> {
     pub const SOURCE: u32 = 0;
 
     pub fn new(graph: Graph<W>, (from, to): (NodeId, NodeId), mode: Mode, meter: Meter) -> Self {
-        let mut index = graph.0.places.lease();
+        let mut index = graph.shared.places.lease();
         let Places { of_node, nodes } = &mut *index;
         nodes.drain(..).for_each(|node| of_node[node.index()] = NONE);
         of_node.resize(graph.node_count(), NONE);
@@ -79,6 +82,7 @@ impl<W: Cost> Tree<W> {
             mode,
             meter,
             held_elsewhere: 0,
+            is_damaged: false,
             index,
             places: Vec::new(),
             tree_edges: Vec::new(),
@@ -116,6 +120,8 @@ impl<W: Cost> Tree<W> {
         let first = self.places.len();
         while node != NONE && of_node[node as usize] == NONE {
             let (place, step) = (self.places.len() as u32, self.to_target.step(node));
+            self.is_damaged |= step.is_none();
+            let step = step.unwrap_or(Label { distance: W::ZERO, parent: NONE, edge: NONE });
             of_node[node as usize] = place;
             nodes.push(NodeId(node));
             self.tree_edges.push(EdgeId(step.edge));
@@ -148,7 +154,7 @@ impl<W: Cost> Tree<W> {
         let node = self.index.nodes[tail as usize].0;
         let parent_node = self.index.nodes.get(parent as usize).map(|parent| parent.0);
         let (first, held) = (self.sidetracks.len(), self.bytes());
-        for link in self.graph.outgoing().of(node) {
+        for link in self.graph.forward().of(node) {
             let wanted = match self.mode {
                 _ if link.edge == self.tree_edges[tail as usize].0 => false,
                 Mode::Walks => true,

@@ -1,0 +1,72 @@
+//! The flags that say how to read a graph, which several subcommands share.
+
+use std::path::PathBuf;
+
+use sunward_io::{GraphFile, GraphOptions, read_coordinates, read_graph};
+
+use crate::args::Files;
+
+#[derive(clap::Args)]
+pub struct Network {
+    /// An edge list, CSV, GraphML, DIMACS, Matrix Market or prepared file; - is standard input
+    pub graph: PathBuf,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading the graph")]
+struct Reading {
+    /// The column or attribute that holds the weights, by name or by number from 1
+    #[arg(long, value_name = "NAME")]
+    weight: Option<String>,
+
+    /// Count every edge as 1
+    #[arg(long, conflicts_with = "weight")]
+    unweighted: bool,
+
+    /// Let every edge be crossed both ways
+    #[arg(long)]
+    undirected: bool,
+
+    /// The column that edges start from
+    #[arg(long, value_name = "NAME")]
+    source: Option<String>,
+
+    /// The column that edges lead to
+    #[arg(long, value_name = "NAME")]
+    target: Option<String>,
+
+    /// Where the nodes are: DIMACS .co, or a table with lat and lon, or x and y
+    #[arg(long, value_name = "FILE")]
+    coords: Option<PathBuf>,
+
+    /// Take x and y as longitude and latitude
+    #[arg(long)]
+    degrees: bool,
+}
+
+impl Network {
+    pub fn read(&self, files: &Files) -> anyhow::Result<GraphFile> {
+        let Reading { weight, unweighted, undirected, source, target, coords, degrees } = &self.reading;
+        let mut options =
+            GraphOptions::new().undirected(*undirected).unweighted(*unweighted).degrees(*degrees);
+        options = weight.iter().fold(options, GraphOptions::weight);
+        options = source.iter().fold(options, GraphOptions::source);
+        options = target.iter().fold(options, GraphOptions::target);
+        let mut file = read_graph(files.open(&self.graph)?, &options)?;
+        if let Some(coords) = coords {
+            file.graph = file.graph.with_coordinates(read_coordinates(
+                files.open(coords)?,
+                file.graph.names(),
+                *degrees,
+            )?)?;
+        }
+        Ok(file)
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        std::iter::once(&self.graph).chain(&self.reading.coords)
+    }
+}

@@ -1,0 +1,83 @@
+//! `sunward prepare`: a graph and its index, in one file.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::bail;
+use sunward::{Cost, Error, Graph, Limits};
+use sunward_io::AnyGraph;
+
+use crate::args::{Shared, check_output};
+use crate::network::Network;
+use crate::progress::Progress;
+use crate::report::{Exit, report_stop};
+
+const EXAMPLES: &str = "Examples:
+  sunward prepare city.graphml --weight travel_time -o city.sunward
+  sunward route city.sunward --from 47.31,8.52 --to 47.37,8.54";
+
+/// Build an index that makes routes hundreds of times faster
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The file to write, which every command accepts in place of the original
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    #[command(flatten)]
+    network: Network,
+
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    if args.output.as_os_str() == "-" {
+        bail!("a prepared file is binary; give -o a file's name");
+    }
+    check_output(&args.output, args.network.inputs())?;
+    let mut file = args.network.read(&args.shared.files)?;
+    args.shared.start_pool()?;
+    let (limits, began) = (args.shared.limits_on_request(), Instant::now());
+    let prepared = match &file.graph {
+        AnyGraph::Integer(graph) => prepare(graph, limits),
+        AnyGraph::Float(graph) => prepare(graph, limits),
+    };
+    let (elapsed, [nodes, edges, shortcuts, core]);
+    (file.graph, [nodes, edges, shortcuts, core]) = match prepared {
+        Err(Error::Stopped(reason)) => return report_stop(reason, began.elapsed(), args.shared.json),
+        other => other?,
+    };
+    elapsed = began.elapsed();
+    file.save(&args.output)?;
+
+    let mut out = io::stdout().lock();
+    if args.shared.json {
+        let stats = serde_json::json!({ "expanded": nodes - core, "seconds": elapsed.as_secs_f64() });
+        let fields = serde_json::json!({
+            "status": "found", "guarantee": "optimal", "nodes": nodes, "edges": edges, "shortcuts": shortcuts,
+            "core_nodes": core, "stats": stats,
+        });
+        writeln!(out, "{fields}")?;
+    } else {
+        let core = if core > 0 { format!(", leaving a core of {core} nodes") } else { String::new() };
+        let output = args.output.display();
+        writeln!(
+            out,
+            "Wrote {output}: {nodes} nodes, {edges} edges and {shortcuts} shortcuts{core} ({elapsed:.1?})"
+        )?;
+    }
+    Ok(Exit::Answered)
+}
+
+/// The prepared graph, and its counts of nodes, edges, shortcuts and core nodes.
+fn prepare<W: Cost>(graph: &Graph<W>, limits: Limits) -> Result<(AnyGraph, [usize; 4]), Error>
+where
+    AnyGraph: From<Graph<W>>,
+{
+    let progress = Progress::new("Preparing");
+    let prepared = graph.prepare_within(limits, |fraction| progress.report(fraction))?;
+    let (shortcuts, core) = prepared.index_size().map_or((0, 0), |size| (size.shortcuts, size.core_nodes));
+    Ok((prepared.into(), [graph.node_count(), graph.edges().len(), shortcuts, core]))
+}

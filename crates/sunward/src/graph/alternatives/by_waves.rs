@@ -1,0 +1,66 @@
+//! Candidates without an index: the edges that join a tree from the source to a tree towards the target.
+
+use std::cmp::Reverse;
+
+use super::Choice;
+use crate::graph::bidirectional::joined;
+use crate::graph::hierarchy::Heading;
+use crate::graph::wave::{TowardsSource, Unguided};
+use crate::graph::{EdgeId, NONE};
+use crate::{Cost, Error};
+
+/// How many candidates are looked at.
+const CANDIDATES: usize = 400;
+
+pub(super) fn propose<W: Cost>(choice: &mut Choice<'_, W>) -> Result<(), Error> {
+    let (graph, ceiling) = (choice.graph, choice.ceiling);
+    let [mut forward, mut backward] = choice.ends().map(|end| graph.wave_from(end));
+    while forward.radius() <= ceiling {
+        forward.advance(graph.forward(), &mut Unguided, &mut choice.meter, 0)?;
+    }
+    backward.steer(&mut TowardsSource(&forward));
+    while backward.radius() <= ceiling {
+        backward.advance(
+            graph.backward(),
+            &mut TowardsSource(&forward),
+            &mut choice.meter,
+            forward.bytes(),
+        )?;
+    }
+
+    // Each route is named once, by the edge on which it leaves the forward tree.
+    let mut heads = backward.scanned().to_vec();
+    heads.sort_unstable();
+    heads.dedup();
+    let mut candidates = Vec::new();
+    for head in heads {
+        for link in graph.backward().of(head).filter(|link| link.node != forward.label(head).parent) {
+            let (tail, rest) = (link.node, backward.label(head));
+            let to_head = forward.distance(tail).capped_plus(link.weight);
+            let total = to_head.capped_plus(rest.distance);
+            if total > ceiling || tail == head || rest.parent == tail || forward.label(tail).parent == head {
+                continue;
+            }
+            // The plateau that ends here, with an edge on each side.
+            let (mut start, mut onward) = (tail, head);
+            while backward.label(start).parent == onward && forward.label(start).parent != NONE {
+                (start, onward) = (forward.label(start).parent, start);
+            }
+            candidates.push((to_head.minus(forward.distance(start)), total, tail, link.edge, head));
+        }
+    }
+    candidates.sort_by_key(|&(length, total, ..)| (Reverse(length.key()), total.key()));
+    candidates.truncate(choice.patience(CANDIDATES));
+    candidates.sort_by_key(|&(_, total, ..)| total.key());
+
+    for (_, total, tail, edge, head) in candidates {
+        if choice.is_complete() {
+            break;
+        }
+        let walk = joined(&forward, tail, Some((EdgeId(edge), head)), &backward, total);
+        choice.consider(walk, |heading, node| {
+            Some(if heading == Heading::Forward { &forward } else { &backward }.distance(node.0))
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,135 @@
+//! Closures and delays that last for some queries only.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::adjacency::Link;
+use super::{EdgeId, Graph, NodeId, NodeRef};
+use crate::{Cost, Error};
+
+/// Closed nodes, closed edges and raised weights, for [`Route::changes`](super::Route::changes).
+///
+/// The graph itself stays as it is, and so does its [index](Graph::prepare). Answers are exact.
+///
+/// ```
+/// use sunward::Graph;
+///
+/// let graph = Graph::undirected([("a", "b", 1), ("b", "c", 1), ("a", "c", 5)])?.prepare()?;
+/// let mut roadworks = graph.changes();
+/// roadworks.close_between("b", "c")?;
+///
+/// assert_eq!(graph.route("a", "c").changes(&roadworks).shortest()?.found()?.cost, 5);
+/// assert_eq!(graph.route("a", "c").shortest()?.found()?.cost, 2);
+/// # Ok::<(), sunward::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Changes<W: Cost> {
+    graph: Graph<W>,
+    overlay: Arc<Overlay<W>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Overlay<W> {
+    closed_nodes: HashSet<u32>,
+    /// `None` for a closed edge.
+    weights: HashMap<u32, Option<W>>,
+}
+
+impl<W: Cost> Overlay<W> {
+    /// The link's weight, unless it or the node that it leads to is closed.
+    #[inline]
+    pub fn weight(&self, link: Link<W>) -> Option<W> {
+        let weight = self.weights.get(&link.edge).copied().unwrap_or(Some(link.weight));
+        weight.filter(|_| !self.closed_nodes.contains(&link.node))
+    }
+}
+
+impl<W: Cost> Graph<W> {
+    /// An empty set of changes to this graph.
+    pub fn changes(&self) -> Changes<W> {
+        let overlay = Overlay { closed_nodes: HashSet::default(), weights: HashMap::default() };
+        Changes { graph: self.clone(), overlay: Arc::new(overlay) }
+    }
+
+    /// Makes this handle, and no other, see the changes.
+    pub(super) fn apply(&mut self, changes: &Changes<W>) -> Result<(), Error> {
+        if !Arc::ptr_eq(&self.shared, &changes.graph.shared) {
+            return Err(Error::Invalid("these changes were made for another graph".into()));
+        }
+        let Overlay { closed_nodes, weights } = &*changes.overlay;
+        self.overlay = (closed_nodes.len() + weights.len() > 0).then(|| Arc::clone(&changes.overlay));
+        Ok(())
+    }
+
+    pub(super) fn is_closed(&self, node: NodeId) -> bool {
+        self.overlay.as_ref().is_some_and(|overlay| overlay.closed_nodes.contains(&node.0))
+    }
+
+    /// An edge's weight under the changes, or `None` if it is closed.
+    #[inline]
+    pub(super) fn weight_of(&self, edge: EdgeId) -> Option<W> {
+        let changed = self.overlay.as_ref().and_then(|overlay| overlay.weights.get(&edge.0));
+        changed.copied().unwrap_or(Some(self.edges()[edge.index()].weight))
+    }
+}
+
+impl<W: Cost> Changes<W> {
+    /// No path may start at, end at or pass through this node.
+    ///
+    /// # Errors
+    /// [`Error::UnknownNode`].
+    pub fn close_node(&mut self, node: impl NodeRef) -> Result<&mut Self, Error> {
+        let node = self.graph.node(node)?;
+        Arc::make_mut(&mut self.overlay).closed_nodes.insert(node.0);
+        Ok(self)
+    }
+
+    /// Closes one edge.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if there is no such edge.
+    pub fn close_edge(&mut self, edge: EdgeId) -> Result<&mut Self, Error> {
+        self.original_weight(edge)?;
+        Arc::make_mut(&mut self.overlay).weights.insert(edge.0, None);
+        Ok(self)
+    }
+
+    /// Closes every edge that leads from one node to the other. In a directed graph, the way back stays open.
+    ///
+    /// # Errors
+    /// [`Error::UnknownNode`], or [`Error::Invalid`] if no edge does.
+    pub fn close_between(&mut self, from: impl NodeRef, to: impl NodeRef) -> Result<&mut Self, Error> {
+        let (from, to) = (self.graph.node(from)?, self.graph.node(to)?);
+        let edges = self.graph.edges_between(from, to)?;
+        if edges.is_empty() {
+            let [from, to] = [from, to].map(|end| self.graph.names().get(end).unwrap_or_default());
+            return Err(Error::Invalid(format!("no edge leads from {from:?} to {to:?}")));
+        }
+        Arc::make_mut(&mut self.overlay).weights.extend(edges.into_iter().map(|edge| (edge.0, None)));
+        Ok(self)
+    }
+
+    /// Gives an edge another weight, no less than it has in the graph. A closed edge stays closed.
+    ///
+    /// # Errors
+    /// [`Error::InvalidCost`], or [`Error::Invalid`] if the weight is lower or there is no such edge.
+    pub fn raise(&mut self, edge: EdgeId, weight: W) -> Result<&mut Self, Error> {
+        let original = self.original_weight(edge)?;
+        if Error::check(weight, "a raised weight")? < original {
+            let index = edge.index();
+            return Err(Error::Invalid(format!(
+                "edge {index} weighs {original}, so {weight} is no raise; build a new graph to lower a weight"
+            )));
+        }
+        let entry = Arc::make_mut(&mut self.overlay).weights.entry(edge.0).or_insert(Some(weight));
+        *entry = entry.and(Some(weight));
+        Ok(self)
+    }
+
+    fn original_weight(&self, edge: EdgeId) -> Result<W, Error> {
+        let edges = self.graph.edges();
+        let missing = || format!("there is no edge {}; the graph has {}", edge.index(), edges.len());
+        edges.get(edge.index()).map(|edge| edge.weight).ok_or_else(|| Error::Invalid(missing()))
+    }
+}

@@ -1,0 +1,70 @@
+//! Distance tables (Knopp et al.): each target leaves its distance in a bucket at every node of its climb,
+//! and each source reads the buckets on its own.
+
+use rayon::prelude::*;
+
+use super::{Heading, Hierarchy};
+use crate::cost::lesser;
+use crate::graph::NodeId;
+use crate::limits::Meter;
+use crate::{Cost, Reason};
+
+/// Sorted by rank: a target's column, and its distance.
+pub(in crate::graph) struct Buckets<W> {
+    ranks: Vec<(u32, std::ops::Range<usize>)>,
+    entries: Vec<(W, u32)>,
+}
+
+impl<W: Cost> Hierarchy<W> {
+    /// The ranks of a climb and their distances, less those that a higher rank offers a better way to.
+    fn hubs(&self, node: NodeId, heading: Heading, meter: &mut Meter) -> Result<Vec<(u32, W)>, Reason> {
+        let climb = self.climb_all(self.rank_of(node.0), heading, heading == Heading::Forward, meter)?;
+        let back = self.links(heading.opposite());
+        let useful = climb
+            .reached()
+            .iter()
+            .filter(|&&rank| rank >= self.parts.core_start || !climb.is_stalled(rank, back));
+        Ok(useful.filter_map(|&rank| Some((rank, climb.distance(rank)?))).collect())
+    }
+
+    /// Also returns how many nodes it expanded.
+    pub fn buckets(&self, targets: &[NodeId], meter: &Meter) -> Result<(Buckets<W>, u64), Reason> {
+        let climb = |&target: &NodeId| {
+            let mut meter = Meter::start(meter.remaining());
+            Ok((self.hubs(target, Heading::Backward, &mut meter)?, meter.expanded))
+        };
+        let climbs = targets.par_iter().map(climb).collect::<Result<Vec<_>, Reason>>()?;
+        let mut all: Vec<(u32, u32, W)> = (climbs.iter().zip(0..))
+            .flat_map(|((hubs, _), column)| {
+                hubs.iter().map(move |&(rank, distance)| (rank, column, distance))
+            })
+            .collect();
+        all.par_sort_unstable_by_key(|&(rank, column, _)| u64::from(rank) << 32 | u64::from(column));
+        let mut end = 0;
+        let bucket = |entries: &[(u32, u32, W)]| {
+            end += entries.len();
+            (entries[0].0, end - entries.len()..end)
+        };
+        let ranks = all.chunk_by(|a, b| a.0 == b.0).map(bucket).collect();
+        let entries = all.iter().map(|&(_, column, distance)| (distance, column)).collect();
+        Ok((Buckets { ranks, entries }, climbs.iter().map(|climb| climb.1).sum()))
+    }
+
+    /// Lowers each cell of `row` to the distance from `source`.
+    pub fn fill_row(
+        &self,
+        source: NodeId,
+        buckets: &Buckets<W>,
+        row: &mut [W],
+        meter: &mut Meter,
+    ) -> Result<(), Reason> {
+        for (rank, up) in self.hubs(source, Heading::Forward, meter)? {
+            if let Ok(index) = buckets.ranks.binary_search_by_key(&rank, |bucket| bucket.0) {
+                for &(down, column) in &buckets.entries[buckets.ranks[index].1.clone()] {
+                    row[column as usize] = lesser(row[column as usize], up.capped_plus(down));
+                }
+            }
+        }
+        Ok(())
+    }
+}

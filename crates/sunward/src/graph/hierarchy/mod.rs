@@ -1,0 +1,137 @@
+//! A contraction hierarchy (Geisberger et al.).
+//!
+//! Nodes are taken out of the graph one after another, and *shortcuts* keep the distances between the rest.
+//! A node's *rank* is its place in that order. Every distance is then that of a path which only climbs in
+//! rank and then only descends. Where contraction stops paying, the nodes that are left form a *core*,
+//! which has the highest ranks and is searched as an ordinary graph.
+//!
+//! A link of the hierarchy stands for a *piece* of path. Piece `2 * i` is edge `i`, or past the last edge a
+//! shortcut. If the graph is the same both ways round, one set of links serves both directions, and piece
+//! `2 * i + 1` is the way back along piece `2 * i`.
+
+mod buckets;
+mod climb;
+mod contract;
+mod layout;
+mod parts;
+mod potential;
+mod query;
+mod remaining;
+mod unpack;
+mod witness;
+
+pub use parts::Parts;
+pub(super) use parts::damaged;
+pub(super) use potential::Potential;
+
+use std::sync::Arc;
+
+use super::Graph;
+use super::adjacency::Adjacency;
+use crate::pool::Pool;
+use crate::{Cost, Error, Limits};
+
+/// Which way a search follows edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Heading {
+    Forward,
+    Backward,
+}
+
+impl Heading {
+    pub fn opposite(self) -> Self {
+        if self == Self::Forward { Self::Backward } else { Self::Forward }
+    }
+}
+
+pub(super) struct Hierarchy<W> {
+    parts: Parts<W>,
+    climbs: Pool<climb::Climb>,
+    memos: Pool<potential::Memo>,
+    unpackers: Pool<unpack::Unpacker>,
+}
+
+impl<W: Cost> Hierarchy<W> {
+    fn new(parts: Parts<W>) -> Self {
+        Self { parts, climbs: Pool::default(), memos: Pool::default(), unpackers: Pool::default() }
+    }
+
+    #[inline]
+    pub fn rank_of(&self, node: u32) -> u32 {
+        self.parts.ranks[node as usize]
+    }
+
+    /// By rank, the links to higher ranks; in the core, to the rest of the core.
+    #[inline]
+    fn links(&self, heading: Heading) -> &Adjacency<W> {
+        self.parts.backward.as_ref().filter(|_| heading == Heading::Backward).unwrap_or(&self.parts.forward)
+    }
+
+    /// What to flip in a link's piece so that it runs the way that the path does.
+    #[inline]
+    fn flip(&self, heading: Heading) -> u32 {
+        u32::from(heading == Heading::Backward && self.parts.backward.is_none())
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.parts.ranks.len()
+    }
+
+    pub fn core_size(&self) -> usize {
+        self.parts.ranks.len() - self.parts.core_start as usize
+    }
+
+    /// Whether covering the whole core for one query is cheap beside searching the graph.
+    pub fn has_small_core(&self) -> bool {
+        self.core_size() <= self.parts.ranks.len() / 32
+    }
+}
+
+/// The size of a prepared graph's index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct IndexSize {
+    /// How many shortcuts were added.
+    pub shortcuts: usize,
+    /// How many nodes were left out of the hierarchy. Queries gain little if that is a large share.
+    pub core_nodes: usize,
+}
+
+impl<W: Cost> Graph<W> {
+    /// The same graph with an index (a contraction hierarchy), built on all threads of the current rayon
+    /// pool. Every question gets the same costs as before, and on road-like graphs far sooner.
+    ///
+    /// Time and memory are about linear. The index does not depend on the number of threads.
+    ///
+    /// ```
+    /// use sunward::Graph;
+    ///
+    /// let road = Graph::undirected((0..1_000).map(|mile| (mile, mile + 1, 2)))?.prepare()?;
+    /// let outcome = road.route(0, 1_000).shortest()?;
+    /// assert!(outcome.stats().expanded < 50);
+    /// assert_eq!(outcome.found()?.cost, 2_000);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for a graph of more than 2³⁰ edges.
+    pub fn prepare(&self) -> Result<Self, Error> {
+        self.prepare_within(Limits::new(), |_| ())
+    }
+
+    /// [`prepare`](Self::prepare) under limits, where a node contracted counts as an expansion. `progress`
+    /// hears of the share done, from 0 up to 1.
+    ///
+    /// # Errors
+    /// Also [`Error::Stopped`].
+    pub fn prepare_within(&self, limits: Limits, progress: impl FnMut(f64)) -> Result<Self, Error> {
+        let hierarchy = Hierarchy::new(contract::build(self, limits, progress)?);
+        Ok(Self { hierarchy: Some(Arc::new(hierarchy)), ..self.clone() })
+    }
+
+    /// The size of the index, if the graph is [prepared](Self::prepare).
+    pub fn index_size(&self) -> Option<IndexSize> {
+        let hierarchy = self.hierarchy.as_ref()?;
+        Some(IndexSize { shortcuts: hierarchy.parts.shortcuts.len(), core_nodes: hierarchy.core_size() })
+    }
+}

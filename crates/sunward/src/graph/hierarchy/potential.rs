@@ -1,0 +1,172 @@
+//! Exact distances between one node and any other, worked out on demand (Strasser and Zeitz's CH-Potentials).
+//!
+//! One climb from the root gives the distances that only descend to it. Any other node's distance is the
+//! best of that and of its links to higher ranks, whose distances are remembered.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::climb::Climb;
+use super::parts::damaged;
+use super::{Heading, Hierarchy};
+use crate::graph::wave::Label;
+use crate::graph::{Edge, Graph, GraphPath, NONE, NodeId};
+use crate::limits::Meter;
+use crate::pool::Lease;
+use crate::{Cost, Error, Reason};
+
+/// In place of a link: the way on is the root's own climb, backwards.
+const DESCEND: u32 = 1;
+const UNKNOWN: u32 = 0;
+
+#[derive(Debug, Default)]
+pub(super) struct Memo {
+    /// By rank: the distance's key, and `UNKNOWN`, `DESCEND`, or 2 more than the position of the best link.
+    known: Vec<(u64, u32)>,
+    touched: Vec<u32>,
+    stack: Vec<u32>,
+}
+
+pub(in crate::graph) struct Potential<W: Cost> {
+    hierarchy: Arc<Hierarchy<W>>,
+    root: NodeId,
+    /// How other nodes head for the root: forward if it is a target.
+    heading: Heading,
+    descent: Lease<Climb>,
+    memo: Lease<Memo>,
+    /// The part of the shortest-path tree that has been laid, by node.
+    tree: HashMap<u32, Label<W>>,
+}
+
+impl<W: Cost> Potential<W> {
+    /// Distances to `root` if `heading` is forward, and otherwise from it.
+    pub fn new(
+        hierarchy: &Arc<Hierarchy<W>>,
+        root: NodeId,
+        heading: Heading,
+        meter: &mut Meter,
+    ) -> Result<Self, Reason> {
+        let descent = hierarchy.climb_all(hierarchy.rank_of(root.0), heading.opposite(), true, meter)?;
+        let mut memo = hierarchy.memos.lease();
+        let Memo { known, touched, .. } = &mut *memo;
+        if known.is_empty() {
+            *known = vec![(0, UNKNOWN); hierarchy.parts.ranks.len()];
+        }
+        touched.drain(..).for_each(|rank| known[rank as usize].1 = UNKNOWN);
+        Ok(Self { hierarchy: Arc::clone(hierarchy), root, heading, descent, memo, tree: HashMap::default() })
+    }
+
+    #[inline]
+    pub fn of_node(&mut self, node: u32) -> Option<W> {
+        self.of_rank(self.hierarchy.rank_of(node))
+    }
+
+    #[inline]
+    pub fn of_rank(&mut self, rank: u32) -> Option<W> {
+        if self.memo.known[rank as usize].1 == UNKNOWN {
+            self.work_out(rank);
+        }
+        Some(W::from_key(self.memo.known[rank as usize].0)).filter(|&distance| distance != W::UNREACHED)
+    }
+
+    /// The ranks whose distances are known.
+    pub fn known(&self) -> &[u32] {
+        &self.memo.touched
+    }
+
+    fn work_out(&mut self, rank: u32) {
+        let Memo { known, touched, stack } = &mut *self.memo;
+        let (links, core_start) = (self.hierarchy.links(self.heading), self.hierarchy.parts.core_start);
+        stack.push(rank);
+        while let Some(&rank) = stack.last() {
+            if known[rank as usize].1 != UNKNOWN {
+                stack.pop();
+                continue;
+            }
+            let (height, mut best) =
+                (stack.len(), (self.descent.distance(rank).unwrap_or(W::UNREACHED), DESCEND));
+            for (link, choice) in if rank < core_start { links.of(rank) } else { &[] }.iter().zip(2..) {
+                let (key, state) = known[link.node as usize];
+                let through = W::from_key(key).capped_plus(link.weight);
+                if state == UNKNOWN {
+                    links.prefetch(link.node);
+                    stack.push(link.node);
+                } else if W::from_key(key) != W::UNREACHED && through < best.0 {
+                    best = (through, choice);
+                }
+            }
+            if stack.len() == height {
+                known[rank as usize] = (best.0.key(), best.1);
+                touched.push(rank);
+            }
+        }
+    }
+
+    /// The pieces between a rank that has a distance and the root, starting at the rank. Each runs the way
+    /// that a path does.
+    fn pieces(&self, mut rank: u32) -> impl Iterator<Item = u32> {
+        let (hierarchy, heading) = (&self.hierarchy, self.heading);
+        let mut descent = None;
+        std::iter::from_fn(move || match self.memo.known[rank as usize].1 {
+            UNKNOWN | DESCEND => {
+                let piece = descent.get_or_insert_with(|| self.descent.trail(rank)).next()?;
+                Some(piece ^ hierarchy.flip(heading.opposite()))
+            }
+            choice => {
+                let link = hierarchy.links(heading).of(rank)[choice as usize - 2];
+                rank = link.node;
+                Some(link.edge ^ hierarchy.flip(heading))
+            }
+        })
+    }
+
+    /// The cheapest walk from this root, through `rank`, to the root of `onward`. Both must reach it.
+    pub fn walk_via(
+        &mut self,
+        graph: &Graph<W>,
+        rank: u32,
+        onward: &mut Self,
+    ) -> Result<GraphPath<W>, Error> {
+        let (before, after) = self.of_rank(rank).zip(onward.of_rank(rank)).ok_or_else(damaged)?;
+        let mut pieces: Vec<u32> = self.pieces(rank).collect();
+        pieces.reverse();
+        pieces.extend(onward.pieces(rank));
+        Ok(self.hierarchy.unpack(graph, [self.root, onward.root], &pieces, before.capped_plus(after))?.walk)
+    }
+
+    /// The first step towards a target, for a node that has a distance or lies on the path of one. The steps
+    /// form a tree, down which distances never rise. `None` if the index is damaged.
+    #[inline]
+    pub fn step(&mut self, graph: &Graph<W>, node: u32) -> Option<Label<W>> {
+        self.tree.get(&node).copied().or_else(|| self.lay(graph, node))
+    }
+
+    /// Unpacks a node's path only until it meets the tree, and adds that to the tree.
+    fn lay(&mut self, graph: &Graph<W>, start: u32) -> Option<Label<W>> {
+        self.tree.insert(self.root.0, Label { distance: W::ZERO, parent: NONE, edge: NONE });
+        self.of_node(start)?;
+        let (edges, mut at) = (graph.edges(), start);
+        let (mut pieces, mut halves, mut steps) =
+            (self.pieces(self.hierarchy.rank_of(start)), Vec::new(), Vec::new());
+        while !self.tree.contains_key(&at) {
+            let mut piece = halves.pop().or_else(|| pieces.next())?;
+            while let Some([first, second]) = self.hierarchy.halves(piece, edges.len()) {
+                halves.push(second);
+                piece = first;
+            }
+            let edge = self.hierarchy.edge_of(piece);
+            let Edge { from, to, weight } = edges[edge as usize];
+            let parent = graph.across(at, from, to).filter(|_| steps.len() < 64 * edges.len())?;
+            steps.push((at, Label { distance: weight, parent, edge }));
+            at = parent;
+        }
+        drop(pieces);
+        // A node that comes twice keeps its last step, which leaves out the loop between.
+        for (node, step) in steps.into_iter().rev() {
+            let distance = step.distance.capped_plus(self.tree[&step.parent].distance);
+            self.tree.entry(node).or_insert(Label { distance, ..step });
+        }
+        self.tree.get(&start).copied()
+    }
+}

@@ -1,0 +1,172 @@
+//! Distances from many nodes to many.
+
+use rayon::prelude::*;
+
+use super::hierarchy::Heading;
+use super::wave::Unguided;
+use super::{Changes, Graph, NodeId, NodeRef};
+use crate::limits::Meter;
+use crate::{Cost, Error, Limits, Reason, Stats};
+
+/// The most cells in a [`Matrix`].
+pub const MAX_MATRIX_CELLS: usize = 1 << 30;
+
+/// A request for a [`Matrix`]; see [`Graph::matrix`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `solve` is called"]
+pub struct MatrixQuery<W: Cost> {
+    graph: Graph<W>,
+    ends: Result<[Vec<NodeId>; 2], Error>,
+    limits: Limits,
+}
+
+/// The costs of shortest paths, with a row for each source and a column for each target.
+#[derive(Clone, Debug)]
+pub struct Matrix<W> {
+    cells: Vec<W>,
+    size: (usize, usize),
+    stats: Stats,
+}
+
+impl<W: Cost> Matrix<W> {
+    /// The numbers of rows and of columns.
+    pub fn size(&self) -> (usize, usize) {
+        self.size
+    }
+
+    /// The cost from one source to one target. `None` if there is no path, or no such cell.
+    pub fn get(&self, row: usize, column: usize) -> Option<W> {
+        let cell =
+            (row < self.size.0 && column < self.size.1).then(|| self.cells[row * self.size.1 + column]);
+        cell.filter(|&cost| cost != W::UNREACHED)
+    }
+
+    /// The work done. `generated` is not counted.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+}
+
+impl<W: Cost> Graph<W> {
+    /// Begins a request for the cost from each source to each target. That takes one search for each source
+    /// or for each target, whichever are fewer; on a [prepared](Self::prepare) road graph, far less.
+    ///
+    /// ```
+    /// use sunward::Graph;
+    ///
+    /// let graph = Graph::directed([("a", "b", 4), ("b", "c", 5)])?;
+    /// let matrix = graph.matrix(["a", "c"], ["b", "c"]).solve()?;
+    /// assert_eq!([matrix.get(0, 1), matrix.get(1, 0)], [Some(9), None]);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn matrix(
+        &self,
+        sources: impl IntoIterator<Item: NodeRef>,
+        targets: impl IntoIterator<Item: NodeRef>,
+    ) -> MatrixQuery<W> {
+        let sources: Result<_, _> = sources.into_iter().map(|node| self.node(node)).collect();
+        let targets: Result<_, _> = targets.into_iter().map(|node| self.node(node)).collect();
+        MatrixQuery {
+            graph: self.clone(),
+            ends: sources.and_then(|sources| Ok([sources, targets?])),
+            limits: Limits::new(),
+        }
+    }
+}
+
+impl<W: Cost> MatrixQuery<W> {
+    /// Gives up at these limits. Time covers the whole matrix, and expansions each of its searches.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Answers for the graph with these changes. The index is then of no help.
+    pub fn changes(mut self, changes: &Changes<W>) -> Self {
+        self.ends = self.graph.apply(changes).and(self.ends);
+        self
+    }
+
+    /// Fills the matrix, on all threads of the current rayon pool.
+    ///
+    /// # Errors
+    /// [`Error::UnknownNode`], [`Error::Overflow`], [`Error::Stopped`], or [`Error::Invalid`] past
+    /// [`MAX_MATRIX_CELLS`].
+    pub fn solve(self) -> Result<Matrix<W>, Error> {
+        let (graph, [sources, targets]) = (self.graph, self.ends?);
+        let size = (sources.len(), targets.len());
+        let Some(count) = size.0.checked_mul(size.1).filter(|&count| count <= MAX_MATRIX_CELLS) else {
+            let (rows, columns) = size;
+            return Err(Error::Invalid(format!(
+                "{rows} by {columns} is more than the limit of {MAX_MATRIX_CELLS} cells"
+            )));
+        };
+        let hierarchy = graph.potential_source().filter(|_| graph.overlay.is_none());
+        hierarchy.is_none().then(|| graph.forward());
+        let mut meter = Meter::start(self.limits);
+        meter.check(count.saturating_mul(size_of::<W>()))?;
+        let mut cells = crate::memory::filled(W::UNREACHED, count);
+        let expanded = match hierarchy {
+            Some(hierarchy) => {
+                let (buckets, expanded) = hierarchy.buckets(&targets, &meter)?;
+                let fill = |source, row: &mut [W], meter: &mut Meter| {
+                    hierarchy.fill_row(source, &buckets, row, meter)
+                };
+                expanded + each_row(&mut cells, &sources, &meter, fill)?
+            }
+            None if size.0 <= size.1 => {
+                let fill = |source, row: &mut [W], meter: &mut Meter| {
+                    graph.flood(source, Heading::Forward, &targets, row, meter)
+                };
+                each_row(&mut cells, &sources, &meter, fill)?
+            }
+            None => {
+                let fill = |target, row: &mut [W], meter: &mut Meter| {
+                    graph.flood(target, Heading::Backward, &sources, row, meter)
+                };
+                let expanded = each_row(&mut cells, &targets, &meter, fill)?;
+                cells = (0..count).map(|cell| cells[cell % size.1 * size.0 + cell / size.1]).collect();
+                expanded
+            }
+        };
+        if cells.contains(&W::CAP) {
+            return Err(Error::Overflow);
+        }
+        Ok(Matrix { cells, size, stats: Stats { expanded, ..meter.stats() } })
+    }
+}
+
+/// Returns how many nodes the rows expanded.
+fn each_row<W: Cost>(
+    cells: &mut [W],
+    origins: &[NodeId],
+    meter: &Meter,
+    fill: impl Fn(NodeId, &mut [W], &mut Meter) -> Result<(), Reason> + Sync,
+) -> Result<u64, Reason> {
+    let width = (cells.len() / origins.len().max(1)).max(1);
+    let row = |(row, &origin): (&mut [W], &NodeId)| {
+        let mut meter = Meter::start(meter.remaining());
+        fill(origin, row, &mut meter).map(|()| meter.expanded)
+    };
+    cells.par_chunks_mut(width).zip(origins).map(row).sum()
+}
+
+impl<W: Cost> Graph<W> {
+    /// Spreads a wave until it has settled all of `others`.
+    fn flood(
+        &self,
+        origin: NodeId,
+        heading: Heading,
+        others: &[NodeId],
+        row: &mut [W],
+        meter: &mut Meter,
+    ) -> Result<(), Reason> {
+        let (mut wave, side) = (self.wave_from(origin), self.side(heading));
+        for (cell, &other) in row.iter_mut().zip(others).filter(|(_, other)| !self.is_closed(**other)) {
+            while wave.distance(other.0) > wave.radius() {
+                wave.advance(side, &mut Unguided, meter, 0)?;
+            }
+            *cell = wave.distance(other.0);
+        }
+        Ok(())
+    }
+}
