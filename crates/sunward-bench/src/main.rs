@@ -16,7 +16,8 @@ type Suite = fn(&Path) -> anyhow::Result<()>;
 /// Each suite's name, and whether it needs the public data.
 const SUITES: &[(&str, bool, Suite)] = &[
     ("graphs", true, graphs::run),
-    ("probe", true, prepared::probe),
+    ("prepared", true, prepared::run),
+    ("growth", false, prepared::growth),
     ("shapes", false, shapes::run),
     ("puzzles", true, puzzles::run),
     ("hard-puzzles", true, puzzles::hard),
@@ -28,6 +29,10 @@ fn main() -> anyhow::Result<()> {
     match (&wanted.iter().map(String::as_str).collect::<Vec<_>>()[..], &data) {
         ([graphs::MEMORY_PROBE], Some(data)) => return graphs::memory_probe(data),
         ([graphs::READ_PROBE, file], _) => return graphs::read_probe(Path::new(file)),
+        ([prepared::OPEN_PROBE, file, from, to], _) => {
+            return prepared::open_probe(Path::new(file), from, to);
+        }
+        ([prepared::GROWTH_PROBE, side], _) => return prepared::growth_probe(side),
         ([puzzles::MEMORY_PROBE], Some(data)) => return puzzles::memory_probe(data),
         _ => {}
     }

@@ -1,77 +1,139 @@
-//! The index, against fast_paths and petgraph.
+//! Prepared graphs, against fast_paths and petgraph.
 
 use std::path::Path;
 
-use crate::graphs::{BAY, each_query, queries, read};
-use crate::measure::{mean, timed};
+use anyhow::{Context, bail, ensure};
+use rand::Rng;
+use sunward::Graph;
+use sunward::graph::NodeId;
+use sunward_io::GraphFile;
 
-pub fn probe(data: &Path) -> anyhow::Result<()> {
-    let (f, q) = match std::env::var("G").as_deref() {
-        Ok("g") => ("graphs/p2p-Gnutella31.txt", "gnutella31"),
-        Ok("b") => ("graphs/bremen_dist.gr", "bremen_dist"),
-        _ => (BAY, "BAY"),
-    };
-    let bay = read(&data.join(f))?;
-    let pairs = queries(data, q, &bay)?;
-    let (p, t) = timed(|| bay.prepare());
-    let p = p?;
-    print!("prep {t:.3} {:?} ", p.index_size().unwrap());
-    let reps: u32 = std::env::var("R").map_or(10000, |r| r.parse().unwrap());
-    let node =
-        |i: u32| sunward::graph::NodeId::new((i.wrapping_mul(2654435761) >> 3) % bay.node_count() as u32);
-    let many: Vec<_> = (0..reps).map(|i| (node(i), node(i * 7 + 1000003))).collect();
-    for (g, pairs) in [(&p, &pairs), (&p, &many)] {
-        let c = pairs.len() as u64;
-        let (mut e, mut ge, mut l) = (0, 0, 0);
-        let ts: Vec<f64> = pairs
-            .iter()
-            .map(|&(a, b)| {
-                let (o, t) = timed(|| g.route(a, b).shortest().unwrap());
-                e += o.stats().expanded;
-                ge += o.stats().generated;
-                l += o.found().map_or(0, |p| p.edges.len());
-                t
-            })
-            .collect();
-        print!("q {:.1}us ({} {} {}) ", mean(&ts) * 1e6, e / c, ge / c, l as u64 / c);
+use crate::generate::Generator;
+use crate::graphs::{BAY, Pair, Peer, mean_dijkstra, one_path, queries, read};
+use crate::measure::{
+    Target, heading, in_own_process, mean, median, on_threads, peak_memory, row, seconds, timed,
+};
+use crate::shapes::{SIDE, TENFOLD_SIDE};
+
+pub const OPEN_PROBE: &str = "probe-open";
+pub const GROWTH_PROBE: &str = "probe-growth";
+
+fn fast_paths_seconds(graph: &Graph<u64>) -> f64 {
+    let mut input = fast_paths::InputGraph::new();
+    for edge in graph.edges() {
+        input.add_edge(edge.from.index(), edge.to.index(), edge.weight as usize);
     }
-    println!();
-    if std::env::var("M").is_ok() {
-        let ts: Vec<f64> = pairs
-            .iter()
-            .map(|&(a, b)| {
-                let (o, t) = timed(|| bay.route(a, b).shortest().unwrap());
-                assert_eq!(
-                    o.found().map(|p| p.cost),
-                    p.route(a, b).shortest().unwrap().found().map(|p| p.cost)
-                );
-                t
-            })
-            .collect();
-        println!("plain {:.1}us", mean(&ts) * 1e6);
-        println!("k100 {:.3}ms", 1e3 * mean(&each_query(&pairs, 100, |(a, b)| p.route(a, b).paths())?));
-        for (g, c) in [(&p, 200), (&bay, 40)] {
-            let mut h = [0; 5];
-            let ts: Vec<f64> = pairs[..c.min(pairs.len())]
-                .iter()
-                .map(|&(a, b)| {
-                    let (o, t) = timed(|| g.route(a, b).alternatives(3).unwrap());
-                    h[o.found().map_or(0, |r| r.len())] += 1;
-                    t
-                })
-                .collect();
-            println!("alt {:.3}ms {h:?}", mean(&ts) * 1e3);
-        }
-        let n: Vec<_> = (0..2000)
-            .map(|i: u32| sunward::graph::NodeId::new(i.wrapping_mul(2654435761) % bay.node_count() as u32))
-            .collect();
-        println!(
-            "table {:.3}",
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(1)
-                .build()?
-                .install(|| timed(|| p.matrix(&n[..1000], &n[1000..]).solve()).1)
+    input.freeze();
+    timed(|| fast_paths::prepare(&input)).1
+}
+
+fn mean_seconds<T>(pairs: &[Pair], ask: impl Fn(NodeId, NodeId) -> T) -> f64 {
+    mean(&pairs.iter().map(|&(from, to)| timed(|| ask(from, to)).1).collect::<Vec<_>>())
+}
+
+pub fn run(data: &Path) -> anyhow::Result<()> {
+    let plain = read(&data.join(BAY))?;
+    let (peer, pairs) = (Peer::new(&plain), queries(data, "BAY", &plain)?);
+    let (dijkstra, theirs) = (mean_dijkstra(&peer, &pairs), fast_paths_seconds(&plain));
+    let (bay, ours) = on_threads(2, || timed(|| plain.prepare()))?;
+    let bay = bay?;
+    heading();
+    row("preparation, two threads, against fast_paths", ours, theirs, Target::Faster(2.5));
+
+    let (first, bidirectional) = one_path(&bay, &peer, &pairs)?;
+    let mut random = Generator::new().random;
+    let nodes: Vec<_> =
+        (0..40_000).map(|_| NodeId::new(random.random_range(0..bay.node_count() as u32))).collect();
+    let others: Vec<Pair> = nodes.chunks(2).map(|pair| (pair[0], pair[1])).collect();
+    let shortest = |from, to| bay.route(from, to).shortest();
+    mean_seconds(&others, shortest);
+    row(
+        "one path, unpacked, after 20,000 other queries",
+        mean_seconds(&pairs, shortest),
+        bidirectional,
+        Target::Faster(700.0),
+    );
+    row("the same, as the first queries", first, bidirectional, Target::Faster(700.0));
+
+    let loopless = mean_seconds(&pairs, |from, to| bay.route(from, to).paths().take(100).collect::<Vec<_>>());
+    row("100 loopless paths, built", loopless, dijkstra, Target::Share(0.05));
+    for (graph, which, target) in [(&bay, "", Target::Share(0.1)), (&plain, ", unprepared", Target::None)] {
+        let ask =
+            |&(from, to): &Pair| timed(|| graph.route(from, to).alternatives(3).and_then(|it| it.found()));
+        let (answers, times): (Vec<_>, Vec<_>) = pairs.iter().map(ask).unzip();
+        let complete = answers.iter().flatten().filter(|routes| routes.len() == 3).count();
+        row(
+            &format!("3 alternatives{which}: all found for {complete} of {}", pairs.len()),
+            mean(&times),
+            dijkstra,
+            target,
         );
     }
+    let detour = |&(from, to): &Pair| -> anyhow::Result<f64> {
+        let (usual, mut changes) = (shortest(from, to)?.found()?, bay.changes());
+        changes.close_node(usual.nodes[usual.nodes.len() / 2])?;
+        Ok(timed(|| bay.route(from, to).changes(&changes).shortest()).1)
+    };
+    let detours = pairs.iter().map(detour).collect::<anyhow::Result<Vec<_>>>()?;
+    row("one path, with the shortest one's middle node closed", mean(&detours), dijkstra, Target::None);
+    let (matrix, table) = on_threads(1, || timed(|| bay.matrix(&nodes[..1000], &nodes[1000..2000]).solve()))?;
+    ensure!(
+        matrix?.get(7, 9) == peer.bidirectional((nodes[7], nodes[1009])).0,
+        "petgraph disagrees with the table"
+    );
+    row("a table of 1,000 by 1,000", table, dijkstra, Target::Share(3.0));
+
+    let file = tempfile::NamedTempFile::new()?;
+    GraphFile::new(bay).save(file.path())?;
+    let path = file.path().to_str().context("the temporary folder's name is not text")?;
+    let whole = |&(from, to): &Pair| {
+        let (printed, seconds) =
+            timed(|| in_own_process(&[OPEN_PROBE, path, &from.index().to_string(), &to.index().to_string()]));
+        printed.map(|_| seconds)
+    };
+    let processes = pairs[..21].iter().map(whole).collect::<anyhow::Result<_>>()?;
+    row("a whole process: open the file, find one path", median(processes), dijkstra, Target::Share(0.5));
+    Ok(())
+}
+
+/// Prints the cost of one path in a prepared file.
+pub fn open_probe(file: &Path, from: &str, to: &str) -> anyhow::Result<()> {
+    let path = read(file)?.route(NodeId::new(from.parse()?), NodeId::new(to.parse()?)).shortest()?.found()?;
+    println!("{}", path.cost);
+    Ok(())
+}
+
+pub fn growth(_: &Path) -> anyhow::Result<()> {
+    println!(
+        "| nodes | preparation | for each node | peak memory for each node | one path |\n|---|---|---|---|---|"
+    );
+    for side in [SIDE, (SIDE * TENFOLD_SIDE).isqrt(), TENFOLD_SIDE] {
+        let [time, query, memory] = in_own_process(&[GROWTH_PROBE, &side.to_string()])?[..] else {
+            bail!("this system does not tell a process's peak memory");
+        };
+        let nodes = f64::from(side * side);
+        println!(
+            "| {nodes} | {} | {} | {:.0} bytes | {} |",
+            seconds(time),
+            seconds(time / nodes),
+            memory / nodes,
+            seconds(query)
+        );
+    }
+    Ok(())
+}
+
+/// Prints the seconds that preparing generated roads takes, those of a query, and the peak memory.
+pub fn growth_probe(side: &str) -> anyhow::Result<()> {
+    let mut make = Generator::new();
+    make.roads(side.parse()?);
+    let graph = make.finish()?;
+    let (prepared, time) = on_threads(2, || timed(|| graph.prepare()))?;
+    let (prepared, peak) = (prepared?, peak_memory());
+    println!(
+        "{time} {}",
+        mean_seconds(&make.pairs(&prepared, 2000), |from, to| prepared.route(from, to).shortest())
+    );
+    peak.into_iter().for_each(|peak| println!("{peak}"));
     Ok(())
 }

@@ -7,7 +7,7 @@ use sunward::puzzle::{Board, Estimator, Puzzle, TableSize};
 use sunward::search::Searcher;
 use sunward::{Query, problem};
 
-use crate::measure::{Target, amount_row, heading, in_own_process, peak_memory, row, timed};
+use crate::measure::{Target, amount_row, heading, in_own_process, on_threads, peak_memory, row, timed};
 
 pub const MEMORY_PROBE: &str = "probe-astar-memory";
 /// Korf's numbers for the boards that the peer can solve in reasonable time.
@@ -128,14 +128,10 @@ fn our_astar(board: &Board) -> Option<(u32, usize)> {
     ))
 }
 
-fn on_two_threads<T: Send>(work: impl FnOnce() -> T + Send) -> anyhow::Result<T> {
-    Ok(rayon::ThreadPoolBuilder::new().num_threads(2).build()?.install(work))
-}
-
 /// The puzzle with its tables ready, and the seconds that building them took.
 fn with_tables(side: usize, size: TableSize) -> anyhow::Result<(Puzzle, f64)> {
     let puzzle = puzzle(side)?.tables(size);
-    let (built, seconds) = on_two_threads(|| timed(|| puzzle.fetch_tables()))?;
+    let (built, seconds) = on_threads(2, || timed(|| puzzle.fetch_tables()))?;
     built?;
     Ok((puzzle, seconds))
 }
@@ -179,7 +175,7 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
     let small = small.threads(2);
     row(
         "an 80-move board, two threads against one",
-        on_two_threads(|| ours(&small, &hard))??,
+        on_threads(2, || ours(&small, &hard))??,
         one,
         Target::Faster(1.8),
     );
@@ -199,7 +195,7 @@ pub fn hard(data: &Path) -> anyhow::Result<()> {
     let antipodes = read(data, "antipodes80", &[])?;
     row(
         "all 17 boards of 80 moves, large tables ready, two threads",
-        on_two_threads(|| ours(&large, &antipodes))??,
+        on_threads(2, || ours(&large, &antipodes))??,
         b,
         Target::None,
     );

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 use sunward::Graph;
 use sunward::graph::{Direction, Surface};
-use sunward_io::{AnyGraph, Format, GraphFile};
+use sunward_io::{AnyGraph, Format, GraphFile, GraphOptions};
 
 use crate::args::Files;
 use crate::network::Network;
@@ -34,12 +34,19 @@ pub struct Args {
 type Fact = (&'static str, String, Value);
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let file = args.network.read(&args.files)?;
+    let file = args.network.read_with(&args.files, GraphOptions::new().unweighted_if_unclear(true))?;
     let mut facts = origin(&file);
     facts.extend(match &file.graph {
         AnyGraph::Integer(graph) => content(graph, "integer"),
         AnyGraph::Float(graph) => content(graph, "float"),
     });
+    if !file.weight_choices.is_empty()
+        && let Some(fact) = facts.iter_mut().find(|fact| fact.0 == "weights")
+    {
+        let choices: Vec<String> = file.weight_choices.iter().map(|name| format!("{name:?}")).collect();
+        fact.1 = format!("could be any of {}; choose one with --weight", choices.join(", "));
+        fact.2 = json!({ "weights": null, "weight_choices": file.weight_choices });
+    }
     let mut out = io::stdout().lock();
     if args.json {
         let fields: Value = facts.iter().filter_map(|fact| fact.2.as_object().cloned()).flatten().collect();

@@ -49,9 +49,12 @@ struct Reading {
 
 impl Network {
     pub fn read(&self, files: &Files) -> anyhow::Result<GraphFile> {
+        self.read_with(files, GraphOptions::new())
+    }
+
+    pub fn read_with(&self, files: &Files, base: GraphOptions) -> anyhow::Result<GraphFile> {
         let Reading { weight, unweighted, undirected, source, target, coords, degrees } = &self.reading;
-        let mut options =
-            GraphOptions::new().undirected(*undirected).unweighted(*unweighted).degrees(*degrees);
+        let mut options = base.undirected(*undirected).unweighted(*unweighted).degrees(*degrees);
         options = weight.iter().fold(options, GraphOptions::weight);
         options = source.iter().fold(options, GraphOptions::source);
         options = target.iter().fold(options, GraphOptions::target);

@@ -72,7 +72,10 @@ impl Placing<'_> {
                 Err(lines
                     .error(format_args!("{} has another position on line {line}; remove one", quoted(name))))
             }
-            (entry, position) => Ok(*entry = Some((position, lines.number()))),
+            (entry, position) => {
+                *entry = Some((position, lines.number()));
+                Ok(())
+            }
         }
     }
 

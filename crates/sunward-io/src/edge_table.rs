@@ -33,10 +33,20 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
     if source == target {
         return Err(table.lines.file_error("--source and --target name the same column; choose two"));
     }
+    let mut weight_choices = Vec::new();
     let weight = match weight {
         _ if options.unweighted => None,
         Some(column) => Some(column),
-        None => guess_weight(&table, [source, target])?,
+        None => match &weight_candidates(&table, [source, target])?[..] {
+            several @ [_, _, ..] => {
+                let names = several.iter().map(|&column| table.column_name(column)).collect();
+                weight_choices = options
+                    .unclear_weight("columns", names)
+                    .map_err(|cause| table.lines.file_error(cause))?;
+                None
+            }
+            one => one.first().copied(),
+        },
     };
     let (width, first_line) = (table.header.as_ref().unwrap_or(&table.row).len(), table.lines.number());
 
@@ -78,6 +88,7 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
     Ok(GraphFile {
         graph: edges.into_graph(names, options.direction(), table.lines.file())?,
         format: Format::EdgeList,
+        weight_choices,
         ends: Some([source, target].map(|column| table.column_name(column))),
         weight: weight.map(|column| table.column_name(column)),
     })
@@ -104,7 +115,7 @@ fn begins_with_counts(names: &Names, edges: &Edges) -> bool {
 
 const HEADER_ADVICE: &str = "if this line is a header, name its columns with --source, --target and --weight; if a title, begin it with #";
 
-fn guess_weight(table: &Table<'_>, ends: [usize; 2]) -> Result<Option<usize>, Error> {
+fn weight_candidates(table: &Table<'_>, ends: [usize; 2]) -> Result<Vec<usize>, Error> {
     let others =
         (0..table.header.as_ref().unwrap_or(&table.row).len()).filter(|column| !ends.contains(column));
     let named_in = |names: &[&str], column: usize| {
@@ -124,12 +135,8 @@ fn guess_weight(table: &Table<'_>, ends: [usize; 2]) -> Result<Option<usize>, Er
         };
         candidates.extend(others.filter(|&column| table.header.is_none() || is_measure(column)));
     }
-    match candidates[..] {
-        [] | [_] => Ok(candidates.first().copied()),
-        _ if table.header.is_some() => {
-            let columns = table.list(candidates);
-            Err(table.lines.file_error(format_args!("any of the columns {columns} could be the weight; choose one with --weight")))
-        }
+    match candidates.len() {
+        count if count <= 1 || table.header.is_some() => Ok(candidates),
         _ => Err(table.lines.error(format_args!(
             "{} has {} fields where FROM TO WEIGHT was expected; choose the weight's column by number with --weight, \
              put names that hold spaces in double quotes, or begin a title with #",

@@ -49,3 +49,8 @@ pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
     let shown = String::from_utf8_lossy(&text[..text.len().min(LONGEST)]);
     format!("{shown:?}{}", if text.len() > LONGEST { "…" } else { "" })
 }
+
+/// Names from a file, made fit for a message.
+pub(crate) fn listed(names: impl IntoIterator<Item: AsRef<[u8]>>) -> String {
+    names.into_iter().take(30).map(quoted).collect::<Vec<_>>().join(", ")
+}

@@ -3,7 +3,7 @@
 use sunward::Graph;
 use sunward::graph::{Coordinates, Direction, Names};
 
-use crate::error::quoted;
+use crate::error::{listed, quoted};
 use crate::lines::Lines;
 use crate::table::plain;
 use crate::{Error, Source, dimacs, edge_table, graphml, matrix_market, prepared};
@@ -86,12 +86,20 @@ pub struct GraphFile {
     pub ends: Option<[String; 2]>,
     /// The column or attribute that the weights came from, in formats that have a choice.
     pub weight: Option<String>,
+    /// What could be the weight, if [`GraphOptions::unweighted_if_unclear`] took effect.
+    pub weight_choices: Vec<String>,
 }
 
 impl GraphFile {
     /// A graph that came from no file, ready to [`save`](Self::save).
     pub fn new(graph: impl Into<AnyGraph>) -> Self {
-        Self { graph: graph.into(), format: Format::Prepared, ends: None, weight: None }
+        Self {
+            graph: graph.into(),
+            format: Format::Prepared,
+            ends: None,
+            weight: None,
+            weight_choices: Vec::new(),
+        }
     }
 }
 
@@ -105,6 +113,7 @@ pub struct GraphOptions {
     pub(crate) source: Option<String>,
     pub(crate) target: Option<String>,
     pub(crate) degrees: bool,
+    unweighted_if_unclear: bool,
 }
 
 impl GraphOptions {
@@ -147,6 +156,20 @@ impl GraphOptions {
     pub fn unweighted(mut self, unweighted: bool) -> Self {
         self.unweighted = unweighted;
         self
+    }
+
+    /// Whether every edge costs 1 when several columns could be the weight. Otherwise that is an error.
+    pub fn unweighted_if_unclear(mut self, allowed: bool) -> Self {
+        self.unweighted_if_unclear = allowed;
+        self
+    }
+
+    /// Passes on the names of several `things` that could be the weight, or asks for a choice.
+    pub(crate) fn unclear_weight(&self, things: &str, names: Vec<String>) -> Result<Vec<String>, String> {
+        if self.unweighted_if_unclear {
+            return Ok(names);
+        }
+        Err(format!("any of the {things} {} could be the weight; choose one with --weight", listed(&names)))
     }
 
     pub(crate) fn direction(&self) -> Direction {

@@ -49,5 +49,6 @@ pub use table_cache::{CacheEvent, TableCache};
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/search.md")]
 #[doc = include_str!("../../../docs/graphs.md")]
+#[doc = include_str!("../../../docs/networks.md")]
 #[doc = include_str!("../../../docs/puzzles.md")]
 mod manual {}

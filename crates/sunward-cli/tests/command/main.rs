@@ -2,6 +2,7 @@
 
 mod kth;
 mod manual;
+mod networks;
 mod puzzle;
 mod route;
 

@@ -2,7 +2,7 @@
 
 use super::xml::{Element, Xml};
 use crate::columns::{IDENTIFIER_NAMES, WEIGHT_NAMES};
-use crate::error::quoted;
+use crate::error::{listed, quoted};
 use crate::table::plain;
 use crate::{Error, GraphOptions};
 
@@ -38,8 +38,8 @@ impl Key {
     }
 }
 
-/// The name of the weight's attribute. NetworkX declares one name twice if its values are of two types.
-pub(super) fn weight_name(keys: &[Key], options: &GraphOptions) -> Result<Option<String>, String> {
+/// The name of the weight's attribute, or those that could be. NetworkX declares one name twice if its values are of two types.
+pub(super) fn weight_names(keys: &[Key], options: &GraphOptions) -> Result<Vec<String>, String> {
     let names_where = |wanted: &dyn Fn(&Key) -> bool| {
         let mut names: Vec<&str> =
             keys.iter().filter(|key| key.is_for("edge") && wanted(key)).map(|key| &*key.name).collect();
@@ -47,10 +47,9 @@ pub(super) fn weight_name(keys: &[Key], options: &GraphOptions) -> Result<Option
         names.dedup();
         names
     };
-    let list = |names: &[&str]| names.iter().take(30).map(quoted).collect::<Vec<_>>().join(", ");
     let is_in = |names: &[&str], key: &Key| names.contains(&plain(&key.name).as_str());
     let readings = match &options.weight {
-        _ if options.unweighted => return Ok(None),
+        _ if options.unweighted => return Ok(Vec::new()),
         Some(choice) => [
             names_where(&|key| key.name == *choice),
             names_where(&|key| plain(&key.name) == plain(choice) || key.id == *choice),
@@ -61,15 +60,14 @@ pub(super) fn weight_name(keys: &[Key], options: &GraphOptions) -> Result<Option
         ],
     };
     match (readings.into_iter().find(|names| !names.is_empty()).as_deref(), &options.weight) {
-        (Some([name]), _) => Ok(Some((*name).to_owned())),
-        (Some(names), _) => Err(format!(
-            "any of the edge attributes {} could be the weight; choose one with --weight",
-            list(names)
-        )),
-        (None, None) => Ok(None),
+        (Some([name]), _) => Ok(vec![(*name).to_owned()]),
+        (Some(names), _) => {
+            options.unclear_weight("edge attributes", names.iter().map(|&name| name.into()).collect())
+        }
+        (None, None) => Ok(Vec::new()),
         (None, Some(choice)) => Err(match &names_where(&|_| true)[..] {
             [] => format!("there is no edge attribute {}, nor any other; leave out --weight", quoted(choice)),
-            names => format!("there is no edge attribute {}; there are {}", quoted(choice), list(names)),
+            names => format!("there is no edge attribute {}; there are {}", quoted(choice), listed(names)),
         }),
     }
 }

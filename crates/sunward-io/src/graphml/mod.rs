@@ -38,6 +38,7 @@ struct Contents {
     slots: HashMap<String, usize>,
     defaults: Values,
     weight: Option<String>,
+    weight_choices: Vec<String>,
     names: Names,
     edges: Edges,
     numbers: Numbers,
@@ -64,9 +65,9 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
                 return Err(xml.error("this is a second graph; save each in a file of its own"));
             }
             "graph" => {
-                let weight =
-                    keys::weight_name(&keys, options).map_err(|cause| Error::new(&xml.file, None, cause))?;
-                contents.insert(Contents::new(&keys, weight)).read_graph(&mut xml, &element, true)?;
+                let weights =
+                    keys::weight_names(&keys, options).map_err(|cause| Error::new(&xml.file, None, cause))?;
+                contents.insert(Contents::new(&keys, weights)).read_graph(&mut xml, &element, true)?;
             }
             _ => xml.skip()?,
         }
@@ -77,7 +78,8 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
 }
 
 impl Contents {
-    fn new(keys: &[Key], weight: Option<String>) -> Self {
+    fn new(keys: &[Key], mut weight_choices: Vec<String>) -> Self {
+        let weight = if weight_choices.len() == 1 { weight_choices.pop() } else { None };
         let mut contents = Self::default();
         for key in keys {
             let slot = match plain(&key.name).as_str() {
@@ -93,7 +95,7 @@ impl Contents {
             contents.slots.insert(key.id.clone(), slot);
             contents.defaults[slot] = key.default.clone().or(contents.defaults[slot].take());
         }
-        Self { weight, ..contents }
+        Self { weight, weight_choices, ..contents }
     }
 
     fn read_graph(&mut self, xml: &mut Xml<'_>, graph: &Element, outer_directed: bool) -> Result<(), Error> {
@@ -201,6 +203,12 @@ impl Contents {
             graph = placed
                 .map_err(|error| Error::new(file, None, format_args!("x and y are not degrees: {error}")))?;
         }
-        Ok(GraphFile { graph, format: Format::GraphMl, ends: None, weight: self.weight })
+        Ok(GraphFile {
+            graph,
+            format: Format::GraphMl,
+            ends: None,
+            weight: self.weight,
+            weight_choices: self.weight_choices,
+        })
     }
 }

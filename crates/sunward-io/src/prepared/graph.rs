@@ -8,7 +8,7 @@ use sunward::graph::{Coordinates, Direction, Edge, Names, NodeId, Surface};
 use sunward::{Cost, Graph};
 
 use super::{Kind, Reader, Writer, long_word, word};
-use crate::{AnyGraph, Error, Format, GraphFile, Source, atomic};
+use crate::{AnyGraph, Error, GraphFile, Source, atomic};
 
 /// A weight type, as 64 bits.
 trait Stored: Cost {
@@ -160,12 +160,7 @@ pub(crate) fn read(source: Source<'_>) -> Result<GraphFile, Error> {
         _ => return Err(reader.damaged("its weights are of no known type")),
     };
     reader.end()?;
-    Ok(GraphFile {
-        graph,
-        format: Format::Prepared,
-        ends: None,
-        weight: Some(weight).filter(|name| !name.is_empty()),
-    })
+    Ok(GraphFile { weight: Some(weight).filter(|name| !name.is_empty()), ..GraphFile::new(graph) })
 }
 
 fn read_graph<W: Stored>(reader: &mut Reader<'_>, settings: &[u32]) -> Result<Graph<W>, Error> {

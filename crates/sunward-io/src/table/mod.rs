@@ -9,7 +9,7 @@ pub(crate) use row::Row;
 use row::Separator;
 
 use crate::Error;
-use crate::error::quoted;
+use crate::error::{listed, quoted};
 use crate::lines::Lines;
 use crate::number::Numbers;
 use crate::source::NOT_TEXT;
@@ -129,7 +129,9 @@ impl<'a> Table<'a> {
         let numbered = || choice.parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < width);
         named.or_else(numbered).ok_or_else(|| {
             let known = match header {
-                Some(_) => format!("the columns are {}", self.list(0..width)),
+                Some(_) => {
+                    format!("the columns are {}", listed((0..width).map(|column| self.column_name(column))))
+                }
                 None => format!("no header was found, so give a column's number, from 1 to {width}"),
             };
             self.lines.file_error(format_args!("there is no column {}; {known}", quoted(choice)))
@@ -140,16 +142,6 @@ impl<'a> Table<'a> {
     pub fn column_name(&self, column: usize) -> String {
         let named = self.header.as_ref().map(|header| header.get(column)).filter(|name| !name.is_empty());
         named.map_or_else(|| (column + 1).to_string(), str::to_owned)
-    }
-
-    /// Columns' names, for a message.
-    pub fn list(&self, columns: impl IntoIterator<Item = usize>) -> String {
-        columns
-            .into_iter()
-            .take(30)
-            .map(|column| quoted(self.column_name(column)))
-            .collect::<Vec<_>>()
-            .join(", ")
     }
 }
 

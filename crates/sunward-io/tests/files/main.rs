@@ -2,7 +2,9 @@
 
 mod dimacs;
 mod edge_lists;
+mod networks;
 mod others;
+mod prepared;
 mod puzzles;
 
 use std::fmt::Display;

@@ -13,6 +13,7 @@ const ROUNDS_BEFORE_PROBE: u32 = 16;
 const PROBE_LINKS: usize = 128;
 
 /// A perfect heuristic, and the shortest-path tree behind it, for nodes that the source can reach.
+#[expect(clippy::large_enum_variant, reason = "there is one for each query")]
 pub(super) enum ToTarget<W: Cost> {
     Waves(Waves<W>),
     /// The potential is there once it is connected.

@@ -1,9 +1,11 @@
 //! The library's tests, in one program so that they link once.
 
+mod alternatives;
 mod best_first;
 mod family;
 mod limits;
 mod names;
+mod prepared;
 mod puzzle;
 mod ranked;
 mod reference;

@@ -18,7 +18,7 @@ use crate::limits::Meter;
 use crate::{Cost, Error, Guarantee, Outcome};
 
 /// Every part of a route that costs up to this share of the shortest path is itself a shortest path.
-const LOCALLY_SHORTEST: f64 = 0.1;
+const LOCALLY_SHORTEST: f64 = 0.2;
 /// On a path of fewer edges than this, the index saves little and offers too few candidates.
 const LEAST_EDGES_FOR_INDEX: usize = 24;
 
@@ -83,7 +83,7 @@ impl<W: Cost> Route<W> {
     /// The shortest path, and then other routes that a driver would call different, cheapest first.
     ///
     /// Each is loopless and within the [`Variety`]'s limits, and has no pointless detour: every part of it that
-    /// costs up to a tenth of the shortest path is itself a shortest path. The guarantee is for the first
+    /// costs up to a fifth of the shortest path is itself a shortest path. The guarantee is for the first
     /// route. The others are chosen by a heuristic, so more may exist, and a prepared graph may give others.
     ///
     /// ```

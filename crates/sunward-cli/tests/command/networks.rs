@@ -1,0 +1,84 @@
+//! `prepare`, `matrix`, `info`, and the parts of `route` that use positions, closures and other outputs.
+
+use serde_json::{Value, json};
+
+use crate::run;
+
+const TOWN: &str = "examples/town.txt --undirected --coords examples/town-map.csv";
+
+#[test]
+fn a_prepared_file_stands_in_for_the_graph() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("town").display().to_string();
+    assert_eq!(run(&format!("prepare {TOWN} -o {file} --json"), "").json()["nodes"], 7);
+    for flags in
+        ["", "-k 4", "-k 4 --walks", "--algo astar", "--alternatives 3", "--avoid examples/roadworks.txt"]
+    {
+        let [plain, prepared] = [TOWN, &file].map(|graph| {
+            run(&format!("route {graph} --from 54.1,10.8 --to Castle --json --costs-only {flags}"), "").json()
+        });
+        assert_eq!((&plain["paths"], &prepared["from"]), (&prepared["paths"], &json!("Harbour")), "{flags}");
+    }
+    run(&format!("prepare {file} -o {file}"), "").assert_refused("would be lost");
+    let before = std::fs::read(&file).unwrap();
+    assert_eq!(run(&format!("prepare {TOWN} -o {file} --time 0"), "").code, 3);
+    assert_eq!(std::fs::read(&file).unwrap(), before);
+    std::fs::write(&file, &before[..200]).unwrap();
+    run(&format!("route {file} --from Mill --to Castle"), "").assert_refused("cut off");
+}
+
+#[test]
+fn a_position_is_understood_in_either_order_where_only_one_fits() {
+    let ran = run(&format!("route {TOWN} --from 10.8051,54.1013 --to 54.105,10.81349 --json"), "");
+    assert_eq!((&ran.json()["from"], &ran.json()["to"]), (&json!("Mill"), &json!("Castle")));
+    assert!(ran.err.contains("from latitude 54.1013, longitude 10.8051"), "{ran:?}");
+    run("route examples/town.txt --from 54,10 --to Mill", "").assert_refused("add --coords");
+    run("route examples/town.txt --from Mill --to Castle --algo astar", "").assert_refused("add --coords");
+}
+
+#[test]
+fn names_stay_text_in_csv() {
+    let graph = "=1+1,007,2\n007,\"a,\"\"b\",3\n";
+    let rows = run("route - --from =1+1 --to 007 --csv", graph).out;
+    assert_eq!(
+        rows,
+        "from,to,status,path,cost,step,node,edge\n'=1+1,'007,found,1,2,0,'=1+1,\n'=1+1,'007,found,1,2,1,'007,0\n"
+    );
+    assert_eq!(
+        run("route - --from 007 --to =1+1 --csv --costs-only", graph).out.lines().nth(1),
+        Some("'007,'=1+1,unreachable,,")
+    );
+    assert_eq!(
+        run("matrix -", graph).out,
+        ",'=1+1,'007,\"a,\"\"b\"\n'=1+1,0,2,5\n'007,inf,0,3\n\"a,\"\"b\",inf,inf,0\n"
+    );
+    assert_eq!(run("matrix - --json", graph).json()["costs"][1], json!([null, 0, 3]));
+}
+
+#[test]
+fn geojson_is_one_collection_for_a_batch() {
+    let flags = "--coords examples/town-map.csv --queries - -k 2 --geojson";
+    let ran = run(&format!("route examples/town.txt {flags}"), "Castle,Mill\nHarbour,Mill\nMill,Mill\n");
+    let features = serde_json::from_str::<Value>(&ran.out).unwrap()["features"].take();
+    let kinds: Vec<_> =
+        features.as_array().unwrap().iter().map(|feature| feature["geometry"]["type"].as_str()).collect();
+    assert_eq!(kinds, [None, Some("LineString"), Some("LineString"), Some("Point")]);
+    assert_eq!(features[2]["geometry"]["coordinates"], json!([[10.8, 54.1], [10.8052, 54.1012]]));
+
+    let pacific = run(
+        "route examples/town.txt --coords - --from Market --to Mill --geojson",
+        "id,lon,lat\nMarket,170,0\nMill,-170,10\n",
+    );
+    assert!(pacific.out.contains("[[[170.0,0.0],[180.0,5.0]],[[-180.0,5.0],[-170.0,10.0]]]"), "{pacific:?}");
+    run("route examples/town.txt --coords - --from Market --to Mill --geojson", "Mill 1 2\n")
+        .assert_refused("--degrees");
+}
+
+#[test]
+fn info_describes_even_a_file_whose_weight_is_unclear() {
+    let table = "from,to,length,time\na,b,1,2.5\nc,b,3,4\n";
+    let facts = run("info - --weight time --json", table).json();
+    assert_eq!(facts["weights"], json!({"type": "float", "min": 2.5, "max": 4.0}));
+    assert_eq!((&facts["components"]["weak"], &facts["components"]["strong"]), (&json!(1), &json!(3)));
+    assert!(run("info -", table).out.contains("\"length\", \"time\"; choose one with --weight"));
+}
