@@ -160,6 +160,17 @@ impl Meter {
         if self.limits.memory.is_some_and(|most| memory > most) { Err(Reason::Memory) } else { self.look(0) }
     }
 
+    /// Looks at the clock and the switch alone, which any thread of a parallel step may do.
+    pub fn interruption(&self) -> Result<(), Reason> {
+        if self.limits.is_cancelled() {
+            Err(Reason::Cancelled)
+        } else if self.limits.time.is_some_and(|most| self.began.elapsed() >= most) {
+            Err(Reason::Time)
+        } else {
+            Ok(())
+        }
+    }
+
     /// Grants up to `wanted` expansions in advance, to a search whose memory does not grow. It must take
     /// those that it does not use off `expanded` again.
     pub fn lease(&mut self, wanted: u64) -> Result<u64, Reason> {

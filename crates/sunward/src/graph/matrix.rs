@@ -25,6 +25,7 @@ pub struct MatrixQuery<W: Cost> {
 pub struct Matrix<W> {
     cells: Vec<W>,
     size: (usize, usize),
+    is_transposed: bool,
     stats: Stats,
 }
 
@@ -36,8 +37,9 @@ impl<W: Cost> Matrix<W> {
 
     /// The cost from one source to one target. `None` if there is no path, or no such cell.
     pub fn get(&self, row: usize, column: usize) -> Option<W> {
-        let cell =
-            (row < self.size.0 && column < self.size.1).then(|| self.cells[row * self.size.1 + column]);
+        let index =
+            || if self.is_transposed { column * self.size.0 + row } else { row * self.size.1 + column };
+        let cell = (row < self.size.0 && column < self.size.1).then(|| self.cells[index()]);
         cell.filter(|&cost| cost != W::UNREACHED)
     }
 
@@ -100,38 +102,39 @@ impl<W: Cost> MatrixQuery<W> {
                 "{rows} by {columns} is more than the limit of {MAX_MATRIX_CELLS} cells"
             )));
         };
-        let hierarchy = graph.potential_source().filter(|_| graph.overlay.is_none());
+        let (fewer, more) = (size.0.min(size.1), size.0.max(size.1));
+        // A climb costs about what flooding a few hundred nodes does.
+        let is_lopsided = more > 16 * fewer && fewer.saturating_mul(graph.node_count()) < 256 * more;
+        let hierarchy = graph.potential_source().filter(|_| graph.overlay.is_none() && !is_lopsided);
         hierarchy.is_none().then(|| graph.forward());
-        let mut meter = Meter::start(self.limits);
-        meter.check(count.saturating_mul(size_of::<W>()))?;
-        let mut cells = crate::memory::filled(W::UNREACHED, count);
-        let expanded = match hierarchy {
-            Some(hierarchy) => {
-                let (buckets, expanded) = hierarchy.buckets(&targets, &meter)?;
-                let fill = |source, row: &mut [W], meter: &mut Meter| {
-                    hierarchy.fill_row(source, &buckets, row, meter)
-                };
-                expanded + each_row(&mut cells, &sources, &meter, fill)?
-            }
-            None if size.0 <= size.1 => {
-                let fill = |source, row: &mut [W], meter: &mut Meter| {
-                    graph.flood(source, Heading::Forward, &targets, row, meter)
-                };
-                each_row(&mut cells, &sources, &meter, fill)?
-            }
-            None => {
-                let fill = |target, row: &mut [W], meter: &mut Meter| {
-                    graph.flood(target, Heading::Backward, &sources, row, meter)
-                };
-                let expanded = each_row(&mut cells, &targets, &meter, fill)?;
-                cells = (0..count).map(|cell| cells[cell % size.1 * size.0 + cell / size.1]).collect();
-                expanded
-            }
+        // Floods start from the smaller side, and buckets hold it.
+        let is_transposed = if hierarchy.is_some() { size.0 < size.1 } else { size.0 > size.1 };
+        let (rows, columns, heading) = match is_transposed {
+            false => (&sources, &targets, Heading::Forward),
+            true => (&targets, &sources, Heading::Backward),
+        };
+        let (mut meter, held) = (Meter::start(self.limits), count.saturating_mul(size_of::<W>()));
+        meter.check(held)?;
+        let mut cells = crate::memory::large_vec(count);
+        while cells.len() < count {
+            meter.interruption()?;
+            cells.resize(count.min(cells.len() + (1 << 22)), W::UNREACHED);
+        }
+        let expanded = if let Some(hierarchy) = hierarchy {
+            let (buckets, expanded) = hierarchy.buckets(columns, heading.opposite(), held, &mut meter)?;
+            let fill = |origin, row: &mut [W], meter: &mut Meter| {
+                hierarchy.fill_row(origin, heading, &buckets, row, meter)
+            };
+            expanded + each_row(&mut cells, rows, &meter, fill)?
+        } else {
+            let fill =
+                |origin, row: &mut [W], meter: &mut Meter| graph.flood(origin, heading, columns, row, meter);
+            each_row(&mut cells, rows, &meter, fill)?
         };
         if cells.contains(&W::CAP) {
             return Err(Error::Overflow);
         }
-        Ok(Matrix { cells, size, stats: Stats { expanded, ..meter.stats() } })
+        Ok(Matrix { cells, size, is_transposed, stats: Stats { expanded, ..meter.stats() } })
     }
 }
 

@@ -254,7 +254,9 @@ impl<W: Cost> Graph<W> {
     /// [`Error::UnknownNode`].
     pub fn edges_between(&self, from: impl NodeRef, to: impl NodeRef) -> Result<Vec<EdgeId>, Error> {
         let (from, to) = (self.node(from)?, self.node(to)?);
-        let links = self.forward().links.of(from.0).iter().filter(|link| link.node == to.0);
+        let (onward, inward) = (self.forward().links.of(from.0), self.backward().links.of(to.0));
+        let (row, other) = if onward.len() <= inward.len() { (onward, to) } else { (inward, from) };
+        let links = row.iter().filter(|link| link.node == other.0);
         let mut edges: Vec<EdgeId> = links.map(|link| EdgeId(link.edge)).collect();
         edges.sort_unstable();
         Ok(edges)

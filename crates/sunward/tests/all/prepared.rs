@@ -36,6 +36,7 @@ fn assert_exact(case: &Case, graph: &Graph<u64>) {
     let matrix = graph.matrix(all(), [to, from]).solve().unwrap();
     assert_eq!(all().map(|node| matrix.get(node.index(), 0)).collect::<Vec<_>>(), case.distances());
     assert_eq!(graph.matrix([from], all()).solve().unwrap().get(0, to.index()), case.distance());
+    assert_eq!(graph.matrix([to, from], [from, from, to]).solve().unwrap().get(1, 2), case.distance());
 }
 
 proptest! {
@@ -228,4 +229,27 @@ fn limits_and_misuse_are_reported() {
     invalid(graph.changes().close_between(0, 80).err());
     invalid(graph.route(0, 1).changes(&Graph::undirected(lattice(9)).unwrap().changes()).shortest().err());
     invalid(graph.route(0, 1).algorithm(Algorithm::AStar).shortest().err());
+}
+
+#[test]
+fn hubs_and_dense_graphs_are_prepared_in_bounded_work() {
+    let leaves = 2..60_000;
+    let two_hubs = leaves.clone().flat_map(|leaf| [(0, leaf, 3), (leaf, 1, u64::from(leaf))]).collect();
+    let wheel = leaves.flat_map(|rim| [(1, rim, 3), (rim, rim + 1, 2)]).collect();
+    let dense =
+        (0..200_000).map(|edge| (edge % 2000, scrambled(edge, 2000), 1 + u64::from(edge % 97))).collect();
+    for edges in [two_hubs, wheel, dense] {
+        let case = Case { nodes: 60_001, edges, undirected: true, from: 7, to: 1900 };
+        let graph = case.graph().prepare().unwrap();
+        assert!(graph.index_size().unwrap().shortcuts < 200_000);
+        assert_exact(&case, &graph);
+    }
+}
+
+#[test]
+fn a_prepared_matrix_counts_its_buckets_as_memory() {
+    let graph = Graph::undirected(lattice(40)).unwrap().prepare().unwrap();
+    let solve = |bytes| graph.matrix(0..40, 0..40).limits(Limits::new().memory(bytes)).solve();
+    assert_eq!(solve(15_000).err(), Some(Error::Stopped(Reason::Memory)));
+    assert_eq!(solve(1 << 20).unwrap().get(3, 39), Some(36));
 }

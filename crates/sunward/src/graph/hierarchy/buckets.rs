@@ -1,5 +1,5 @@
-//! Distance tables (Knopp et al.): each target leaves its distance in a bucket at every node of its climb,
-//! and each source reads the buckets on its own.
+//! Distance tables (Knopp et al.): each column's node leaves its distance in a bucket at every node of its
+//! climb, and each row's node reads the buckets on its own.
 
 use rayon::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::graph::NodeId;
 use crate::limits::Meter;
 use crate::{Cost, Reason};
 
-/// Sorted by rank: a target's column, and its distance.
+/// Sorted by rank: a column, and its distance.
 pub(in crate::graph) struct Buckets<W> {
     ranks: Vec<(u32, std::ops::Range<usize>)>,
     entries: Vec<(W, u32)>,
@@ -17,8 +17,14 @@ pub(in crate::graph) struct Buckets<W> {
 
 impl<W: Cost> Hierarchy<W> {
     /// The ranks of a climb and their distances, less those that a higher rank offers a better way to.
-    fn hubs(&self, node: NodeId, heading: Heading, meter: &mut Meter) -> Result<Vec<(u32, W)>, Reason> {
-        let climb = self.climb_all(self.rank_of(node.0), heading, heading == Heading::Forward, meter)?;
+    fn hubs(
+        &self,
+        node: NodeId,
+        heading: Heading,
+        through_core: bool,
+        meter: &mut Meter,
+    ) -> Result<Vec<(u32, W)>, Reason> {
+        let climb = self.climb_all(self.rank_of(node.0), heading, through_core, meter)?;
         let back = self.links(heading.opposite());
         let useful = climb
             .reached()
@@ -27,13 +33,26 @@ impl<W: Cost> Hierarchy<W> {
         Ok(useful.filter_map(|&rank| Some((rank, climb.distance(rank)?))).collect())
     }
 
-    /// Also returns how many nodes it expanded.
-    pub fn buckets(&self, targets: &[NodeId], meter: &Meter) -> Result<(Buckets<W>, u64), Reason> {
-        let climb = |&target: &NodeId| {
-            let mut meter = Meter::start(meter.remaining());
-            Ok((self.hubs(target, Heading::Backward, &mut meter)?, meter.expanded))
-        };
-        let climbs = targets.par_iter().map(climb).collect::<Result<Vec<_>, Reason>>()?;
+    /// Also returns how many nodes it expanded. `held` is the memory in use already.
+    pub fn buckets(
+        &self,
+        columns: &[NodeId],
+        heading: Heading,
+        held: usize,
+        meter: &mut Meter,
+    ) -> Result<(Buckets<W>, u64), Reason> {
+        let (mut climbs, mut entries) = (Vec::new(), 0);
+        for batch in columns.chunks(1024) {
+            let climb = |&node: &NodeId| {
+                let mut meter = Meter::start(meter.remaining());
+                Ok((self.hubs(node, heading, false, &mut meter)?, meter.expanded))
+            };
+            let batch = batch.par_iter().map(climb).collect::<Result<Vec<_>, Reason>>()?;
+            entries += batch.iter().map(|(hubs, _)| hubs.len()).sum::<usize>();
+            climbs.extend(batch);
+            // Each entry is held three times over while they are sorted.
+            meter.check(held + 3 * entries * size_of::<(W, u32)>())?;
+        }
         let mut all: Vec<(u32, u32, W)> = (climbs.iter().zip(0..))
             .flat_map(|((hubs, _), column)| {
                 hubs.iter().map(move |&(rank, distance)| (rank, column, distance))
@@ -50,15 +69,16 @@ impl<W: Cost> Hierarchy<W> {
         Ok((Buckets { ranks, entries }, climbs.iter().map(|climb| climb.1).sum()))
     }
 
-    /// Lowers each cell of `row` to the distance from `source`.
+    /// Lowers each cell of `row` to its distance from `origin`, which climbs against the buckets' heading.
     pub fn fill_row(
         &self,
-        source: NodeId,
+        origin: NodeId,
+        heading: Heading,
         buckets: &Buckets<W>,
         row: &mut [W],
         meter: &mut Meter,
     ) -> Result<(), Reason> {
-        for (rank, up) in self.hubs(source, Heading::Forward, meter)? {
+        for (rank, up) in self.hubs(origin, heading, true, meter)? {
             if let Ok(index) = buckets.ranks.binary_search_by_key(&rank, |bucket| bucket.0) {
                 for &(down, column) in &buckets.entries[buckets.ranks[index].1.clone()] {
                     row[column as usize] = lesser(row[column as usize], up.capped_plus(down));

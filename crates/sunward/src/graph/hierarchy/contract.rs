@@ -3,13 +3,13 @@
 use rayon::prelude::*;
 
 use super::remaining::{Arc, Remaining, Rows};
-use super::witness::Witnesses;
+use super::witness::{LONGEST_ROW, Witnesses};
 use super::{Parts, layout};
 use crate::graph::adjacency::{Adjacency, Link};
 use crate::graph::{Graph, NONE};
 use crate::limits::Meter;
 use crate::pool::{Lease, Pool};
-use crate::{Cost, Error, Limits};
+use crate::{Cost, Error, Limits, Reason};
 
 /// Edges and shortcuts together, so that pieces fit in 32 bits.
 const MOST_PIECES: usize = (1 << 31) - 1;
@@ -80,12 +80,12 @@ pub(super) fn build<W: Cost>(
         meter.check(builder.bytes(arcs))?;
         fewest_arcs = fewest_arcs.min(arcs);
         // Where there is a hierarchy to find, the graph keeps shrinking.
-        if arcs > fewest_arcs + fewest_arcs / 4 + 1000 || builder.work > budget {
+        if arcs > fewest_arcs + fewest_arcs / 4 + 1000 || builder.work + builder.work_ahead(arcs) > budget {
             break;
         }
-        builder.update_priorities();
+        builder.update_priorities(&meter)?;
         let chosen = builder.choose();
-        let contracted = builder.contract(&chosen);
+        let contracted = builder.contract(&chosen, &meter)?;
         if contracted == 0 {
             break;
         }
@@ -119,25 +119,46 @@ impl<W: Cost> Builder<W> {
         (count / (16 * rayon::current_num_threads())).clamp(8, 2048)
     }
 
-    fn update_priorities(&mut self) {
+    fn pairs_at(&self, node: u32) -> usize {
+        self.graph.outgoing.of(node).len() * self.graph.incoming().of(node).len()
+    }
+
+    /// About how many arcs `update_priorities` would look at. In a dense graph one round can outweigh all.
+    fn work_ahead(&self, arcs: usize) -> usize {
+        let row = (arcs / self.nodes.len().max(1)).min(LONGEST_ROW);
+        if row < 16 {
+            return 0;
+        }
+        let stale = (0..).zip(&self.nodes).filter(|(_, node)| node.is_stale);
+        stale.map(|(id, _)| self.pairs_at(id)).filter(|&pairs| pairs <= MOST_PAIRS).sum::<usize>() * row / 2
+    }
+
+    /// Looks at the limits before each node that is slow beside a look at the clock.
+    fn allow(&self, node: u32, meter: &Meter) -> Result<(), Reason> {
+        if self.pairs_at(node) > 100 || node.is_multiple_of(256) { meter.interruption() } else { Ok(()) }
+    }
+
+    fn update_priorities(&mut self, meter: &Meter) -> Result<(), Reason> {
         let mut nodes = std::mem::take(&mut self.nodes);
         let (count, size) = (nodes.len(), Self::job_size(nodes.len()));
         let job = |(index, nodes): (usize, &mut [Node])| {
             let mut search = self.lease(count);
             for (id, node) in ((index * size) as u32..).zip(nodes).filter(|(_, node)| node.is_stale) {
+                self.allow(id, meter)?;
                 (node.priority, node.is_stale) = (self.priority(id, node.level, &mut search), false);
             }
-            std::mem::take(&mut search.work)
+            Ok(std::mem::take(&mut search.work))
         };
-        self.work += nodes.par_chunks_mut(size).enumerate().map(job).sum::<usize>();
+        self.work += nodes.par_chunks_mut(size).enumerate().map(job).sum::<Result<usize, Reason>>()?;
         self.nodes = nodes;
+        Ok(())
     }
 
     /// Favours nodes that add few shortcuts for the arcs that they remove, and spreads contraction evenly
     /// over the graph.
     fn priority(&self, node: u32, level: u32, search: &mut Witnesses<W>) -> u32 {
         let (onward, inward) = (self.graph.outgoing.of(node), self.graph.incoming().of(node));
-        if onward.len() * inward.len() > MOST_PAIRS {
+        if self.pairs_at(node) > MOST_PAIRS {
             return NEVER;
         }
         let removed = onward.len() + if self.graph.incoming.is_some() { inward.len() } else { 0 };
@@ -162,21 +183,23 @@ impl<W: Cost> Builder<W> {
     }
 
     /// Returns how many nodes it contracted: all those chosen, or none if that would pass a limit.
-    fn contract(&mut self, is_chosen: &[bool]) -> usize {
+    fn contract(&mut self, is_chosen: &[bool], meter: &Meter) -> Result<usize, Reason> {
         let count = is_chosen.len();
         let (chosen, kept): (Vec<u32>, Vec<u32>) =
             (0..count as u32).partition(|&node| is_chosen[node as usize]);
         let job = |nodes: &[u32]| {
             let (mut search, mut pairs) = (self.lease(count), Vec::new());
             for &node in nodes {
+                self.allow(node, meter)?;
                 let goes_before = |other: u32| other < node && is_chosen[other as usize];
                 search.search(&self.graph, node, goes_before, |first, second| pairs.push((first, second)));
             }
-            (pairs, std::mem::take(&mut search.work))
+            Ok((pairs, std::mem::take(&mut search.work)))
         };
-        let jobs: Vec<_> = chosen.par_chunks(Self::job_size(chosen.len())).map(job).collect();
+        let jobs =
+            chosen.par_chunks(Self::job_size(chosen.len())).map(job).collect::<Result<Vec<_>, Reason>>()?;
         self.work += jobs.iter().map(|job| job.1).sum::<usize>() + self.graph.outgoing.arc_count() + count;
-        let Some(shortcuts) = self.record(jobs.iter().flat_map(|job| &job.0)) else { return 0 };
+        let Some(shortcuts) = self.record(jobs.iter().flat_map(|job| &job.0)) else { return Ok(0) };
 
         for &node in &chosen {
             self.rank(node);
@@ -190,7 +213,7 @@ impl<W: Cost> Builder<W> {
         (0..).zip(&kept).for_each(|(new, &old)| renumbered[old as usize] = new);
         self.graph = self.graph.next(&kept, &renumbered, &shortcuts);
         self.nodes = kept.iter().map(|&old| self.nodes[old as usize]).collect();
-        chosen.len()
+        Ok(chosen.len())
     }
 
     /// Makes a shortcut of each pair of arcs, and returns them with their tails.

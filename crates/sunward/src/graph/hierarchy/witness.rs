@@ -12,6 +12,15 @@ use crate::cost::{greater, lesser};
 
 /// Arcs that one witness search may look at.
 const MOST_SCANNED: usize = 2000;
+/// A row with more arcs is a hub's. Reading it for each of the hub's neighbours would take quadratic time.
+pub(super) const LONGEST_ROW: usize = 256;
+
+/// Whether one arc is a witness for a pair.
+fn has_direct<W: Cost>(graph: &Remaining<W>, inward: Arc<W>, out: Arc<W>) -> bool {
+    let row = graph.outgoing.of(inward.node);
+    let found = row.binary_search_by_key(&out.node, |arc| arc.node);
+    found.is_ok_and(|index| row[index].weight <= inward.weight.capped_plus(out.weight))
+}
 
 #[derive(Clone, Copy, Debug)]
 struct Label<W> {
@@ -59,12 +68,18 @@ impl<W: Cost> Witnesses<W> {
     pub fn estimate(&mut self, graph: &Remaining<W>, node: u32) -> usize {
         let mut needed = 0;
         for (inward, onward) in Self::pairs(graph, node) {
-            let near = graph.outgoing.of(inward.node);
+            let row = graph.outgoing.of(inward.node);
+            let near = if row.len() > LONGEST_ROW { &[] } else { row };
             near.iter().for_each(|arc| self.labels[arc.node as usize].distance = arc.weight);
             self.labels[node as usize].distance = W::UNREACHED;
             self.labels[inward.node as usize].distance = W::ZERO;
             for &out in onward.iter().filter(|out| out.node != inward.node) {
                 let (last, through) = (graph.incoming().of(out.node), inward.weight.capped_plus(out.weight));
+                if row.len().max(last.len()) > LONGEST_ROW {
+                    self.work += 1;
+                    needed += usize::from(!has_direct(graph, inward, out));
+                    continue;
+                }
                 self.work += last.len();
                 let via = |arc: &Arc<W>| self.labels[arc.node as usize].distance.capped_plus(arc.weight);
                 needed += usize::from(last.iter().map(via).fold(W::UNREACHED, lesser) > through);
@@ -87,7 +102,11 @@ impl<W: Cost> Witnesses<W> {
         for (inward, onward) in Self::pairs(graph, node) {
             self.open.clear();
             self.open.extend(onward.iter().filter(|out| out.node != inward.node));
-            self.rule_out(graph, node, inward, &goes_before);
+            if graph.outgoing.of(inward.node).len() > MOST_SCANNED {
+                self.open.retain(|&out| !has_direct(graph, inward, out));
+            } else {
+                self.rule_out(graph, node, inward, &goes_before);
+            }
             self.open.iter().for_each(|&out| needed(inward, out));
         }
     }
