@@ -6,7 +6,7 @@ use crate::columns::{NODE_NAMES, position_columns};
 use crate::error::quoted;
 use crate::lines::{Lines, words};
 use crate::number::{Numbers, is_numeric};
-use crate::table::{Table, find_column, text};
+use crate::table::{Row, Table, find_column, text};
 use crate::{Error, Source};
 
 /// Positions as they are read, each with its line.
@@ -121,6 +121,11 @@ impl Placing<'_> {
     /// Returns whether the positions are degrees.
     fn read_table(&mut self, lines: Lines<'_>) -> Result<bool, Error> {
         let mut table = Table::open(lines, |row| position_columns(row).is_some())?;
+        table.check_title(|line| {
+            let is_node = |name: &str| self.names.find(name).is_some();
+            let row = Row::reading_of(line, is_node);
+            row.iter().any(is_node) && row.iter().filter(|field| is_numeric(field)).count() >= 2
+        })?;
         let ([x, y], surface) =
             table.header.as_ref().and_then(position_columns).unwrap_or(([1, 2], Surface::Plane));
         let name = self.name_column(&table, [x, y]);

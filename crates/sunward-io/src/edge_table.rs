@@ -2,11 +2,12 @@
 
 use sunward::graph::{Edge, Names};
 
-use crate::columns::{IDENTIFIER_NAMES, WEIGHT_NAMES, end_columns};
+use crate::columns::{Likeness, end_columns, end_pairs, has_ends, has_usual_ends, weight_likeness};
+use crate::directions::Directions;
 use crate::edges::Edges;
 use crate::error::quoted;
 use crate::lines::Lines;
-use crate::number::{Weight, is_numeric};
+use crate::number::{Weight, is_amount, is_numeric};
 use crate::table::{Row, Table, find_column, plain};
 use crate::{Error, Format, GraphFile, GraphOptions};
 
@@ -15,16 +16,17 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
     let named: Vec<String> =
         chosen.into_iter().flatten().filter(|it| !is_numeric(it)).map(|it| plain(it)).collect();
     let has_named = |row: &Row| row.len() > 1 && named.iter().any(|name| find_column(row, &[name]).is_some());
-    let mut table = Table::open(lines, |row| end_columns(row).is_some() || has_named(row))?;
+    let mut table = Table::open(lines, |row| has_ends(row) || has_named(row))?;
     if !table.advance()? {
         return Err(table
             .lines
             .file_error("there are no edges; write one a line, as FROM TO or FROM TO WEIGHT"));
     }
+    check_for_dictionary(&table, options)?;
     let [source, target, weight] =
         chosen.map(|choice| choice.as_ref().map(|choice| table.column(choice)).transpose());
     let (source, target, weight) = (source?, target?, weight?);
-    let usual = table.header.as_ref().and_then(end_columns);
+    let usual = named_ends(&table, source, target)?;
     let free = |usual: Option<usize>, other: Option<usize>| {
         usual.into_iter().chain(0..).find(|&column| ![other, weight].contains(&Some(column))).unwrap_or(0)
     };
@@ -51,6 +53,11 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
     let (width, first_line) = (table.header.as_ref().unwrap_or(&table.row).len(), table.lines.number());
 
     let (mut names, mut edges, mut numbers) = (Names::new(), Edges::default(), table.numbers());
+    // Gephi's `Type` is `Directed` or `Undirected`.
+    let type_column =
+        table.header.as_ref().and_then(|header| find_column(header, &["type", "edgetype", "direction"]));
+    let type_column = type_column.filter(|column| ![source, target].contains(column));
+    let mut directions = Directions::default();
     loop {
         let (row, lines) = (&table.row, &table.lines);
         if row.len() > width
@@ -66,9 +73,9 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
             Some(column) => numbers.weight(row.get(column), lines).map_err(|error| {
                 let may_be_header =
                     table.header.is_none() && lines.number() == first_line && !is_numeric(row.get(column));
-                match table.header.as_ref().map(|header| plain(header.get(column))) {
+                match table.header.as_ref().map(|header| weight_likeness(header.get(column))) {
                     None if may_be_header => error.and(HEADER_ADVICE),
-                    Some(name) if !WEIGHT_NAMES.contains(&name.as_str()) && options.weight.is_none() => {
+                    Some(likeness) if likeness != Likeness::Clear && options.weight.is_none() => {
                         error.and("if this column is no weight, use --unweighted")
                     }
                     _ => error,
@@ -77,6 +84,9 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
             None => Weight::Integer(1),
         };
         edges.push(from?.index() as u32, to?.index() as u32, weight, lines.number());
+        if let Some(column) = type_column {
+            directions.note(!row.get(column).eq_ignore_ascii_case("undirected"), lines.number());
+        }
         if !table.advance()? {
             break;
         }
@@ -85,13 +95,65 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
     if table.header.is_none() && width == 2 && begins_with_counts(&names, &edges) {
         return Err(table.lines.error_at(first_line, COUNTS_ADVICE));
     }
+    table.check_title(|line| reads_as_edge(line, &names, width))?;
+    let direction = directions.of_graph(options.direction(), table.lines.file())?;
     Ok(GraphFile {
-        graph: edges.into_graph(names, options.direction(), table.lines.file())?,
+        graph: edges.into_graph(names, direction, table.lines.file())?,
         format: Format::EdgeList,
         weight_choices,
         ends: Some([source, target].map(|column| table.column_name(column))),
         weight: weight.map(|column| table.column_name(column)),
     })
+}
+
+/// The source and target that the header names, in keeping with any that were chosen.
+fn named_ends(
+    table: &Table<'_>,
+    source: Option<usize>,
+    target: Option<usize>,
+) -> Result<Option<(usize, usize)>, Error> {
+    let Some(header) = &table.header else { return Ok(None) };
+    let fault = |message: &str| table.lines.error_at(table.header_line, message);
+    // In `src_a dst_a` above `src_b dst_b`, the words are parts of the nodes' names.
+    if source.or(target).is_none() && !has_usual_ends(header) && has_ends(header) && has_ends(&table.row) {
+        return Err(fault(
+            "this line may be a header or an edge; name a header's columns with --source and --target, or put \
+             \"source target\" above an edge",
+        ));
+    }
+    let is_chosen = |&(from, to): &(usize, usize)| Some(from) == source || Some(to) == target;
+    match end_pairs(header, true).into_iter().find(is_chosen) {
+        None if source.is_none() || target.is_none() => end_columns(header)
+            .map_err(|doubt| fault(&format!("{doubt}; choose two with --source and --target"))),
+        chosen => Ok(chosen),
+    }
+}
+
+/// NetworkX's `write_edgelist` ends each row with a Python dictionary, whose commas would pass for separators.
+fn check_for_dictionary(table: &Table<'_>, options: &GraphOptions) -> Result<(), Error> {
+    let line = table.lines.line().trim_ascii_end();
+    let has_dictionary =
+        line.ends_with(b"{}") || (line.ends_with(b"}") && line.windows(2).any(|pair| pair == b"{'"));
+    let is_ignored = options.unweighted && table.row.get(2).starts_with('{');
+    if table.header.is_some() || !has_dictionary || is_ignored {
+        return Ok(());
+    }
+    Err(table.lines.error(format_args!(
+        "{} ends with a NetworkX dictionary; save the graph with write_weighted_edgelist, or with \
+         write_edgelist(..., data=False) if it has no weights",
+        quoted(line)
+    )))
+}
+
+/// Whether a line joins two nodes, or has a row's width, a node and a weight.
+fn reads_as_edge(line: &str, names: &Names, width: usize) -> bool {
+    let is_node = |name: &str| names.find(name).is_some();
+    let row = Row::reading_of(line, is_node);
+    match row.iter().take(2).filter(|name| is_node(name)).count() {
+        0 => false,
+        1 => row.len() == width && row.iter().skip(2).any(is_numeric),
+        _ => true,
+    }
 }
 
 const COUNTS_ADVICE: &str = "this line may be an edge, or the counts of nodes and edges; begin counts with #, or put \"source target\" above an edge";
@@ -118,22 +180,16 @@ const HEADER_ADVICE: &str = "if this line is a header, name its columns with --s
 fn weight_candidates(table: &Table<'_>, ends: [usize; 2]) -> Result<Vec<usize>, Error> {
     let others =
         (0..table.header.as_ref().unwrap_or(&table.row).len()).filter(|column| !ends.contains(column));
-    let named_in = |names: &[&str], column: usize| {
-        table.header.as_ref().is_some_and(|header| names.contains(&plain(header.get(column)).as_str()))
-    };
-    let mut candidates: Vec<usize> =
-        others.clone().filter(|&column| named_in(WEIGHT_NAMES, column)).collect();
-    if candidates.is_empty() {
+    let mut candidates: Vec<usize> = others.collect();
+    if let Some(header) = &table.header {
+        let (sample, likeness) = (table.sample(), |column| weight_likeness(header.get(column)));
+        let has_clear = candidates.iter().any(|&column| likeness(column) == Likeness::Clear);
         // One bad value, or a unit on every one, must not pass for a graph without weights.
-        let is_amount = |value: &str| {
-            value.trim_start_matches(['$', '€', '£']).starts_with(|c: char| c.is_ascii_digit())
-                || is_numeric(value)
-        };
-        let sample = table.sample();
-        let is_measure = |column| {
-            !named_in(IDENTIFIER_NAMES, column) && sample.iter().any(|row| is_amount(row.get(column)))
-        };
-        candidates.extend(others.filter(|&column| table.header.is_none() || is_measure(column)));
+        candidates.retain(|&column| {
+            likeness(column) == Likeness::Clear
+                || (likeness(column) >= Likeness::least_rival(has_clear)
+                    && sample.iter().any(|row| is_amount(row.get(column))))
+        });
     }
     match candidates.len() {
         count if count <= 1 || table.header.is_some() => Ok(candidates),

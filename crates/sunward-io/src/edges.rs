@@ -54,6 +54,12 @@ impl Edges {
         self.list.push(Edge { from: NodeId::new(from), to: NodeId::new(to), weight });
     }
 
+    /// Makes every edge cost 1.
+    pub fn forget_weights(&mut self) {
+        self.list.iter_mut().for_each(|edge| edge.weight = 1);
+        (self.first_float, self.first_inexact) = (None, None);
+    }
+
     pub fn into_graph(self, names: Names, direction: Direction, file: &str) -> Result<AnyGraph, Error> {
         let graph = match (self.first_float, self.first_inexact) {
             (None, _) => Graph::new(names, self.list, direction).map(AnyGraph::Integer),

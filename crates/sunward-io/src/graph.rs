@@ -1,7 +1,7 @@
 //! Reading a graph, whatever its format.
 
 use sunward::Graph;
-use sunward::graph::{Coordinates, Direction, Names};
+use sunward::graph::{Coordinates, Direction, Names, NodeId, Surface};
 
 use crate::error::{listed, quoted};
 use crate::lines::Lines;
@@ -31,6 +31,14 @@ impl AnyGraph {
         match self {
             Self::Integer(graph) => graph.direction(),
             Self::Float(graph) => graph.direction(),
+        }
+    }
+
+    /// The nodes' positions, if the graph has them.
+    pub fn coordinates(&self) -> Option<&Coordinates> {
+        match self {
+            Self::Integer(graph) => graph.coordinates(),
+            Self::Float(graph) => graph.coordinates(),
         }
     }
 
@@ -140,7 +148,7 @@ impl GraphOptions {
         self
     }
 
-    /// Whether GraphML's `x` and `y` are longitude and latitude, even if the file does not say so.
+    /// Whether the `x` and `y` of GraphML or a prepared file are longitude and latitude, even if the file does not say so.
     pub fn degrees(mut self, degrees: bool) -> Self {
         self.degrees = degrees;
         self
@@ -169,7 +177,16 @@ impl GraphOptions {
         if self.unweighted_if_unclear {
             return Ok(names);
         }
-        Err(format!("any of the {things} {} could be the weight; choose one with --weight", listed(&names)))
+        Err(match &names[..] {
+            [name] => format!(
+                "{} is declared as text, but holds numbers; make it the weight with --weight, or use --unweighted",
+                quoted(name)
+            ),
+            _ => format!(
+                "any of the {things} {} could be the weight; choose one with --weight",
+                listed(&names)
+            ),
+        })
     }
 
     pub(crate) fn direction(&self) -> Direction {
@@ -216,7 +233,15 @@ pub fn read_graph(mut source: Source<'_>, options: &GraphOptions) -> Result<Grap
 /// Options that agree with how the file was prepared are allowed, so that it can stand in for the original.
 fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
     let name = source.name.clone();
-    let file = prepared::graph::read(source)?;
+    if options.source.is_some() || options.target.is_some() {
+        let cause = "a prepared file has no columns; leave out --source and --target, or prepare the original \
+                     again with them";
+        return Err(Error::new(&name, None, cause));
+    }
+    let mut file = prepared::graph::read(source)?;
+    if options.degrees {
+        file.graph = in_degrees(file.graph, &name)?;
+    }
     let is_weighted = match &file.graph {
         AnyGraph::Integer(graph) => options.unweighted && graph.edges().iter().any(|edge| edge.weight != 1),
         AnyGraph::Float(_) => true,
@@ -239,4 +264,18 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
             "this was prepared {conflict}; leave out that flag, or prepare the original again with it"
         ),
     ))
+}
+
+/// Takes a graph's x and y as longitude and latitude.
+pub(crate) fn in_degrees(graph: AnyGraph, file: &str) -> Result<AnyGraph, Error> {
+    let Some(plane) = graph.coordinates().filter(|it| it.surface() == Surface::Plane) else {
+        return Ok(graph);
+    };
+    let positions = (0..graph.names().len() as u32).map(|node| plane.get(NodeId::new(node)));
+    Coordinates::new(Surface::Earth, positions).and_then(|earth| graph.with_coordinates(earth)).map_err(
+        |error| {
+            let remedy = "leave out --degrees, or correct the crs that says they are";
+            Error::new(file, None, format_args!("x and y are not degrees: {error}; {remedy}"))
+        },
+    )
 }

@@ -18,6 +18,7 @@ mod columns;
 mod contest;
 mod coordinates;
 mod dimacs;
+mod directions;
 mod edge_table;
 mod edges;
 mod error;

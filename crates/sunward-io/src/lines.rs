@@ -136,7 +136,25 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// The words of a line, split at spaces and tabs.
-pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+/// The length of the space that begins `text`, or 0. Text from a web page or a PDF has non-breaking and thin ones.
+fn space_length(text: &[u8]) -> usize {
+    match text {
+        [byte, ..] if byte.is_ascii() => usize::from(byte.is_ascii_whitespace()),
+        [0xc2, 0xa0, ..] => 2,
+        [0xe2, 0x80, 0x80..=0x8a | 0xaf, ..] | [0xe3, 0x80, 0x80, ..] => 3,
+        _ => 0,
+    }
+}
+
+/// The words of a line, split at tabs and any kind of space.
+pub(crate) fn words(mut line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    std::iter::from_fn(move || {
+        while let length @ 1.. = space_length(line) {
+            line = &line[length..];
+        }
+        let end = (0..line.len()).find(|&at| space_length(&line[at..]) > 0).unwrap_or(line.len());
+        let word;
+        (word, line) = line.split_at(end);
+        (end > 0).then_some(word)
+    })
 }

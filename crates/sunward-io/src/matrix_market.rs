@@ -9,7 +9,9 @@ use crate::number::{Numbers, Weight, whole};
 use crate::{AnyGraph, Error, GraphOptions};
 
 fn is_banner(line: &[u8]) -> bool {
-    words(line).next().is_some_and(|word| word.to_ascii_lowercase().ends_with(b"%matrixmarket"))
+    words(line)
+        .next()
+        .is_some_and(|word| memchr::memmem::find(&word.to_ascii_lowercase(), b"%matrixmarket").is_some())
 }
 
 pub(crate) fn recognises(lines: &Lines<'_>) -> bool {

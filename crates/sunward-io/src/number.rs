@@ -25,6 +25,11 @@ pub(crate) fn is_numeric(text: &str) -> bool {
     text.replace(',', ".").parse::<f64>().is_ok() && text.contains(|c: char| c.is_ascii_digit())
 }
 
+/// Whether the text is a number, or one with a unit or a currency.
+pub(crate) fn is_amount(text: &str) -> bool {
+    text.trim_start_matches(['$', '€', '£']).starts_with(|c: char| c.is_ascii_digit()) || is_numeric(text)
+}
+
 /// Reads one file's numbers, and sees that they agree on what a comma means.
 #[derive(Debug, Default)]
 pub(crate) struct Numbers {

@@ -2,10 +2,10 @@
 
 use sunward::graph::{Names, NodeId, NodeRef};
 
-use crate::columns::end_columns;
+use crate::columns::end_pairs;
 use crate::error::quoted;
 use crate::lines::Lines;
-use crate::table::{Row, Table};
+use crate::table::{Row, Table, names_a_node};
 use crate::{Error, Source};
 
 /// Reads a table whose first two columns, or whose columns headed so, are source and target.
@@ -15,10 +15,11 @@ use crate::{Error, Source};
 pub fn read_queries(source: Source<'_>, names: &Names) -> Result<Vec<(NodeId, NodeId)>, Error> {
     let is_header = |row: &Row| {
         let are_nodes = |(from, to)| names.find(row.get(from)).and(names.find(row.get(to))).is_some();
-        end_columns(row).is_some_and(|columns| !are_nodes(columns))
+        end_pairs(row, false).first().is_some_and(|&columns| !are_nodes(columns))
     };
     let mut table = Table::open(Lines::open(source)?, is_header)?;
-    let (from, to) = table.header.as_ref().and_then(end_columns).unwrap_or((0, 1));
+    table.check_title(|line| names_a_node(line, names))?;
+    let (from, to) = table.ends()?.unwrap_or((0, 1));
     let mut pairs = Vec::new();
     while table.advance()? {
         let node = |column: usize| match table.row.get(column) {

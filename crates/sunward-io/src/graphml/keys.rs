@@ -1,8 +1,11 @@
 //! Which of a GraphML file's attributes are the weight and the coordinates.
 
+use std::collections::{HashMap, HashSet};
+
 use super::xml::{Element, Xml};
-use crate::columns::{IDENTIFIER_NAMES, WEIGHT_NAMES};
+use crate::columns::{Likeness, weight_likeness};
 use crate::error::{listed, quoted};
+use crate::number::is_amount;
 use crate::table::plain;
 use crate::{Error, GraphOptions};
 
@@ -13,6 +16,8 @@ pub(super) struct Key {
     /// `node`, `edge`, `graph` or `all`.
     domain: String,
     is_numeric: bool,
+    /// yEd keeps drawings in attributes.
+    is_drawing: bool,
     pub default: Option<String>,
 }
 
@@ -25,17 +30,38 @@ impl Key {
             xml.attribute(element, "attr.type")?.as_deref(),
             Some("int" | "integer" | "long" | "float" | "double")
         );
+        let is_drawing = xml.attribute(element, "yfiles.type")?.is_some();
         let mut default = None;
         while let Some(child) = xml.child()? {
             let text = xml.text()?;
             default = if child.name() == "default" { Some(text) } else { default };
         }
-        Ok(Self { id, name, domain, is_numeric, default })
+        Ok(Self { id, name, domain, is_numeric, is_drawing, default })
     }
 
     pub fn is_for(&self, domain: &str) -> bool {
         self.domain == domain || self.domain == "all"
     }
+}
+
+/// The edge attributes that are the weight, or rivals for it, if they hold numbers.
+fn contenders(keys: &[Key]) -> impl Iterator<Item = &Key> {
+    let of_edges = keys.iter().filter(|key| key.is_for("edge") && !key.is_drawing);
+    let has_clear = of_edges.clone().any(|key| weight_likeness(&key.name) == Likeness::Clear);
+    of_edges.filter(move |key| weight_likeness(&key.name) >= Likeness::least_rival(has_clear))
+}
+
+fn is_declared_weight(key: &Key) -> bool {
+    key.is_numeric
+        || key.default.as_deref().is_some_and(is_amount)
+        || weight_likeness(&key.name) == Likeness::Clear
+}
+
+/// The names, by id, of text attributes that only their values can show to be weights. OSMnx types all as text.
+pub(super) fn doubtful_names(keys: &[Key], options: &GraphOptions) -> HashMap<String, String> {
+    let is_open = options.weight.is_none() && !options.unweighted;
+    let doubtful = contenders(keys).filter(|key| is_open && !is_declared_weight(key));
+    doubtful.map(|key| (key.id.clone(), key.name.clone())).collect()
 }
 
 /// The name of the weight's attribute, or those that could be. NetworkX declares one name twice if its values are of two types.
@@ -47,17 +73,17 @@ pub(super) fn weight_names(keys: &[Key], options: &GraphOptions) -> Result<Vec<S
         names.dedup();
         names
     };
-    let is_in = |names: &[&str], key: &Key| names.contains(&plain(&key.name).as_str());
     let readings = match &options.weight {
         _ if options.unweighted => return Ok(Vec::new()),
         Some(choice) => [
             names_where(&|key| key.name == *choice),
             names_where(&|key| plain(&key.name) == plain(choice) || key.id == *choice),
         ],
-        None => [
-            names_where(&|key| is_in(WEIGHT_NAMES, key)),
-            names_where(&|key| key.is_numeric && !is_in(IDENTIFIER_NAMES, key)),
-        ],
+        None => {
+            let declared = contenders(keys).filter(|key| is_declared_weight(key));
+            let declared: HashSet<&str> = declared.map(|key| &*key.name).collect();
+            [names_where(&|key| declared.contains(&*key.name)), Vec::new()]
+        }
     };
     match (readings.into_iter().find(|names| !names.is_empty()).as_deref(), &options.weight) {
         (Some([name]), _) => Ok(vec![(*name).to_owned()]),

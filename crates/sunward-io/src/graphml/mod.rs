@@ -3,17 +3,19 @@
 mod keys;
 mod xml;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use keys::Key;
-use sunward::graph::{Coordinates, Direction, Names, Surface};
+use sunward::graph::{Coordinates, Names, Surface};
 use xml::{Element, Xml};
 
 use crate::columns::{LATITUDE_NAMES, LONGITUDE_NAMES};
+use crate::directions::Directions;
 use crate::edges::Edges;
 use crate::error::quoted;
+use crate::graph::in_degrees;
 use crate::lines::Lines;
-use crate::number::{Numbers, Weight};
+use crate::number::{Numbers, Weight, is_amount};
 use crate::table::plain;
 use crate::{Error, Format, GraphFile, GraphOptions};
 
@@ -39,14 +41,17 @@ struct Contents {
     defaults: Values,
     weight: Option<String>,
     weight_choices: Vec<String>,
+    /// The names, by id, of text attributes in which no number has been seen yet.
+    doubtful: HashMap<String, String>,
+    /// The names of those in which one has.
+    numeric_texts: BTreeSet<String>,
     names: Names,
     edges: Edges,
     numbers: Numbers,
     /// For each node: x and y, and longitude and latitude.
     positions: [Vec<Option<[f64; 2]>>; 2],
     crs: Option<String>,
-    /// The line of the first undirected edge, and of the first directed one.
-    first_lines: [Option<u64>; 2],
+    directions: Directions,
 }
 
 pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
@@ -67,7 +72,10 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
             "graph" => {
                 let weights =
                     keys::weight_names(&keys, options).map_err(|cause| Error::new(&xml.file, None, cause))?;
-                contents.insert(Contents::new(&keys, weights)).read_graph(&mut xml, &element, true)?;
+                let doubtful = keys::doubtful_names(&keys, options);
+                contents
+                    .insert(Contents { doubtful, ..Contents::new(&keys, weights) })
+                    .read_graph(&mut xml, &element, true)?;
             }
             _ => xml.skip()?,
         }
@@ -102,20 +110,31 @@ impl Contents {
         let directed = xml
             .attribute(graph, "edgedefault")?
             .map_or(outer_directed, |it| !it.eq_ignore_ascii_case("undirected"));
-        let crs = self.read_children(xml, directed)?[CRS].take();
+        let crs = self.read_children(xml, graph, directed)?[CRS].take();
         self.crs = crs.or(self.crs.take());
         Ok(())
     }
 
     /// Reads what a graph, node or edge holds, and returns its own values. Nested graphs become part of the whole.
-    fn read_children(&mut self, xml: &mut Xml<'_>, directed: bool) -> Result<Values, Error> {
+    fn read_children(
+        &mut self,
+        xml: &mut Xml<'_>,
+        parent: &Element,
+        directed: bool,
+    ) -> Result<Values, Error> {
         let mut values = self.defaults.clone();
         while let Some(element) = xml.child()? {
             match element.name() {
-                "data" => match self.slots.get(&xml.required(&element, "key")?) {
-                    Some(&slot) => values[slot] = Some(xml.text()?),
-                    None => xml.skip()?,
-                },
+                "data" => {
+                    let key = xml.required(&element, "key")?;
+                    if let Some(&slot) = self.slots.get(&key) {
+                        values[slot] = Some(xml.text()?);
+                    } else if parent.name() != "edge" || !self.doubtful.contains_key(&key) {
+                        xml.skip()?;
+                    } else if is_amount(&xml.text()?) {
+                        self.numeric_texts.extend(self.doubtful.remove(&key));
+                    }
+                }
                 "node" => self.read_node(xml, &element, directed)?,
                 "edge" => self.read_edge(xml, &element, directed)?,
                 "graph" => self.read_graph(xml, &element, directed)?,
@@ -136,7 +155,7 @@ impl Contents {
 
     fn read_node(&mut self, xml: &mut Xml<'_>, element: &Element, directed: bool) -> Result<(), Error> {
         let node = self.node(xml, element, "id")?;
-        let values = self.read_children(xml, directed)?;
+        let values = self.read_children(xml, element, directed)?;
         // An attribute that merely shares a coordinate's name must not keep the graph from loading.
         let number = |slot: usize| values[slot].as_ref()?.parse::<f64>().ok();
         let kinds = [(X, Y, Surface::Plane), (LONGITUDE, LATITUDE, Surface::Earth)];
@@ -155,8 +174,8 @@ impl Contents {
         let is_directed = xml
             .attribute(element, "directed")?
             .map_or(directed, |it| it.eq_ignore_ascii_case("true") || it == "1");
-        self.first_lines[usize::from(is_directed)].get_or_insert(line);
-        let value = self.read_children(xml, directed)?[WEIGHT].take();
+        self.directions.note(is_directed, line);
+        let value = self.read_children(xml, element, directed)?[WEIGHT].take();
         let weight = match (&self.weight, value) {
             (None, _) => Ok(Weight::Integer(1)),
             (Some(_), Some(text)) => self.numbers.parse_weight(&text, line),
@@ -174,34 +193,39 @@ impl Contents {
         Ok(())
     }
 
-    fn finish(self, file: &str, options: &GraphOptions) -> Result<GraphFile, Error> {
-        let direction = match (self.first_lines, options.direction()) {
-            ([Some(undirected), Some(directed)], Direction::Directed) => {
-                let cause = format!(
-                    "this edge is undirected, but the one on line {directed} is directed; write each two-way edge as two \
-                     directed ones, or use --undirected"
-                );
-                return Err(Error::new(file, Some(undirected), cause));
-            }
-            ([Some(_), _], _) => Direction::Undirected,
-            (_, asked) => asked,
-        };
+    /// Asks for a choice if text attributes turned out to hold numbers. By then their values have gone by.
+    fn settle_weight(&mut self, options: &GraphOptions) -> Result<(), String> {
+        if self.numeric_texts.is_empty() {
+            return Ok(());
+        }
+        let mut names = std::mem::take(&mut self.numeric_texts);
+        names.extend(self.weight.take().into_iter().chain(self.weight_choices.drain(..)));
+        self.weight_choices = options.unclear_weight("edge attributes", names.into_iter().collect())?;
+        self.edges.forget_weights();
+        Ok(())
+    }
+
+    fn finish(mut self, file: &str, options: &GraphOptions) -> Result<GraphFile, Error> {
+        self.settle_weight(options).map_err(|cause| Error::new(file, None, cause))?;
+        let direction = self.directions.of_graph(options.direction(), file)?;
         self.numbers.check_marks(file)?;
         let crs = self.crs.unwrap_or_default().to_lowercase();
-        let in_degrees = crs.trim_end_matches(['\'', '}']).ends_with("epsg:4326")
+        let is_in_degrees = crs.trim_end_matches(['\'', '}']).ends_with("epsg:4326")
             || crs.contains("longlat")
             || options.degrees;
         let count = |positions: &[Option<_>]| positions.iter().flatten().count();
         let (surface, mut positions) = match self.positions {
             [plane, earth] if count(&earth) >= count(&plane) => (Surface::Earth, earth),
-            [plane, _] => (if in_degrees { Surface::Earth } else { Surface::Plane }, plane),
+            [plane, _] => (Surface::Plane, plane),
         };
         let mut graph = self.edges.into_graph(self.names, direction, file)?;
         if !positions.is_empty() {
             positions.resize(graph.names().len(), None);
             let placed = Coordinates::new(surface, positions).and_then(|it| graph.with_coordinates(it));
-            graph = placed
-                .map_err(|error| Error::new(file, None, format_args!("x and y are not degrees: {error}")))?;
+            graph = placed.map_err(|error| Error::new(file, None, error))?;
+        }
+        if is_in_degrees {
+            graph = in_degrees(graph, file)?;
         }
         Ok(GraphFile {
             graph,

@@ -90,7 +90,10 @@ fn find_header(
         let is_title = separator == Separator::Spaces
             && !below.is_empty()
             && below.iter().all(|other| other.len() < row.len());
-        if !is_edge && !is_title {
+        // The words of `Start Point,West End` are no columns.
+        let is_delimited = separator == Separator::Spaces
+            && matches!(guess_separator(lines), Separator::Byte(byte) if byte != b'\t' && line.contains(char::from(byte)));
+        if !is_edge && !is_title && !is_delimited {
             return Some((index, row));
         }
     }

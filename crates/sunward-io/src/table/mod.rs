@@ -3,12 +3,15 @@
 
 mod layout;
 mod row;
+mod title;
 
 use layout::{Layout, SAMPLE_LINES, comment};
 pub(crate) use row::Row;
 use row::Separator;
+pub(crate) use title::names_a_node;
 
 use crate::Error;
+use crate::columns::end_columns;
 use crate::error::{listed, quoted};
 use crate::lines::Lines;
 use crate::number::Numbers;
@@ -21,6 +24,9 @@ pub(crate) struct Table<'a> {
     pub lines: Lines<'a>,
     separator: Separator,
     pub header: Option<Row>,
+    pub header_line: u64,
+    /// The rows above the header, each with its line.
+    pub title: Vec<(u64, String)>,
     /// The current row.
     pub row: Row,
 }
@@ -50,7 +56,24 @@ impl<'a> Table<'a> {
         if header.is_some() && comment(&String::from_utf8_lossy(lines.line())).is_none() {
             text(&lines)?;
         }
-        Ok(Self { lines, separator, header: header.map(|(_, row)| row), row: Row::default() })
+        let header_line = lines.number();
+        let above = (1..header_line).zip(sample);
+        let title = above.filter(|(_, line)| comment(line).is_none() && !line.trim().is_empty()).collect();
+        Ok(Self {
+            lines,
+            separator,
+            header: header.map(|(_, row)| row),
+            header_line,
+            title,
+            row: Row::default(),
+        })
+    }
+
+    /// The source and target columns, where no flag can choose them.
+    pub fn ends(&self) -> Result<Option<(usize, usize)>, Error> {
+        self.header.as_ref().map_or(Ok(None), end_columns).map_err(|doubt| {
+            self.lines.error_at(self.header_line, format_args!("{doubt}; rename two as source and target"))
+        })
     }
 
     pub fn numbers(&self) -> Numbers {

@@ -7,7 +7,7 @@ pub(super) const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
 /// What stands between a table's fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Separator {
-    /// Any run of spaces and tabs.
+    /// Any run of tabs and spaces, non-breaking ones included.
     Spaces,
     Byte(u8),
 }
@@ -59,7 +59,10 @@ impl Row {
         let mut closed = true;
         match separator {
             _ if line.contains('"') => closed = self.split_quoted(line, separator),
-            Separator::Spaces => line.split_ascii_whitespace().for_each(|field| self.push(field)),
+            Separator::Spaces if line.is_ascii() => {
+                line.split_ascii_whitespace().for_each(|field| self.push(field))
+            }
+            Separator::Spaces => line.split_whitespace().for_each(|field| self.push(field)),
             Separator::Byte(byte) => line.split(char::from(byte)).for_each(|field| self.push(field.trim())),
         }
         if separator == Separator::Spaces {
@@ -79,7 +82,7 @@ impl Row {
     /// Quoted fields keep their spaces, and may have spaces around them.
     fn split_quoted(&mut self, line: &str, separator: Separator) -> bool {
         let is_separator = |c: char| match separator {
-            Separator::Spaces => c.is_ascii_whitespace(),
+            Separator::Spaces => c.is_whitespace(),
             Separator::Byte(byte) => c == char::from(byte),
         };
         let mut rest = line;

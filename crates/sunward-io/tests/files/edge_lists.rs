@@ -90,11 +90,21 @@ fn faults_and_doubts_are_placed_and_named() {
     assert!(read(b"a b\nK\xf6ln b\n").starts_with("f:2: this is not UTF-8 text"));
 }
 
+#[test]
+fn a_networkx_dictionary_gets_advice() {
+    for text in ["a b {'weight': 3}\n", "a b {'weight': 3, 'lanes': 2}\n", "a,b,{'weight': 3}\n", "a b {}\n"]
+    {
+        let message = read(text);
+        assert!(message.starts_with("f:1: ") && message.contains("write_weighted_edgelist"), "{message}");
+    }
+    assert_eq!(read_with("f", "a b {}\n", &GraphOptions::new().unweighted(true)), "a>b:1");
+}
+
 proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
-    fn any_text_gives_edges_or_a_placed_error(text in "(from|to|a|p sp|é|[0-9]|[-., ;\t\"#]|\n|\r){0,40}") {
+    fn any_text_gives_edges_or_a_placed_error(text in "(from|to|_id|\u{a0}|a|p sp|é|[0-9]|[-., ;\t\"#]|\n|\r){0,40}") {
         let result = read(&text);
         prop_assert!(result.is_empty() || result.starts_with("f:") || result.contains('>'), "{}", result);
     }

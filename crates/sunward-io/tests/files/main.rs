@@ -2,6 +2,7 @@
 
 mod dimacs;
 mod edge_lists;
+mod headers;
 mod networks;
 mod others;
 mod prepared;

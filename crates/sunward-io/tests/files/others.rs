@@ -1,7 +1,9 @@
-//! Query tables and the contest form.
+//! Query tables, the contest form, and what all formats share.
 
 use sunward::graph::Names;
 use sunward_io::{Source, read_contest, read_queries};
+
+use crate::read;
 
 fn queries(text: &str) -> Result<Vec<(usize, usize)>, String> {
     let pairs = read_queries(Source::new("q", text.as_bytes()), &Names::numbered(1, 5).unwrap());
@@ -40,4 +42,19 @@ fn contest_faults_are_placed_and_named() {
         let message = read_contest(Source::new("c", text.as_bytes())).unwrap_err().to_string();
         assert!(message.starts_with(beginning), "{text:?} gave: {message}");
     }
+}
+
+#[test]
+fn any_kind_of_space_separates() {
+    for text in
+        ["%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 5\n", "p sp 2 1\na 1 2 5\n", "1 2 5\n"]
+    {
+        for space in ["\u{a0}", "\u{a0} ", "\u{202f}", "\u{3000}"] {
+            assert_eq!(read(text.replace(' ', space)), "1>2:5", "{text:?} {space:?}");
+        }
+    }
+    assert!(
+        read(b"%%MatrixMarket\xa0matrix coordinate real general\n2 2 1\n1 2 5\n")
+            .starts_with("f:1: expected")
+    );
 }
