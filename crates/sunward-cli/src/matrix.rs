@@ -42,6 +42,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     avoid: Option<PathBuf>,
 
+    /// Print CSV, which is the default
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use sunward_io::{GraphFile, GraphOptions, read_coordinates, read_graph};
 
 use crate::args::Files;
@@ -54,7 +55,9 @@ impl Network {
 
     pub fn read_with(&self, files: &Files, base: GraphOptions) -> anyhow::Result<GraphFile> {
         let Reading { weight, unweighted, undirected, source, target, coords, degrees } = &self.reading;
-        let mut options = base.undirected(*undirected).unweighted(*unweighted).degrees(*degrees);
+        // With --coords, the graph's own x and y are replaced, and need not be degrees.
+        let mut options =
+            base.undirected(*undirected).unweighted(*unweighted).degrees(*degrees && coords.is_none());
         options = weight.iter().fold(options, GraphOptions::weight);
         options = source.iter().fold(options, GraphOptions::source);
         options = target.iter().fold(options, GraphOptions::target);
@@ -66,6 +69,11 @@ impl Network {
                 *degrees,
             )?)?;
         }
+        ensure!(
+            !degrees || file.graph.coordinates().is_some(),
+            "{}: --degrees is about coordinates, but there are none; add --coords, or leave it out",
+            self.graph.display()
+        );
         Ok(file)
     }
 

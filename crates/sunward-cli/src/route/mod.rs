@@ -1,6 +1,7 @@
 //! `sunward route`: shortest paths in a graph file.
 
 mod csv;
+mod extent;
 mod geojson;
 mod place;
 mod print;
@@ -21,6 +22,7 @@ use crate::args::Shared;
 use crate::network::Network;
 use crate::report::{Exit, Number, Summary};
 use crate::{ordered, sheet};
+use extent::Extent;
 use print::{Item, Printer};
 
 const EXAMPLES: &str = "Examples:
@@ -79,7 +81,7 @@ pub struct Args {
     max_overlap: Option<f64>,
 
     /// The most that an alternative may cost, as a multiple of the shortest path [default: 1.3]
-    #[arg(long, value_name = "FACTOR", visible_alias = "stretch", requires = "alternatives")]
+    #[arg(long, value_name = "FACTOR", visible_alias = "stretch", requires = "alternatives", value_parser = stretch)]
     max_stretch: Option<f64>,
 
     /// Close what this file lists: a node, or FROM TO, on each line
@@ -126,6 +128,12 @@ fn share(text: &str) -> Result<f64, &'static str> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
     let share = number.trim().parse::<f64>().ok().map(|number| number / whole);
     share.filter(|share| (0.0..=1.0).contains(share)).ok_or("write it like 60% or 0.6")
+}
+
+/// A percentage is refused, as 130% could be the whole cost or what is added to it.
+fn stretch(text: &str) -> Result<f64, &'static str> {
+    let factor = text.trim().parse().ok().filter(|factor| (1.0..f64::INFINITY).contains(factor));
+    factor.ok_or("write a multiple of the shortest path's cost, 1 or more, such as 1.3 for up to 30% longer")
 }
 
 impl Args {
@@ -216,6 +224,13 @@ fn check_coordinates<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result
         None if args.geojson => bail!("--geojson needs longitudes and latitudes; give them with --coords"),
         None if args.algo == Algo::Astar && graph.index_size().is_none() => {
             bail!("--algo astar needs to know where the nodes are; add --coords, or prepare the graph")
+        }
+        Some(Surface::Plane)
+            if args.geojson && graph.coordinates().is_some_and(|it| Extent::of(it).is_projected()) =>
+        {
+            bail!(
+                "--geojson needs longitudes and latitudes, but this map's coordinates are projected; give others with --coords"
+            )
         }
         Some(Surface::Plane) if args.geojson => bail!(
             "--geojson needs longitudes and latitudes, but this graph has x and y; give others with --coords, or add \

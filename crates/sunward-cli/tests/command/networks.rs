@@ -82,3 +82,64 @@ fn info_describes_even_a_file_whose_weight_is_unclear() {
     assert_eq!((&facts["components"]["weak"], &facts["components"]["strong"]), (&json!(1), &json!(3)));
     assert!(run("info -", table).out.contains("\"length\", \"time\"; choose one with --weight"));
 }
+
+#[test]
+fn a_position_far_off_the_map_is_refused() {
+    run(&format!("route {TOWN} --from 54.2,10.8 --to Mill"), "").assert_refused("off the map, 10 km from");
+    assert_eq!(
+        run(&format!("route {TOWN} --from 54.095,10.8 --to Mill --json"), "").json()["from"],
+        "Harbour"
+    );
+    let from = |position: &str, map: &str| {
+        run(&format!("route examples/town.txt --coords - --from {position} --to Mill --json"), map)
+    };
+    let (city, country) =
+        ("Harbour 463000 5239000\nMill 465000 5241000\n", "Harbour 90000 10000\nMill 400000 1200000\n");
+    for map in [city, country] {
+        from("47.31,8.52", map).assert_refused("coordinates are projected");
+    }
+    from("5239000,463000", city).assert_refused("X,Y within x 463000 to 465000, y 5239000 to 5241000");
+    assert_eq!(from("462900,5238900", city).json()["from"], "Harbour");
+    from("47.3,8.5", "Harbour 8.5 47.3\nMill 8.6 47.4\n").assert_refused("--degrees");
+    assert_eq!(from("0,-179.9", "id,lon,lat\nHarbour,179.9,0\nMill,175,0\n").json()["from"], "Harbour");
+}
+
+#[test]
+fn a_prepared_file_honours_or_refuses_each_reading_flag() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("town").display().to_string();
+    let prepare =
+        |map| assert_eq!(run(&format!("prepare examples/town.txt --coords - -o {file}"), map).code, 0);
+    let route = |flags: &str, input| run(&format!("route {file} --from Harbour --to Market {flags}"), input);
+    let in_degrees = "Harbour 8.5 47.3\nMarket 8.6 47.4\n";
+    prepare(in_degrees);
+    route("--geojson", "").assert_refused("--degrees");
+    assert!(route("--geojson --degrees", "").out.contains("[[8.5,47.3],[8.6,47.4]]"));
+    for flags in ["--source 2", "--target 1"] {
+        route(flags, "").assert_refused("a prepared file has no columns");
+    }
+    prepare("Harbour 463000 5239000\nMarket 465000 5241000\n");
+    route("--geojson", "").assert_refused("coordinates are projected");
+    route("--degrees", "").assert_refused("x and y are not degrees");
+    assert_eq!(route("--geojson --degrees --coords -", in_degrees).code, 0);
+    run("info examples/town.txt --degrees", "").assert_refused("add --coords");
+}
+
+#[test]
+fn dates_and_truth_values_stay_text_in_csv() {
+    let heading = |name: &str| run("matrix - --csv", &format!("from,to\n\"{name}\",z\n")).out;
+    for name in ["TRUE", "false", "MAR1", "Jan-5", "SEPT2", "5 June 2020", "9 pm", "$5", "(5)", "#N/A"] {
+        assert!(heading(name).starts_with(&format!(",'{name},z")), "{name}");
+    }
+    for name in ["May", "Market 1", "A1", "12a", "T1", "Truro", "12"] {
+        assert!(heading(name).starts_with(&format!(",{name},z")), "{name}");
+    }
+}
+
+#[test]
+fn a_stretch_is_a_factor() {
+    for stretch in ["30%", "0.3", "inf"] {
+        run(&format!("route {TOWN} --from Mill --to Castle --alternatives 2 --max-stretch {stretch}"), "")
+            .assert_refused("such as 1.3 for up to 30% longer");
+    }
+}
