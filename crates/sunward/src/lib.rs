@@ -43,6 +43,17 @@
 //! # Ok::<(), sunward::Error>(())
 //! ```
 //!
+//! # A grid
+//!
+//! A [`Grid`] is a map for games and robots, which can be edited between queries.
+//!
+//! ```
+//! let mut field = sunward::Grid::new(64, 64)?;
+//! field.block((1, 0))?;
+//! assert_eq!(field.route((0, 0), (2, 0)).shortest()?.found()?.cost, 4.0);
+//! # Ok::<(), sunward::Error>(())
+//! ```
+//!
 //! # What an answer means
 //!
 //! An [`Outcome`] is *found*, with its [`Guarantee`]; *unreachable*, which is proved; or *stopped* by one
@@ -52,6 +63,7 @@
 mod cost;
 mod error;
 pub mod graph;
+pub mod grid;
 mod heuristic;
 mod limits;
 #[doc(hidden)]
@@ -69,6 +81,7 @@ mod threads;
 pub use cost::Cost;
 pub use error::Error;
 pub use graph::Graph;
+pub use grid::Grid;
 pub use heuristic::{Estimate, Heuristic};
 pub use limits::{Cancel, Limits};
 pub use observe::{Event, Observer};

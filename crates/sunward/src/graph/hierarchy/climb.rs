@@ -1,4 +1,4 @@
-//! The search upwards from one node.
+//! The search upwards from one node, or from several.
 //!
 //! Beneath the core, links only climb, so taking nodes in the order of rank needs no queue of distances.
 
@@ -71,8 +71,14 @@ pub(super) struct Climb {
 
 impl<W: Cost> Hierarchy<W> {
     pub(super) fn climb_from(&self, rank: u32) -> Lease<Climb> {
+        self.climb_from_any([(rank, W::ZERO)])
+    }
+
+    /// Each origin is a rank, and the cost of starting there.
+    pub(super) fn climb_from_any(&self, origins: impl IntoIterator<Item = (u32, W)>) -> Lease<Climb> {
         let mut climb = self.climbs.lease();
-        climb.restart(rank, self.parts.ranks.len());
+        climb.clear(self.parts.ranks.len());
+        origins.into_iter().for_each(|(rank, cost)| climb.add_origin(rank, cost.key()));
         climb
     }
 
@@ -98,7 +104,7 @@ impl<W: Cost> Hierarchy<W> {
 }
 
 impl Climb {
-    fn restart(&mut self, origin: u32, count: usize) {
+    fn clear(&mut self, count: usize) {
         if self.labels.is_empty() {
             // The last is a spare, which takes the writes that improve nothing.
             self.labels = vec![(0, 0, 0); count + 1];
@@ -108,9 +114,18 @@ impl Climb {
         while self.waiting.take(self.floor).is_some() {}
         self.touched[..self.reached].iter().for_each(|&rank| self.labels[rank as usize].0 = 0);
         self.core.clear();
-        self.labels[origin as usize] = (u64::MAX, NONE, NONE);
-        (self.touched[0], self.reached, self.floor) = (origin, 1, origin);
-        self.waiting.insert(origin);
+        (self.reached, self.floor) = (0, count as u32);
+    }
+
+    fn add_origin(&mut self, rank: u32, key: u64) {
+        let known = self.labels[rank as usize].0;
+        self.labels[rank as usize] = (known.max(!key), NONE, NONE);
+        if known == 0 {
+            self.touched.resize(self.touched.len().max(self.reached + 1), 0);
+            self.touched[self.reached] = rank;
+            (self.reached, self.floor) = (self.reached + 1, self.floor.min(rank));
+            self.waiting.insert(rank);
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -135,6 +150,14 @@ impl Climb {
             rank = before;
             (before != NONE).then_some(piece)
         })
+    }
+
+    /// The origin that the climb to a reached rank began at.
+    pub fn origin_of(&self, mut rank: u32) -> u32 {
+        while self.labels[rank as usize].1 != NONE {
+            rank = self.labels[rank as usize].1;
+        }
+        rank
     }
 
     /// The lowest rank that waits. Once only the core is left, its nodes go into a queue of distances.

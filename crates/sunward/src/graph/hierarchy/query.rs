@@ -1,7 +1,7 @@
 //! One shortest path: a climb from each end.
 
 use super::climb::Climb;
-use super::{Heading, Hierarchy};
+use super::{Heading, Hierarchy, damaged};
 use crate::graph::{Graph, GraphPath, NONE, NodeId};
 use crate::limits::Meter;
 use crate::pool::Lease;
@@ -28,8 +28,13 @@ impl<W: Cost> Summit<W> {
 }
 
 impl<W: Cost> Hierarchy<W> {
-    fn summit(&self, ends: [NodeId; 2], meter: &mut Meter) -> Result<Summit<W>, Reason> {
-        let climbs = ends.map(|end| self.climb_from(self.rank_of(end.0)));
+    fn summit<E: IntoIterator<Item = (NodeId, W)>>(
+        &self,
+        ends: [E; 2],
+        meter: &mut Meter,
+    ) -> Result<Summit<W>, Reason> {
+        let climbs = ends
+            .map(|end| self.climb_from_any(end.into_iter().map(|(node, cost)| (self.rank_of(node.0), cost))));
         let mut summit = Summit { climbs, cost: W::UNREACHED, rank: NONE };
         let (links, core_start) = (HEADINGS.map(|heading| self.links(heading)), self.parts.core_start);
         let mut next = summit.climbs.each_mut().map(|climb| climb.next_beneath(core_start).unwrap_or(NONE));
@@ -74,7 +79,7 @@ impl<W: Cost> Hierarchy<W> {
 
     /// The distance in the graph as it was prepared.
     pub fn distance(&self, ends: [NodeId; 2], meter: &mut Meter) -> Result<Option<W>, Reason> {
-        let summit = self.summit(ends, meter)?;
+        let summit = self.summit(ends.map(|end| [(end, W::ZERO)]), meter)?;
         Ok((summit.rank != NONE).then_some(summit.cost))
     }
 
@@ -85,13 +90,43 @@ impl<W: Cost> Hierarchy<W> {
         ends: [NodeId; 2],
         meter: &mut Meter,
     ) -> Result<Option<GraphPath<W>>, Error> {
-        let Summit { climbs: [up, down], cost, rank } = self.summit(ends, meter)?;
-        if rank == NONE {
+        let summit = self.summit(ends.map(|end| [(end, W::ZERO)]), meter)?;
+        if summit.rank == NONE {
             return Ok(None);
         }
-        let mut pieces: Vec<u32> = up.trail(rank).collect();
+        self.unpack(graph, ends, &self.pieces(&summit), summit.cost)
+            .map(|path| Some(path.without_idle_loops(graph)))
+    }
+
+    fn pieces(&self, Summit { climbs: [up, down], rank, .. }: &Summit<W>) -> Vec<u32> {
+        let mut pieces = Vec::with_capacity(32);
+        pieces.extend(up.trail(*rank));
         pieces.reverse();
-        pieces.extend(down.trail(rank).map(|piece| piece ^ self.flip(Heading::Backward)));
-        self.unpack(graph, ends, &pieces, cost).map(|path| Some(path.without_idle_loops(graph)))
+        pieces.extend(down.trail(*rank).map(|piece| piece ^ self.flip(Heading::Backward)));
+        pieces
+    }
+}
+
+impl Graph<u64> {
+    /// By the index, a shortest path from any of the first nodes to any of the second. Each comes with a cost of
+    /// its own, which the path's includes.
+    pub(crate) fn path_between_any(
+        &self,
+        ends: [impl Iterator<Item = (NodeId, u64)> + Clone; 2],
+        meter: &mut Meter,
+    ) -> Result<Option<GraphPath<u64>>, Error> {
+        let hierarchy = self.hierarchy.as_ref().ok_or_else(damaged)?;
+        let summit = hierarchy.summit(ends.clone(), meter)?;
+        if summit.rank == NONE {
+            return Ok(None);
+        }
+        let used = |side: usize| {
+            let origin = summit.climbs[side].origin_of(summit.rank);
+            ends[side].clone().filter(|(node, _)| hierarchy.rank_of(node.0) == origin).min_by_key(|end| end.1)
+        };
+        let ((start, before), (end, after)) = used(0).zip(used(1)).ok_or_else(damaged)?;
+        let path =
+            hierarchy.unpack(self, [start, end], &hierarchy.pieces(&summit), summit.cost - before - after)?;
+        Ok(Some(GraphPath { cost: summit.cost, ..path.walk }))
     }
 }

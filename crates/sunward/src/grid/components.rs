@@ -1,0 +1,213 @@
+//! Which cells can reach each other, kept exact through edits.
+//!
+//! Each region of each tile names a component, and names that turn out to be joined are united. An edit
+//! redoes one tile, and searches from region to region only if it may have cut something off.
+
+use foldhash::HashMap;
+
+use super::Cell;
+use super::bits::Bits;
+use super::moves::{Heading, STEPS, Spot};
+use super::tile::{Region, SIDE, regions};
+
+/// A tile's index, and a region's index in it.
+type Place = (u32, u32);
+
+#[derive(Clone)]
+pub(super) struct Components {
+    by_corners: bool,
+    columns: u32,
+    rows: u32,
+    tiles: Vec<Vec<Region>>,
+    /// For each name, the one that it was united with, and a bound on the depth of those beneath it.
+    names: Vec<(u32, u8)>,
+    /// Edits use names up. Past this many, everything is named afresh.
+    most_names: usize,
+}
+
+impl Components {
+    pub fn new(bits: &Bits, by_corners: bool) -> Self {
+        let [columns, rows] = [bits.width, bits.height].map(|side| side.div_ceil(SIDE));
+        let tiles =
+            (0..columns * rows).map(|tile| regions(bits, (tile % columns, tile / columns), by_corners));
+        let mut all =
+            Self { by_corners, columns, rows, tiles: tiles.collect(), names: Vec::new(), most_names: 0 };
+        all.name_all();
+        all
+    }
+
+    fn name_all(&mut self) {
+        const UNNAMED: u32 = u32::MAX;
+        self.names.clear();
+        self.tiles.iter_mut().flatten().for_each(|region| region.component = UNNAMED);
+        let (mut waiting, mut count) = (Vec::new(), self.tiles.len());
+        for tile in 0..self.tiles.len() as u32 {
+            for place in (0..self.tiles[tile as usize].len() as u32).map(|region| (tile, region)) {
+                count += 1;
+                if self.region(place).component == UNNAMED {
+                    let name = self.new_name();
+                    waiting.push(place);
+                    while let Some(place) = waiting.pop() {
+                        if std::mem::replace(&mut self.region_mut(place).component, name) == UNNAMED {
+                            waiting.extend(
+                                self.neighbours(place).filter(|&it| self.region(it).component == UNNAMED),
+                            );
+                        }
+                    }
+                }
+            }
+        }
+        self.most_names = 2 * count + 64;
+    }
+
+    fn region(&self, (tile, region): Place) -> &Region {
+        &self.tiles[tile as usize][region as usize]
+    }
+
+    fn region_mut(&mut self, (tile, region): Place) -> &mut Region {
+        &mut self.tiles[tile as usize][region as usize]
+    }
+
+    fn tile_of(&self, (x, y): Cell) -> u32 {
+        y / SIDE * self.columns + x / SIDE
+    }
+
+    fn place_of(&self, cell: Cell) -> Option<Place> {
+        let tile = self.tile_of(cell);
+        Some((tile, self.tiles[tile as usize].iter().position(|region| region.holds(cell))? as u32))
+    }
+
+    fn headings(&self) -> std::ops::Range<Heading> {
+        0..if self.by_corners { 8 } else { 4 }
+    }
+
+    fn neighbours(&self, place: Place) -> impl Iterator<Item = Place> {
+        let (own, column, row) = (self.region(place), place.0 % self.columns, place.0 / self.columns);
+        let tiles = self.headings().filter_map(move |heading| {
+            let (dx, dy) = STEPS[usize::from(heading)];
+            let (column, row) = (column.wrapping_add_signed(dx), row.wrapping_add_signed(dy));
+            (column < self.columns && row < self.rows).then(|| (heading, row * self.columns + column))
+        });
+        tiles.flat_map(move |(heading, tile)| {
+            let others = (0..).zip(&self.tiles[tile as usize]);
+            others
+                .filter(move |(_, other)| own.touches(other, heading, self.by_corners))
+                .map(move |it| (tile, it.0))
+        })
+    }
+
+    fn new_name(&mut self) -> u32 {
+        let name = self.names.len() as u32;
+        self.names.push((name, 0));
+        name
+    }
+
+    fn component_at(&self, place: Place) -> u32 {
+        let mut name = self.region(place).component;
+        while self.names[name as usize].0 != name {
+            name = self.names[name as usize].0;
+        }
+        name
+    }
+
+    /// The same for two cells if a path joins them. `None` for a wall.
+    pub fn of(&self, cell: Cell) -> Option<u32> {
+        self.place_of(cell).map(|place| self.component_at(place))
+    }
+
+    /// Catches up with a cell that has been opened or blocked.
+    pub fn follow(&mut self, bits: &Bits, cell @ (x, y): Cell) {
+        let tile = self.tile_of(cell) as usize;
+        let mut fresh = regions(bits, (x / SIDE, y / SIDE), self.by_corners);
+        // Read before the tile changes, since an opened cell may join several of its regions into one.
+        let beside = self.headings().map(|heading| Spot::from(cell).moved(heading, 1));
+        let beside: Vec<Cell> = beside.filter(|&spot| bits.is_open(spot)).map(Spot::cell).collect();
+        let joined: Vec<u32> = beside.iter().filter_map(|&cell| self.of(cell)).collect();
+        for region in &mut fresh {
+            let before = self.tiles[tile].iter().find(|old| old.overlaps(region)).map(|old| old.component);
+            region.component = before.or(joined.first().copied()).unwrap_or_else(|| self.new_name());
+        }
+        self.tiles[tile] = fresh;
+        if bits.is_open(cell.into()) {
+            self.unite(joined);
+        } else {
+            let places: Vec<Place> = beside.iter().filter_map(|&cell| self.place_of(cell)).collect();
+            for (index, &place) in places.iter().enumerate() {
+                let is_alike = |&&other: &&Place| self.component_at(other) == self.component_at(place);
+                if let Some(&other) = places[..index].iter().find(is_alike).filter(|&&other| other != place) {
+                    self.part_unless_joined([place, other]);
+                }
+            }
+        }
+        if self.names.len() > self.most_names {
+            self.name_all();
+        }
+    }
+
+    fn unite(&mut self, components: Vec<u32>) {
+        let Some(&root) = components.iter().max_by_key(|&&name| self.names[name as usize].1) else { return };
+        for name in components.into_iter().filter(|&name| name != root) {
+            self.names[name as usize].0 = root;
+            self.names[root as usize].1 = self.names[root as usize].1.max(self.names[name as usize].1 + 1);
+        }
+    }
+
+    /// Spreads from both places by turns. If one side runs out before they meet, it gets a name of its own.
+    fn part_unless_joined(&mut self, places: [Place; 2]) {
+        let mut reached = places.map(|place| vec![place]);
+        let mut sides: HashMap<Place, usize> = places.into_iter().zip(0..).collect();
+        for turn in 0.. {
+            let side = turn % 2;
+            let Some(&place) = reached[side].get(turn / 2) else {
+                let name = self.new_name();
+                return reached[side].iter().for_each(|&place| self.region_mut(place).component = name);
+            };
+            for next in self.neighbours(place) {
+                match sides.insert(next, side) {
+                    None => reached[side].push(next),
+                    Some(other) if other != side => return,
+                    Some(_) => {}
+                }
+            }
+        }
+    }
+
+    /// The cells of a component that are nearest to any of `goals` in a straight line.
+    pub fn closest(&self, component: u32, goals: &[Cell]) -> Vec<Cell> {
+        let (mut least, mut closest) = (u64::MAX, Vec::new());
+        for &(goal_x, goal_y) in goals {
+            let within = |ring: &u32| u64::from(ring.saturating_sub(1) * SIDE).pow(2);
+            for ring in 0..self.columns.max(self.rows) {
+                if within(&ring) > least {
+                    break;
+                }
+                for (column, row) in self.ring((goal_x / SIDE, goal_y / SIDE), ring) {
+                    let tile = row * self.columns + column;
+                    let places = (0..self.tiles[tile as usize].len() as u32).map(|region| (tile, region));
+                    let places = places.filter(|&place| self.component_at(place) == component);
+                    for (x, y) in places.flat_map(|place| self.region(place).cells()) {
+                        let (x, y) = (column * SIDE + x, row * SIDE + y);
+                        let square =
+                            u64::from(x.abs_diff(goal_x)).pow(2) + u64::from(y.abs_diff(goal_y)).pow(2);
+                        if square < least {
+                            least = square;
+                            closest.clear();
+                        }
+                        closest.extend((square == least).then_some((x, y)));
+                    }
+                }
+            }
+        }
+        closest
+    }
+
+    /// The tiles on the edge of a square around one.
+    fn ring(&self, (column, row): (u32, u32), radius: u32) -> impl Iterator<Item = (u32, u32)> {
+        let rows = row.saturating_sub(radius)..self.rows.min(row + radius + 1);
+        rows.flat_map(move |y| {
+            let step = if y.abs_diff(row) == radius { 1 } else { 2 * radius as usize };
+            let columns = (column as i32 - radius as i32..=(column + radius) as i32).step_by(step);
+            columns.map(move |x| (x as u32, y)).filter(|&(x, _)| x < self.columns)
+        })
+    }
+}

@@ -1,0 +1,158 @@
+//! The ways that an agent may move.
+
+use super::Cell;
+
+/// How an agent may move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Moves {
+    /// Along rows and columns.
+    Four,
+    /// Diagonally too, if both cells beside the step are open.
+    #[default]
+    Eight,
+    /// Diagonally too, if one of the cells beside the step is open.
+    EightCutting,
+    /// Diagonally too, even between two walls.
+    EightSqueezing,
+    /// In straight lines at any angle, between the top-left corners of cells. A line may run along a wall,
+    /// but not between two that touch at a corner. The grid must have no terrain costs.
+    Any,
+}
+
+/// A step costs this many units, and a diagonal one [`DIAGONAL`]. Their ratio is √2 to 15 digits, and as
+/// both are whole, paths of the same length tie exactly.
+pub(super) const STRAIGHT: f64 = 15_994_428.0;
+pub(super) const DIAGONAL: f64 = 22_619_537.0;
+
+/// An index into [`STEPS`]. Diagonal `4 + h` lies between straight heading `h` and the next.
+pub(super) type Heading = u8;
+/// The heading of a start.
+pub(super) const NOWHERE: Heading = 8;
+pub(super) const STEPS: [(i32, i32); 8] =
+    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+
+/// A cell, counted from the border that lies around the map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Spot {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl From<Cell> for Spot {
+    #[inline]
+    fn from((x, y): Cell) -> Self {
+        Self { x: x as i32 + 1, y: y as i32 + 1 }
+    }
+}
+
+impl Spot {
+    #[inline(always)]
+    pub fn cell(self) -> Cell {
+        (self.x as u32 - 1, self.y as u32 - 1)
+    }
+
+    #[inline(always)]
+    pub fn moved(self, heading: Heading, steps: i32) -> Self {
+        let (dx, dy) = STEPS[usize::from(heading) % 8];
+        Self { x: self.x + dx * steps, y: self.y + dy * steps }
+    }
+
+    #[inline(always)]
+    pub fn packed(self) -> u32 {
+        (self.y as u32) << 16 | self.x as u32
+    }
+
+    #[inline(always)]
+    pub fn unpacked(packed: u32) -> Self {
+        Self { x: (packed & 0xffff) as i32, y: (packed >> 16) as i32 }
+    }
+
+    /// The greater and the lesser of the distances along the two axes.
+    #[inline(always)]
+    pub fn spans(self, other: Self) -> (i32, i32) {
+        let (dx, dy) = ((self.x - other.x).abs(), (self.y - other.y).abs());
+        (dx.max(dy), dx.min(dy))
+    }
+
+    /// The straight line's length, in cells.
+    #[inline(always)]
+    pub fn distance(self, other: Self) -> f64 {
+        let (dx, dy) = (f64::from(self.x - other.x), f64::from(self.y - other.y));
+        (dx * dx + dy * dy).sqrt()
+    }
+}
+
+/// The places of the bits that are set, such as the headings in a set of them.
+#[inline(always)]
+pub(super) fn each_bit(mut set: u8) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as u8);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// By the heading that a cell was reached on, and by the cells around it: the headings that a shortest path
+/// may go on in, if among equals it takes diagonal (with four moves, vertical) steps first. After
+/// [`NOWHERE`], that is every legal move.
+pub(super) type Onward = [[u8; 512]; 9];
+
+impl Moves {
+    #[inline(always)]
+    pub(super) fn onward(self) -> &'static Onward {
+        static TABLES: [Onward; 4] = [
+            table(Moves::Four),
+            table(Moves::Eight),
+            table(Moves::EightCutting),
+            table(Moves::EightSqueezing),
+        ];
+        &TABLES[self as usize % 4]
+    }
+}
+
+const fn is_open(around: usize, (dx, dy): (i32, i32)) -> bool {
+    around >> (3 * dy + dx + 4) & 1 != 0
+}
+
+const fn is_legal(moves: Moves, around: usize, (dx, dy): (i32, i32)) -> bool {
+    let open_sides = is_open(around, (dx, 0)) as u8 + is_open(around, (0, dy)) as u8;
+    let needed = match moves {
+        Moves::Eight => 2,
+        Moves::EightCutting => 1,
+        Moves::EightSqueezing => 0,
+        Moves::Four | Moves::Any => 3,
+    };
+    is_open(around, (dx, dy)) && (dx * dy == 0 || open_sides >= needed)
+}
+
+/// Whether no other way from the cell before is preferred to the step `(ax, ay)` and then `(bx, by)`.
+const fn is_needed(moves: Moves, around: usize, (ax, ay): (i32, i32), (bx, by): (i32, i32)) -> bool {
+    let (agreement, cuts) = (ax * bx + ay * by, matches!(moves, Moves::EightCutting | Moves::EightSqueezing));
+    if ax * ay != 0 {
+        let is_square_turn = agreement == 0;
+        return agreement > 0 || (cuts && is_square_turn && !is_open(around, ((bx - ax) / 2, (by - ay) / 2)));
+    }
+    let (sx, sy) = (bx - agreement * ax, by - agreement * ay);
+    match moves {
+        _ if agreement < 0 => false,
+        _ if sx == 0 && sy == 0 => true,
+        Moves::Four if ax == 0 => true,
+        _ if cuts => agreement > 0 && !is_open(around, (sx, sy)),
+        _ => !is_open(around, (sx - ax, sy - ay)),
+    }
+}
+
+const fn table(moves: Moves) -> Onward {
+    let (mut table, mut entry) = ([[0; 512]; 9], 0);
+    while entry < 9 * 512 * 8 {
+        let (arrival, around, heading) = (entry / 8 / 512, entry / 8 % 512, entry % 8);
+        if is_legal(moves, around, STEPS[heading])
+            && (arrival == NOWHERE as usize || is_needed(moves, around, STEPS[arrival], STEPS[heading]))
+        {
+            table[arrival][around] |= 1 << heading;
+        }
+        entry += 1;
+    }
+    table
+}

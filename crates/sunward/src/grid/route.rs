@@ -1,0 +1,329 @@
+//! Asking for a path.
+
+use super::layer::Layer;
+use super::moves::Spot;
+use super::plan::{Method, Plan};
+use super::search::{Halt, Search};
+use super::{Algorithm, Cell, Estimator, Grid, GridPath, Moves, path};
+use crate::cost::tolerant;
+use crate::limits::Meter;
+use crate::{Error, Event, Guarantee, Limits, Observer, Outcome, Reason, Stats};
+
+/// What [`Route::shortest`] returns.
+pub type RouteResult = Result<Outcome<GridPath, f64>, Error>;
+
+/// A request for a path; see [`Grid::route`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `shortest` or `start` is called"]
+pub struct Route<'a> {
+    grid: &'a Grid,
+    request: Request,
+    limits: Limits,
+}
+
+#[derive(Clone, Debug)]
+struct Request {
+    from: Cell,
+    goals: Vec<Cell>,
+    moves: Moves,
+    size: u32,
+    algorithm: Algorithm,
+    estimator: Estimator,
+    max_cost: Option<f64>,
+    only_waypoints: bool,
+    or_closest: bool,
+}
+
+impl Grid {
+    /// Begins a request for a path between two cells.
+    ///
+    /// ```
+    /// use sunward::grid::{Grid, Moves};
+    ///
+    /// let grid = Grid::from_walls(9, 9, |(x, y)| x == 4 && y > 2)?;
+    /// let path = grid.route((0, 6), (8, 7)).moves(Moves::Any).shortest()?.found()?;
+    /// assert_eq!((path.cost, path.nodes), (11.0, vec![(0, 6), (4, 3), (5, 3), (8, 7)]));
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn route(&self, from: Cell, to: Cell) -> Route<'_> {
+        self.route_to_any(from, [to])
+    }
+
+    /// Begins a request for a path to whichever goal is cheapest to reach. It is one search, however many
+    /// they are.
+    ///
+    /// ```
+    /// let grid = sunward::Grid::new(20, 20)?;
+    /// let path = grid.route_to_any((5, 5), [(19, 0), (5, 9), (0, 19)]).shortest()?.found()?;
+    /// assert_eq!(path.nodes.last(), Some(&(5, 9)));
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn route_to_any(&self, from: Cell, goals: impl IntoIterator<Item = Cell>) -> Route<'_> {
+        let request = Request {
+            from,
+            goals: goals.into_iter().collect(),
+            moves: Moves::default(),
+            size: 1,
+            algorithm: Algorithm::Auto,
+            estimator: Estimator::Auto,
+            max_cost: None,
+            only_waypoints: false,
+            or_closest: false,
+        };
+        Route { grid: self, request, limits: Limits::new() }
+    }
+}
+
+impl Route<'_> {
+    /// Chooses how the agent may move.
+    pub fn moves(mut self, moves: Moves) -> Self {
+        self.request.moves = moves;
+        self
+    }
+
+    /// Moves a square of this many cells a side. Its place is its top-left cell, and it pays for the
+    /// dearest cell beneath it. The first request for a size goes over the whole map once.
+    pub fn agent_size(mut self, cells: u32) -> Self {
+        self.request.size = cells;
+        self
+    }
+
+    /// Chooses how to search.
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.request.algorithm = algorithm;
+        self
+    }
+
+    /// Chooses how to estimate.
+    pub fn heuristic(mut self, estimator: Estimator) -> Self {
+        self.request.estimator = estimator;
+        self
+    }
+
+    /// Gives up at these limits.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Ignores paths that cost more. If that leaves none, the search is stopped by [`Reason::Cost`], or
+    /// for an inexact one by [`Reason::GaveUp`].
+    pub fn max_cost(mut self, ceiling: f64) -> Self {
+        self.request.max_cost = Some(ceiling);
+        self
+    }
+
+    /// Lists only the ends and the cells where the path turns.
+    pub fn waypoints(mut self, only_waypoints: bool) -> Self {
+        self.request.only_waypoints = only_waypoints;
+        self
+    }
+
+    /// If no goal can be reached, finds the path to the reachable cell that is closest to one in a straight
+    /// line; the last node tells which it was. A goal may then be a wall.
+    ///
+    /// ```
+    /// let grid = sunward::Grid::from_walls(9, 3, |(x, _)| x == 6)?;
+    /// let path = grid.route((0, 0), (8, 2)).or_closest(true).shortest()?.found()?;
+    /// assert_eq!(path.nodes.last(), Some(&(5, 2)));
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn or_closest(mut self, or_closest: bool) -> Self {
+        self.request.or_closest = or_closest;
+        self
+    }
+
+    /// Finds the path. That there is none is known at once, without a search.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for an end that is blocked or off the map, and for choices that do not go
+    /// together, such as jump point search on terrain.
+    pub fn shortest(self) -> RouteResult {
+        self.finish(true, &mut ())
+    }
+
+    /// [`shortest`](Self::shortest), calling `observer` with each [`Event`]. It makes no use of an index.
+    /// With several goals, the search runs from them to the start.
+    ///
+    /// # Errors
+    /// As for `shortest`.
+    pub fn shortest_observed(self, mut observer: impl FnMut(Event<'_, Cell, f64>)) -> RouteResult {
+        self.finish(false, &mut (&mut observer as &mut dyn FnMut(Event<'_, Cell, f64>)))
+    }
+
+    fn finish(self, may_use_index: bool, observer: &mut impl Observer<Cell, f64>) -> RouteResult {
+        let (grid, request, mut meter) = (self.grid, self.request, Meter::start(self.limits));
+        let (layer, goals) = (grid.layer(request.size)?, request.reachable_goals(grid)?);
+        let is_default = (request.moves, request.size, request.algorithm, request.estimator)
+            == (Moves::Eight, 1, Algorithm::Auto, Estimator::Auto);
+        if let Some(index) = grid.index.as_ref().filter(|_| may_use_index && is_default && !goals.is_empty())
+        {
+            return Ok(match index.points(&layer.bits, request.from, &goals, &mut meter) {
+                Ok(points) => {
+                    request.found(&path::with_bends(&points, Moves::Eight), layer, Guarantee::Optimal, &meter)
+                }
+                Err(Error::Stopped(reason)) => stopped(reason, None, &meter),
+                Err(error) => return Err(error),
+            });
+        }
+        let mut search = request.search(grid, &goals, observer)?;
+        loop {
+            if let Some(outcome) = request.advance(&mut search, layer, &mut meter, u64::MAX, observer) {
+                return Ok(outcome);
+            }
+        }
+    }
+
+    /// Begins a search that is run a few expansions at a time. It makes no use of an index.
+    ///
+    /// ```
+    /// use sunward::grid::{Algorithm, Grid};
+    ///
+    /// let mut grid = Grid::new(300, 1)?;
+    /// let mut run = grid.route((0, 0), (299, 0)).algorithm(Algorithm::AStar).start()?;
+    /// assert!(run.step(&grid, 100)?.is_none());
+    ///
+    /// grid.set_cost((50, 0), 2.0)?;
+    /// let outcome = loop {
+    ///     if let Some(outcome) = run.step(&grid, 100)? {
+    ///         break outcome;
+    ///     }
+    /// };
+    /// assert_eq!(outcome.found()?.cost, 300.0);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`shortest`](Self::shortest).
+    pub fn start(self) -> Result<Run, Error> {
+        let (grid, request, meter) = (self.grid, self.request, Meter::start(self.limits));
+        let search = request.search(grid, &request.reachable_goals(grid)?, &mut ())?;
+        Ok(Run { request, meter, search: Some(search), revision: grid.revision })
+    }
+}
+
+/// A search in progress; see [`Route::start`]. It does not borrow the grid, so a game can keep it from one
+/// frame to the next.
+pub struct Run {
+    request: Request,
+    meter: Meter,
+    /// `None` once it is over.
+    search: Option<Option<Search>>,
+    revision: u64,
+}
+
+impl Run {
+    /// Expands at most `expansions` nodes. Returns the outcome, or `None` if there is more to do. If the
+    /// grid has been edited since the last step, the search begins again, so that no answer is stale.
+    ///
+    /// # Errors
+    /// As for [`Route::shortest`], if an edit has blocked an end. A run that has returned its outcome or an
+    /// error is over, and a further step is [`Error::Invalid`].
+    pub fn step(&mut self, grid: &Grid, expansions: u64) -> Result<Option<Outcome<GridPath, f64>>, Error> {
+        let mut search =
+            self.search.take().ok_or_else(|| Error::Invalid("this run is over; start another".into()))?;
+        if std::mem::replace(&mut self.revision, grid.revision) != grid.revision {
+            drop(search);
+            search = self.request.search(grid, &self.request.reachable_goals(grid)?, &mut ())?;
+        }
+        let layer = grid.layer(self.request.size)?;
+        let outcome = self.request.advance(&mut search, layer, &mut self.meter, expansions, &mut ());
+        self.search = outcome.is_none().then_some(search);
+        Ok(outcome)
+    }
+
+    /// The work done so far.
+    pub fn stats(&self) -> Stats {
+        self.meter.stats()
+    }
+}
+
+fn stopped(reason: Reason, lower_bound: Option<f64>, meter: &Meter) -> Outcome<GridPath, f64> {
+    Outcome::Stopped { reason, best: None, lower_bound, stats: meter.stats() }
+}
+
+impl Request {
+    fn ceiling(&self) -> f64 {
+        self.max_cost.map_or(f64::INFINITY, tolerant)
+    }
+
+    /// Checks the request, and returns the cells to head for.
+    fn reachable_goals(&self, grid: &Grid) -> Result<Vec<Cell>, Error> {
+        self.max_cost.map(|ceiling| Error::check(ceiling, "the cost ceiling")).transpose()?;
+        grid.check_end(self.from, self.size, "the start")?;
+        if self.goals.is_empty() {
+            return Err(Error::Invalid("a route needs at least one goal".into()));
+        }
+        self.goals.iter().try_for_each(|&goal| match self.or_closest {
+            true => grid.check_on_map(goal, "the goal"),
+            false => grid.check_end(goal, self.size, "the goal"),
+        })?;
+        let components = grid.layer(self.size)?.components(self.moves);
+        let own = components.of(self.from);
+        let reachable: Vec<Cell> =
+            self.goals.iter().copied().filter(|&goal| components.of(goal) == own).collect();
+        Ok(match own {
+            Some(own) if reachable.is_empty() && self.or_closest => components.closest(own, &self.goals),
+            _ => reachable,
+        })
+    }
+
+    /// `None` if there is no goal to head for.
+    fn search(
+        &self,
+        grid: &Grid,
+        goals: &[Cell],
+        observer: &mut impl Observer<Cell, f64>,
+    ) -> Result<Option<Search>, Error> {
+        // From the goals there is one target to estimate for, however many they are.
+        let (sources, target) = match *goals {
+            [goal] => (&[self.from][..], goal),
+            _ => (goals, self.from),
+        };
+        let layer = grid.layer(self.size)?;
+        let plan =
+            Plan::new(layer, (self.moves, self.algorithm, self.estimator), target.into(), goals.len() > 1)?;
+        let begin = || Search::new(layer, plan, (sources, self.ceiling()), grid.memories.lease(), observer);
+        Ok((!goals.is_empty()).then(begin))
+    }
+
+    fn advance(
+        &self,
+        search: &mut Option<Search>,
+        layer: &Layer,
+        meter: &mut Meter,
+        budget: u64,
+        observer: &mut impl Observer<Cell, f64>,
+    ) -> Option<Outcome<GridPath, f64>> {
+        let Some(search) = search else { return Some(Outcome::Unreachable { stats: meter.stats() }) };
+        Some(match search.advance(layer, meter, budget, observer) {
+            Halt::Paused => return None,
+            Halt::Stopped(reason, bound) => stopped(reason, bound, meter),
+            // The target is known to be reachable, so only the ceiling can have hidden it.
+            Halt::Exhausted => stopped(Reason::GaveUp, None, meter),
+            Halt::Reached => {
+                let mut points = search.trail(layer);
+                if search.plan.method == Method::Jumps {
+                    points = path::with_bends(&points, self.moves);
+                }
+                if search.plan.is_reversed {
+                    points.reverse();
+                }
+                self.found(&points, layer, search.plan.guarantee, meter)
+            }
+        })
+    }
+
+    fn found(
+        &self,
+        points: &[Spot],
+        layer: &Layer,
+        guarantee: Guarantee,
+        meter: &Meter,
+    ) -> Outcome<GridPath, f64> {
+        let answer = path::through(points, layer, self.moves, self.only_waypoints);
+        if guarantee == Guarantee::Optimal && answer.cost > self.ceiling() {
+            return stopped(Reason::Cost, Some(answer.cost), meter);
+        }
+        Outcome::Found { answer, guarantee, stats: meter.stats() }
+    }
+}

@@ -1,0 +1,99 @@
+//! What a search knows of each cell.
+
+use crate::grid::moves::{Heading, Spot};
+
+/// The cost from the start, the packed parent, and a mark. A tuple, since the system provides a vector of
+/// zero tuples lazily.
+type Record = (f64, u32, u32);
+
+/// A mark is a generation, this flag, and the heading that the cell was reached on.
+const CLOSED: u32 = 1 << 4;
+const GENERATION: u32 = 1 << 5;
+/// Larger maps get records a page at a time, so that queries all over one keep reusing the same memory.
+const MOST_UNPAGED: usize = 1 << 21;
+const PAGE: usize = 32;
+
+#[derive(Clone, Copy)]
+pub(in crate::grid) struct Node {
+    pub cost: f64,
+    /// Itself, for a start.
+    pub parent: Spot,
+    pub heading: Heading,
+    pub is_closed: bool,
+}
+
+#[derive(Debug, Default)]
+pub(in crate::grid) struct Nodes {
+    records: Vec<Record>,
+    /// A record counts only if its mark is at least this.
+    generation: u32,
+    area: usize,
+    /// For each page of cells, its page of records. Page 0 stays blank. Empty if the map is small.
+    pages: Vec<u32>,
+    pages_in_use: Vec<u32>,
+}
+
+impl Nodes {
+    pub fn reset(&mut self, area: usize) {
+        if self.area != area || self.generation > u32::MAX - 2 * GENERATION {
+            let (records, pages) = if area > MOST_UNPAGED { (PAGE, area.div_ceil(PAGE)) } else { (area, 0) };
+            *self =
+                Self { records: vec![(0.0, 0, 0); records], pages: vec![0; pages], area, ..Self::default() };
+        }
+        self.generation += GENERATION;
+        self.pages_in_use.drain(..).for_each(|page| self.pages[page as usize] = 0);
+    }
+
+    #[inline(always)]
+    fn slot(&self, index: usize) -> usize {
+        if self.pages.is_empty() { index } else { self.pages[index / PAGE] as usize * PAGE + index % PAGE }
+    }
+
+    /// Infinite if the cell has not been reached.
+    #[inline(always)]
+    pub fn cost(&self, index: usize) -> f64 {
+        let (cost, _, mark) = self.records[self.slot(index)];
+        f64::from_bits(std::hint::select_unpredictable(
+            mark >= self.generation,
+            cost.to_bits(),
+            f64::INFINITY.to_bits(),
+        ))
+    }
+
+    /// Of a cell that has been reached.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Node {
+        let (cost, parent, mark) = self.records[self.slot(index)];
+        Node { cost, parent: Spot::unpacked(parent), heading: mark as u8 & 15, is_closed: mark & CLOSED != 0 }
+    }
+
+    #[inline(always)]
+    pub fn is_closed(&self, index: usize) -> bool {
+        self.records[self.slot(index)].2 >= self.generation | CLOSED
+    }
+
+    #[inline(always)]
+    pub fn set_closed(&mut self, index: usize, is_closed: bool) {
+        let slot = self.slot(index);
+        self.records[slot].2 = self.records[slot].2 & !CLOSED | if is_closed { CLOSED } else { 0 };
+    }
+
+    #[inline(always)]
+    pub fn open(&mut self, index: usize, cost: f64, parent: Spot, heading: Heading) {
+        if !self.pages.is_empty() && self.pages[index / PAGE] == 0 {
+            self.take_page(index / PAGE);
+        }
+        let slot = self.slot(index);
+        self.records[slot] = (cost, parent.packed(), self.generation | u32::from(heading));
+    }
+
+    fn take_page(&mut self, page: usize) {
+        self.pages_in_use.push(page as u32);
+        self.pages[page] = self.pages_in_use.len() as u32;
+        self.records.resize(self.records.len().max((self.pages_in_use.len() + 1) * PAGE), (0.0, 0, 0));
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.pages_in_use.len() * PAGE * size_of::<Record>()
+    }
+}

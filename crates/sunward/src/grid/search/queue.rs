@@ -1,0 +1,165 @@
+//! A priority queue for searches whose priorities rise by small steps.
+//!
+//! Entries wait unsorted in a ring of narrow bands, and a band is sorted only when its turn comes. The
+//! order is exact, with the newest first among equals, which on a grid is the nearest to the goal.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+const BANDS: usize = 64 * 64;
+const END: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    priority: f64,
+    item: u32,
+    next: u32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Queue {
+    bands_per_unit: f64,
+    band: i64,
+    /// The entries up to the current band, least last.
+    current: Vec<Entry>,
+    /// For each band in the ring, the first of its list in `entries`.
+    heads: Vec<u32>,
+    /// A bit for each band that has entries, and a bit for each word of those.
+    filled: Vec<u64>,
+    summary: u64,
+    entries: Vec<Entry>,
+    spare: u32,
+    /// Entries beyond the ring: the priority's bits, a count of pushes, and the item.
+    far: BinaryHeap<(Reverse<u64>, u32, u32)>,
+    pushes: u32,
+}
+
+impl Queue {
+    pub fn reset(&mut self, band_width: f64) {
+        self.heads.resize(BANDS, END);
+        self.filled.resize(64, 0);
+        while let Some(slot) = self.next_filled(0) {
+            self.take_list(slot);
+        }
+        self.current.clear();
+        self.entries.clear();
+        self.far.clear();
+        (self.bands_per_unit, self.band, self.spare, self.pushes) = (1.0 / band_width, -1, END, 0);
+    }
+
+    pub fn bytes(&self) -> usize {
+        (self.current.len() + self.entries.len() + self.far.len()) * size_of::<Entry>()
+    }
+
+    #[inline(always)]
+    fn band_of(&self, priority: f64) -> i64 {
+        (priority * self.bands_per_unit).min(1e18) as i64
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, priority: f64, item: u32) {
+        let band = self.band_of(priority);
+        if band <= self.band {
+            let entry = Entry { priority, item, next: END };
+            match self.current.last() {
+                Some(least) if least.priority < priority => self.insert(entry),
+                _ => self.current.push(entry),
+            }
+        } else if band - self.band < BANDS as i64 {
+            let slot = band as usize % BANDS;
+            let entry = Entry { priority, item, next: self.heads[slot] };
+            if let Some(spare) = self.entries.get_mut(self.spare as usize) {
+                self.heads[slot] = self.spare;
+                self.spare = std::mem::replace(spare, entry).next;
+            } else {
+                self.heads[slot] = self.entries.len() as u32;
+                self.entries.push(entry);
+            }
+            self.filled[slot / 64] |= 1 << (slot % 64);
+            self.summary |= 1 << (slot / 64);
+        } else {
+            self.push_unordered(priority, item);
+        }
+    }
+
+    #[inline(never)]
+    fn insert(&mut self, entry: Entry) {
+        self.current.insert(self.current.partition_point(|other| other.priority >= entry.priority), entry);
+    }
+
+    /// For searches whose priorities may fall, which must use only this and `pop_unordered`.
+    #[inline(never)]
+    pub fn push_unordered(&mut self, priority: f64, item: u32) {
+        self.pushes = self.pushes.wrapping_add(1);
+        self.far.push((Reverse(priority.to_bits()), self.pushes, item));
+    }
+
+    pub fn pop_unordered(&mut self) -> Option<(f64, u32)> {
+        self.far.pop().map(|(Reverse(priority), _, item)| (f64::from_bits(priority), item))
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<(f64, u32)> {
+        self.current.pop().or_else(|| self.advance()).map(|entry| (entry.priority, entry.item))
+    }
+
+    /// The first slot with entries, going round the ring from this one.
+    #[inline(always)]
+    fn next_filled(&self, from: usize) -> Option<usize> {
+        let (word, bit) = (from / 64, from % 64);
+        let later = self.filled[word] >> bit << bit;
+        let next = (word + 1 + self.summary.rotate_right(word as u32 + 1).trailing_zeros() as usize) % 64;
+        let (word, bits) =
+            std::hint::select_unpredictable(later != 0, (word, later), (next, self.filled[next]));
+        (bits != 0).then(|| 64 * word + bits.trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    fn take_list(&mut self, slot: usize) -> u32 {
+        self.filled[slot / 64] &= !(1 << (slot % 64));
+        self.summary &= !(u64::from(self.filled[slot / 64] == 0) << (slot / 64));
+        std::mem::replace(&mut self.heads[slot], END)
+    }
+
+    #[inline(always)]
+    fn release(&mut self, index: u32) -> Entry {
+        let entry = self.entries[index as usize];
+        self.entries[index as usize].next = std::mem::replace(&mut self.spare, index);
+        entry
+    }
+
+    #[inline(always)]
+    fn far_band(&self) -> i64 {
+        self.far.peek().map_or(i64::MAX, |(Reverse(priority), ..)| self.band_of(f64::from_bits(*priority)))
+    }
+
+    /// Moves on to the next band that has entries, and takes its least.
+    #[inline(always)]
+    fn advance(&mut self) -> Option<Entry> {
+        let from = (self.band + 1) as usize % BANDS;
+        let slot = self.next_filled(from);
+        let band = slot.map_or(i64::MAX, |slot| self.band + 1 + (slot.wrapping_sub(from) % BANDS) as i64);
+        let far_band = self.far_band();
+        if let Some(slot) = slot.filter(|_| band <= far_band) {
+            let first = self.take_list(slot);
+            let mut entry = self.release(first);
+            if entry.next == END && band < far_band {
+                self.band = band;
+                return Some(entry);
+            }
+            self.current.push(entry);
+            while entry.next != END {
+                entry = self.release(entry.next);
+                self.current.push(entry);
+            }
+        }
+        self.band = Some(band.min(far_band)).filter(|&band| band < i64::MAX)?;
+        while self.far_band() == self.band {
+            let (priority, item) = self.pop_unordered()?;
+            self.current.push(Entry { priority, item, next: END });
+        }
+        self.current.reverse();
+        self.current.sort_by_key(|entry| Reverse(entry.priority.to_bits()));
+        self.current.pop()
+    }
+}

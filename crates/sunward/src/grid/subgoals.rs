@@ -1,0 +1,238 @@
+//! The index: a subgoal graph (Uras, Koenig and Hernández) under a contraction hierarchy.
+//!
+//! A *subgoal* is an open cell at the outer corner of a wall. Two cells are joined if every way between
+//! them that would be shortest on an empty map is clear, and passes no subgoal. Shortest paths can always
+//! be made of such legs.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::bits::{Bits, Planes, WINDOW, WINDOW_MASK};
+use super::moves::{DIAGONAL, Heading, Moves, NOWHERE, STRAIGHT, Spot};
+use super::path::{bend, line};
+use super::{Cell, Grid};
+use crate::graph::{Direction, Edge, IndexSize, Names, NodeId};
+use crate::limits::Meter;
+use crate::{Error, Graph, Limits};
+
+pub(super) struct Index {
+    subgoals: Subgoals,
+    graph: Graph<u64>,
+}
+
+struct Subgoals {
+    marks: Planes,
+    /// Row by row.
+    spots: Vec<Spot>,
+    ids: HashMap<u32, NodeId>,
+}
+
+/// The cost of the way between two cells on an empty map.
+fn octile(from: Spot, to: Spot) -> u64 {
+    let (greater, lesser) = from.spans(to);
+    (greater - lesser) as u64 * STRAIGHT as u64 + lesser as u64 * DIAGONAL as u64
+}
+
+/// Whether the way that takes its diagonal steps first is clear.
+fn is_clear(bits: &Bits, from: Spot, to: Spot) -> bool {
+    let (turn, mut last) = (bend(from, to, Moves::Eight), from);
+    line(from, turn).chain(line(turn, to)).all(|next| {
+        let beside = [Spot { x: last.x, y: next.y }, Spot { x: next.x, y: last.y }];
+        last = next;
+        bits.is_open(next) && beside.into_iter().all(|spot| bits.is_open(spot))
+    })
+}
+
+impl Subgoals {
+    fn new(bits: &Bits) -> Self {
+        let marks = bits.derive(|bits, position, stride| {
+            let open = |position| bits.open.window(position);
+            let towards = |side: usize| {
+                open(side) & (open(position + 1) & !open(side + 1) | open(position - 1) & !open(side - 1))
+            };
+            open(position) & (towards(position - stride) | towards(position + stride))
+        });
+        let mut spots = Vec::new();
+        for first in (0..bits.area()).step_by(8) {
+            let indices =
+                super::moves::each_bit(marks.window(first) as u8).map(|bit| first + usize::from(bit));
+            spots.extend(
+                indices.map(|it| Spot { x: (it % bits.strides[0]) as i32, y: (it / bits.strides[0]) as i32 }),
+            );
+        }
+        let ids = spots.iter().zip(0..).map(|(spot, id)| (spot.packed(), NodeId::new(id))).collect();
+        Self { marks, spots, ids }
+    }
+
+    /// How many plain cells lie ahead, counted until there are `most`, and whether a subgoal follows.
+    #[inline(always)]
+    fn clearance(&self, bits: &Bits, spot: Spot, heading: Heading, most: i32) -> (i32, bool) {
+        let (position, mut passed) = (bits.position(spot, heading) + 1, 0);
+        while (passed as i32) < most {
+            let marks = self.marks.window(position + passed);
+            let stops = (marks | !bits.open.window(position + passed)) & WINDOW_MASK;
+            if stops != 0 {
+                return (
+                    passed as i32 + stops.trailing_zeros() as i32,
+                    marks >> stops.trailing_zeros() & 1 != 0,
+                );
+            }
+            passed += WINDOW;
+        }
+        (most, false)
+    }
+
+    /// Calls `join` with each subgoal that a cell is joined to, and the cost.
+    fn around(&self, bits: &Bits, from: Spot, mut join: impl FnMut(NodeId, u64)) {
+        let mut found = |spot: Spot| {
+            self.ids.get(&spot.packed()).into_iter().for_each(|&id| join(id, octile(from, spot)))
+        };
+        let mut narrow = |spot: Spot, heading: Heading, room: &mut i32| {
+            let (clear, is_subgoal) = self.clearance(bits, spot, heading, *room);
+            if is_subgoal && clear < *room {
+                found(spot.moved(heading, clear + 1));
+            }
+            *room = clear.min(*room);
+        };
+        let mut rooms = [i32::MAX; 4];
+        (0..).zip(&mut rooms).for_each(|(heading, room)| narrow(from, heading, room));
+        let mut diagonal_ends = [None; 4];
+        for (first, end) in (0..4).zip(&mut diagonal_ends) {
+            let (diagonal, mut spot) = (4 + first, from);
+            let mut sides = [first, (first + 1) % 4].map(|side| (side, rooms[usize::from(side)]));
+            while Moves::Eight.onward()[usize::from(NOWHERE)][bits.around(spot)] >> diagonal & 1 != 0 {
+                spot = spot.moved(diagonal, 1);
+                if self.marks.get(bits.index(spot)) {
+                    *end = Some(spot);
+                    break;
+                }
+                sides.iter_mut().for_each(|(side, room)| narrow(spot, *side, room));
+            }
+        }
+        diagonal_ends.into_iter().flatten().for_each(found);
+    }
+
+    /// Where the paths of these cells enter the graph, with the cost and the cell.
+    fn entries(&self, bits: &Bits, cells: &[Cell]) -> Vec<(NodeId, u64, Spot)> {
+        let mut entries = Vec::with_capacity(32);
+        for spot in cells.iter().copied().map(Spot::from) {
+            match self.ids.get(&spot.packed()) {
+                Some(&id) => entries.push((id, 0, spot)),
+                None => self.around(bits, spot, |id, cost| entries.push((id, cost, spot))),
+            }
+        }
+        entries
+    }
+}
+
+impl Index {
+    /// The points of a shortest path to the nearest of `goals`, which are all reachable.
+    pub fn points(
+        &self,
+        bits: &Bits,
+        from: Cell,
+        goals: &[Cell],
+        meter: &mut Meter,
+    ) -> Result<Vec<Spot>, Error> {
+        let (start, ends) = (Spot::from(from), goals.iter().copied().map(Spot::from));
+        let least = ends.clone().map(|goal| octile(start, goal)).min();
+        let direct = ends.filter(|&goal| is_clear(bits, start, goal)).min_by_key(|&goal| octile(start, goal));
+        let direct = direct.map(|goal| (octile(start, goal), vec![start, goal]));
+        let round = match &direct {
+            Some((cost, _)) if Some(*cost) == least => None,
+            _ => self.by_subgoals(bits, from, goals, meter)?,
+        };
+        let best = direct.into_iter().chain(round).min_by_key(|(cost, _)| *cost);
+        best.map(|(_, points)| points).ok_or_else(damaged)
+    }
+
+    fn by_subgoals(
+        &self,
+        bits: &Bits,
+        from: Cell,
+        goals: &[Cell],
+        meter: &mut Meter,
+    ) -> Result<Option<(u64, Vec<Spot>)>, Error> {
+        let entries = [&[from], goals].map(|cells| self.subgoals.entries(bits, cells));
+        let ends = entries.each_ref().map(|entries| entries.iter().map(|&(id, cost, _)| (id, cost)));
+        let Some(path) = self.graph.path_between_any(ends, meter)? else { return Ok(None) };
+        let exits = entries[1].iter().filter(|entry| Some(&entry.0) == path.nodes.last());
+        let goal = exits.min_by_key(|entry| entry.1).ok_or_else(damaged)?.2;
+        let between = path.nodes.iter().map(|id| self.subgoals.spots[id.index()]);
+        Ok(Some((path.cost, [from.into()].into_iter().chain(between).chain([goal]).collect())))
+    }
+}
+
+fn damaged() -> Error {
+    Error::Invalid("the index does not fit its map; prepare it again".into())
+}
+
+impl Grid {
+    /// The same grid with an index, built on all threads of the current rayon pool. It makes routes with the
+    /// default moves, agent size, algorithm and heuristic faster, and is dropped by the first edit. A grid
+    /// with terrain costs gets none.
+    ///
+    /// ```
+    /// let grid = sunward::Grid::from_walls(100, 100, |(x, y)| x % 10 == 5 && y % 50 != 7)?.prepare()?;
+    /// assert!(grid.index_size().is_some());
+    /// assert_eq!(grid.route((0, 0), (99, 7)).shortest()?.found()?.nodes.len(), 103);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Graph::prepare`].
+    pub fn prepare(&self) -> Result<Self, Error> {
+        self.prepare_within(Limits::new(), |_| ())
+    }
+
+    /// [`prepare`](Self::prepare) under limits. `progress` hears of the share done, from 0 up to 1.
+    ///
+    /// # Errors
+    /// Also [`Error::Stopped`].
+    pub fn prepare_within(&self, limits: Limits, progress: impl FnMut(f64)) -> Result<Self, Error> {
+        if self.has_terrain() {
+            return Ok(self.clone());
+        }
+        let (bits, mut meter) = (&self.cells.bits, Meter::start(limits));
+        let (subgoals, mut edges) = (Subgoals::new(bits), Vec::new());
+        for (from, &spot) in (0..).map(NodeId::new).zip(&subgoals.spots) {
+            if from.index() % 256 == 0 {
+                meter.check(size_of_val(&edges[..]))?;
+            }
+            subgoals.around(bits, spot, |to, weight| {
+                edges.extend((from < to).then_some(Edge { from, to, weight }))
+            });
+        }
+        let graph = Graph::new(Names::numbered(0, subgoals.spots.len())?, edges, Direction::Undirected)?;
+        let graph = graph.prepare_within(meter.remaining(), progress)?;
+        Ok(Self { index: Some(Arc::new(Index { subgoals, graph })), ..self.clone() })
+    }
+
+    /// The size of the index, if the grid has one.
+    pub fn index_size(&self) -> Option<IndexSize> {
+        self.index_graph()?.index_size()
+    }
+
+    #[doc(hidden)]
+    pub fn index_graph(&self) -> Option<&Graph<u64>> {
+        self.index.as_ref().map(|index| &index.graph)
+    }
+
+    /// The grid with the index that a file held, if each of its edges is a real way.
+    #[doc(hidden)]
+    pub fn with_index_graph(self, graph: Graph<u64>) -> Result<Self, Error> {
+        let (bits, subgoals) = (&self.cells.bits, Subgoals::new(&self.cells.bits));
+        let is_real = |edge: &Edge<u64>| {
+            let [a, b] = [edge.from, edge.to].map(|id| subgoals.spots[id.index()]);
+            edge.weight == octile(a, b) && is_clear(bits, a, b) && is_clear(bits, b, a)
+        };
+        if self.has_terrain()
+            || graph.node_count() != subgoals.spots.len()
+            || !graph.edges().iter().all(is_real)
+        {
+            return Err(damaged());
+        }
+        Ok(Self { index: Some(Arc::new(Index { subgoals, graph })), ..self })
+    }
+}
