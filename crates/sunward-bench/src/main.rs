@@ -4,6 +4,7 @@
 
 mod generate;
 mod graphs;
+mod grids;
 mod measure;
 mod prepared;
 mod puzzles;
@@ -21,6 +22,8 @@ const SUITES: &[(&str, bool, Suite)] = &[
     ("shapes", false, shapes::run),
     ("puzzles", true, puzzles::run),
     ("hard-puzzles", true, puzzles::hard),
+    ("grids", true, grids::run),
+    ("large-grid", true, grids::large),
 ];
 
 fn main() -> anyhow::Result<()> {
@@ -34,6 +37,7 @@ fn main() -> anyhow::Result<()> {
         }
         ([prepared::GROWTH_PROBE, side], _) => return prepared::growth_probe(side),
         ([puzzles::MEMORY_PROBE], Some(data)) => return puzzles::memory_probe(data),
+        ([grids::MEMORY_PROBE], Some(data)) => return grids::memory_probe(data),
         _ => {}
     }
     let names: Vec<&str> = SUITES.iter().map(|suite| suite.0).collect();

@@ -3,6 +3,7 @@
 mod alternatives;
 mod best_first;
 mod family;
+mod grid;
 mod limits;
 mod names;
 mod prepared;

@@ -178,7 +178,7 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
             let estimate = self.record(spot, cost, parent, heading);
             let priority = match self.plan.order {
                 Order::Weighted(of_cost, of_estimate) => of_cost * cost + of_estimate * estimate,
-                Order::Oldest => self.generated as f64,
+                Order::Oldest => self.memory.queue.pushes.into(),
                 Order::Exact | Order::Newest => 0.0,
             };
             self.memory.queue.push_unordered(priority, spot.packed());

@@ -31,7 +31,7 @@ pub(super) struct Queue {
     spare: u32,
     /// Entries beyond the ring: the priority's bits, a count of pushes, and the item.
     far: BinaryHeap<(Reverse<u64>, u32, u32)>,
-    pushes: u32,
+    pub pushes: u32,
 }
 
 impl Queue {

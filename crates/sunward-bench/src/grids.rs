@@ -1,0 +1,210 @@
+//! Grids, against `astar` in the `pathfinding` crate.
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use sunward::grid::{Algorithm, Cell, Grid, Moves, Route};
+
+use crate::measure::{Target, heading, in_own_process, mean, on_threads, peak_memory, row, seconds, timed};
+
+const MAPS: [&str; 5] = ["brc202d", "Aurora", "Boston_0_512", "maze512-8-0", "32room_000"];
+const QUERIES: usize = 200;
+const LARGE_SIDE: u32 = 8192;
+pub const MEMORY_PROBE: &str = "grid-memory-probe";
+
+/// The ends, and the length that the scenario gives.
+type Query = (Cell, Cell, f64);
+
+fn map(data: &Path, name: &str) -> anyhow::Result<Grid> {
+    let text = std::fs::read_to_string(data.join(format!("grids/{name}.map")))?;
+    let rows: Vec<&[u8]> = text.lines().skip(4).map(str::as_bytes).collect();
+    Ok(Grid::from_walls(rows[0].len() as u32, rows.len() as u32, |(x, y)| {
+        !b".GS".contains(&rows[y as usize][x as usize])
+    })?)
+}
+
+fn scenario(file: &Path) -> anyhow::Result<Vec<Query>> {
+    let text = std::fs::read_to_string(file)?;
+    Ok(text
+        .lines()
+        .skip(1)
+        .filter(|l| !l.trim().is_empty())
+        .map(|l| {
+            let w: Vec<f64> = l.split_whitespace().skip(4).map(|w| w.parse().unwrap()).collect();
+            ((w[0] as u32, w[1] as u32), (w[2] as u32, w[3] as u32), w[4])
+        })
+        .collect())
+}
+
+/// Rows spread evenly over a map's scenario, and as many others to warm up with.
+fn samples(data: &Path, name: &str) -> anyhow::Result<[Vec<Query>; 2]> {
+    let all = scenario(&data.join(format!("grids/{name}.map.scen")))?;
+    Ok([0, 1].map(|skip| (0..QUERIES).map(|index| all[index * all.len() / QUERIES + skip]).collect()))
+}
+
+/// The map as the peer reads it: a cost for each cell, with 0 for walls and for a border.
+struct Peer {
+    costs: Vec<u8>,
+    stride: i32,
+}
+
+impl Peer {
+    /// Their ratio is √2 to eight digits.
+    const STRAIGHT: u64 = 5741;
+    const DIAGONAL: u64 = 8119;
+
+    fn new(grid: &Grid) -> Self {
+        let cells = (0..grid.height() + 2).flat_map(|y| (0..grid.width() + 2).map(move |x| (x, y)));
+        let cost = |(x, y): Cell| grid.cost((x.wrapping_sub(1), y.wrapping_sub(1))).unwrap_or(0.0) as u8;
+        Self { costs: cells.map(cost).collect(), stride: grid.width() as i32 + 2 }
+    }
+
+    fn length(&self, (from, to, _): Query) -> f64 {
+        const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+        let [from, to] = [from, to].map(|(x, y)| (x as i32 + 1, y as i32 + 1));
+        let cost = |x: i32, y: i32| u64::from(self.costs[(y * self.stride + x) as usize]);
+        let successors = |&(x, y): &(i32, i32)| {
+            STEPS.iter().filter_map(move |&(dx, dy)| {
+                let (entered, is_straight) = (cost(x + dx, y + dy), dx * dy == 0);
+                (entered > 0 && (is_straight || (cost(x + dx, y) > 0 && cost(x, y + dy) > 0))).then(|| {
+                    ((x + dx, y + dy), entered * if is_straight { Self::STRAIGHT } else { Self::DIAGONAL })
+                })
+            })
+        };
+        let octile = |&(x, y): &(i32, i32)| {
+            let (dx, dy) = (u64::from(x.abs_diff(to.0)), u64::from(y.abs_diff(to.1)));
+            dx.abs_diff(dy) * Self::STRAIGHT + dx.min(dy) * Self::DIAGONAL
+        };
+        let found = pathfinding::prelude::astar(&from, successors, octile, |&cell| cell == to);
+        found.map_or(f64::INFINITY, |(_, cost)| cost as f64 / Self::STRAIGHT as f64)
+    }
+}
+
+/// The peer's mean time, and the queries with the lengths that it found.
+fn theirs(grid: &Grid, queries: &[Query]) -> (Vec<Query>, f64) {
+    let peer = Peer::new(grid);
+    let (answers, time) = timed(|| queries.iter().map(|&it| (it.0, it.1, peer.length(it))).collect());
+    (answers, time / queries.len() as f64)
+}
+
+/// Our mean time, with every length checked.
+fn ours(
+    grid: &Grid,
+    [queries, warm_up]: [&[Query]; 2],
+    choose: fn(Route<'_>) -> Route<'_>,
+) -> anyhow::Result<f64> {
+    let length = |&(from, to, _): &Query| anyhow::Ok(choose(grid.route(from, to)).shortest()?.found()?.cost);
+    warm_up.iter().try_for_each(|query| length(query).map(drop))?;
+    let (lengths, time) = timed(|| queries.iter().map(length).collect::<Result<Vec<_>, _>>());
+    ensure!(
+        lengths?.iter().zip(queries).all(|(ours, query)| (ours - query.2).abs() < 0.0051),
+        "a wrong length"
+    );
+    Ok(time / queries.len() as f64)
+}
+
+/// Patches of 16 by 16 cells that cost from 1 to 4.
+fn with_terrain(grid: &Grid) -> anyhow::Result<Grid> {
+    let patch = |x: u32, y: u32| Xoshiro256PlusPlus::seed_from_u64((y << 16 | x).into()).random_range(1..5u8);
+    let cost = |(x, y)| grid.cost((x, y)).map_or(f64::INFINITY, |_| patch(x / 16, y / 16).into());
+    Ok(Grid::from_costs(grid.width(), grid.height(), cost)?)
+}
+
+/// Our time and the peer's for each kind of work, and the preparation in the peer's queries.
+fn on_map(data: &Path, name: &str) -> anyhow::Result<([[f64; 2]; 5], f64)> {
+    let (grid, [queries, warm_up]) = (map(data, name)?, samples(data, name)?);
+    let (prepared, preparation) = on_threads(1, || timed(|| grid.prepare()))?;
+    let (peer, terrain) = (theirs(&grid, &queries).1, with_terrain(&grid)?);
+    let (on_terrain, terrain_peer) = theirs(&terrain, &queries);
+    let any_angle = scenario(&data.join(format!("grids/any-angle/{name}.anyangle.scen")))?;
+    let times = [
+        [ours(&grid, [&queries, &warm_up], |route| route)?, peer],
+        [ours(&prepared?, [&queries, &warm_up], |route| route)?, peer],
+        [ours(&grid, [&queries, &warm_up], |route| route.algorithm(Algorithm::AStar))?, peer],
+        [ours(&terrain, [&on_terrain, &warm_up], |route| route)?, terrain_peer],
+        [ours(&grid, [&any_angle, &warm_up], |route| route.moves(Moves::Any))?, theirs(&grid, &any_angle).1],
+    ];
+    Ok((times, preparation / peer))
+}
+
+pub fn run(data: &Path) -> anyhow::Result<()> {
+    println!("| map | peer | unprepared | prepared | plain A* | terrain | any-angle | preparation |");
+    println!("|---|---|---|---|---|---|---|---|");
+    let mut maps = Vec::new();
+    for name in MAPS {
+        let (times, preparation) = on_map(data, name)?;
+        let ratios = times.map(|[ours, peer]| format!("{:.1}x", peer / ours)).join(" | ");
+        println!("| {name} | {} | {ratios} | {preparation:.1} queries |", seconds(times[0][1]));
+        maps.push(times);
+    }
+    println!();
+    heading();
+    let works = [
+        ("unprepared", 130.0),
+        ("prepared", 450.0),
+        ("plain A*", 2.5),
+        ("terrain", 2.5),
+        ("any-angle", 20.0),
+    ];
+    for (index, (work, target)) in works.into_iter().enumerate() {
+        let geometric =
+            |side: usize| mean(&Vec::from_iter(maps.iter().map(|map| map[index][side].ln()))).exp();
+        row(work, geometric(0), geometric(1), Target::Faster(target));
+    }
+    let (noise, [queries, warm_up]) = (map(data, "random512-25-0")?, samples(data, "random512-25-0")?);
+    let peer = theirs(&noise, &queries).1;
+    let time = |choose| ours(&noise, [&queries, &warm_up], choose);
+    row("random512-25-0, unprepared", time(|route| route)?, peer, Target::Faster(3.0));
+    row("the same, plain A*", time(|route| route.algorithm(Algorithm::AStar))?, peer, Target::Faster(2.5));
+    Ok(())
+}
+
+/// A street map repeated to fill the large square.
+fn tiled(small: &Grid) -> anyhow::Result<Grid> {
+    let is_wall = |(x, y)| small.cost((x % small.width(), y % small.height())).is_none();
+    Ok(Grid::from_walls(LARGE_SIDE, LARGE_SIDE, is_wall)?)
+}
+
+/// The scenario's rows of at most 64 cells' length, as they are and moved to tiles all over the large map.
+fn short_queries(data: &Path, small: &Grid, seed: u64) -> anyhow::Result<[Vec<Query>; 2]> {
+    let mut queries = scenario(&data.join("grids/Boston_0_512.map.scen"))?;
+    // Nearer the edge, the next tile could offer a shorter way.
+    let is_inner = |(x, y): Cell| x.min(y) >= 32 && x.max(y) < small.width() - 32;
+    queries.retain(|&(from, to, length)| length <= 64.0 && is_inner(from) && is_inner(to));
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let moved = queries.iter().map(|&(from, to, length)| {
+        let [dx, dy] = [(); 2].map(|()| random.random_range(0..LARGE_SIDE / small.width()) * small.width());
+        ((from.0 + dx, from.1 + dy), (to.0 + dx, to.1 + dy), length)
+    });
+    let moved = moved.collect();
+    Ok([queries, moved])
+}
+
+pub fn memory_probe(data: &Path) -> anyhow::Result<()> {
+    let small = map(data, "Boston_0_512")?;
+    let (large, [_, queries]) = (tiled(&small)?, short_queries(data, &small, 0)?);
+    ours(&large, [&queries, &[]], |route| route)?;
+    let after_short = peak_memory().context("this system does not tell its memory")?;
+    let across = large.route(queries[0].0, (LARGE_SIDE - 1, LARGE_SIDE - 1)).or_closest(true);
+    across.shortest()?.found()?;
+    println!("{after_short} {}", peak_memory().unwrap_or(f64::NAN));
+    Ok(())
+}
+
+pub fn large(data: &Path) -> anyhow::Result<()> {
+    let small = map(data, "Boston_0_512")?;
+    let (large, [queries, moved]) = (tiled(&small)?, short_queries(data, &small, 0)?);
+    let [_, elsewhere] = short_queries(data, &small, 1)?;
+    let on_small = ours(&small, [&queries, &queries], |route| route)?;
+    heading();
+    row("a short query, repeated", ours(&large, [&moved, &moved], |route| route)?, on_small, Target::None);
+    let first_visit = ours(&large, [&elsewhere, &moved], |route| route)?;
+    row("a short query, in a part not visited before", first_visit, on_small, Target::None);
+    let works = ["peak memory of a process, after short queries", "and after one across the map"];
+    for (work, bytes) in works.into_iter().zip(in_own_process(&[MEMORY_PROBE])?) {
+        println!("| {work} | {:.2} bytes a cell | | | |", bytes / f64::from(LARGE_SIDE).powi(2));
+    }
+    Ok(())
+}
