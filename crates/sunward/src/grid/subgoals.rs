@@ -3,18 +3,24 @@
 //! A *subgoal* is an open cell at the outer corner of a wall. Two cells are joined if every way between
 //! them that would be shortest on an empty map is clear, and passes no subgoal. Shortest paths can always
 //! be made of such legs.
+//!
+//! A slanting leg takes no notice of corners that it would meet head-on, since a taut path never turns at
+//! those. Otherwise every step of a slanting wall would be joined to every step of the wall across the street.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::bits::{Bits, Planes, WINDOW, WINDOW_MASK};
-use super::moves::{DIAGONAL, Heading, Moves, NOWHERE, STRAIGHT, Spot};
+use super::moves::{DIAGONAL, Moves, STRAIGHT, Spot, each_bit};
 use super::path::{bend, line};
 use super::{Cell, Grid};
 use crate::graph::{Direction, Edge, IndexSize, Names, NodeId};
 use crate::limits::Meter;
 use crate::{Error, Graph, Limits};
+
+/// Open spaces make subgoal graphs denser than roads, but being flat they do have a hierarchy to find.
+const EFFORT: usize = 8;
 
 pub(super) struct Index {
     subgoals: Subgoals,
@@ -22,7 +28,8 @@ pub(super) struct Index {
 }
 
 struct Subgoals {
-    marks: Planes,
+    /// The subgoals that a way along each diagonal (`heading % 2`) grazes.
+    marks: [Planes; 2],
     /// Row by row.
     spots: Vec<Spot>,
     ids: HashMap<u32, NodeId>,
@@ -44,19 +51,39 @@ fn is_clear(bits: &Bits, from: Spot, to: Spot) -> bool {
     })
 }
 
+/// How many plain cells follow `position`, counted until there are `most`, and whether a mark follows them.
+#[inline(always)]
+fn clearance(bits: &Bits, marks: impl Fn(usize) -> u64, position: usize, most: i32) -> (i32, bool) {
+    let mut passed = 0;
+    loop {
+        let marks = marks(position + 1 + passed);
+        let stops = (marks | !bits.open.window(position + 1 + passed)) & WINDOW_MASK;
+        if stops != 0 {
+            return (passed as i32 + stops.trailing_zeros() as i32, marks >> stops.trailing_zeros() & 1 != 0);
+        }
+        passed += WINDOW;
+        if passed as i32 >= most {
+            return (most, false);
+        }
+    }
+}
+
 impl Subgoals {
     fn new(bits: &Bits) -> Self {
-        let marks = bits.derive(|bits, position, stride| {
-            let open = |position| bits.open.window(position);
-            let towards = |side: usize| {
-                open(side) & (open(position + 1) & !open(side + 1) | open(position - 1) & !open(side - 1))
-            };
-            open(position) & (towards(position - stride) | towards(position + stride))
+        let marks = [-1, 1].map(|slant: isize| {
+            bits.derive(|bits, position, stride| {
+                let is_corner = |ahead: isize| {
+                    let side = ahead * slant * stride as isize;
+                    let open = |offset| bits.open.window(position.wrapping_add_signed(offset));
+                    open(0) & open(ahead) & open(side) & !open(ahead + side)
+                };
+                is_corner(1) | is_corner(-1)
+            })
         });
         let mut spots = Vec::new();
         for first in (0..bits.area()).step_by(8) {
-            let indices =
-                super::moves::each_bit(marks.window(first) as u8).map(|bit| first + usize::from(bit));
+            let either = marks[0].window(first) | marks[1].window(first);
+            let indices = each_bit(either as u8).map(|bit| first + usize::from(bit));
             spots.extend(
                 indices.map(|it| Spot { x: (it % bits.strides[0]) as i32, y: (it / bits.strides[0]) as i32 }),
             );
@@ -65,62 +92,47 @@ impl Subgoals {
         Self { marks, spots, ids }
     }
 
-    /// How many plain cells lie ahead, counted until there are `most`, and whether a subgoal follows.
-    #[inline(always)]
-    fn clearance(&self, bits: &Bits, spot: Spot, heading: Heading, most: i32) -> (i32, bool) {
-        let (position, mut passed) = (bits.position(spot, heading) + 1, 0);
-        while (passed as i32) < most {
-            let marks = self.marks.window(position + passed);
-            let stops = (marks | !bits.open.window(position + passed)) & WINDOW_MASK;
-            if stops != 0 {
-                return (
-                    passed as i32 + stops.trailing_zeros() as i32,
-                    marks >> stops.trailing_zeros() & 1 != 0,
-                );
-            }
-            passed += WINDOW;
-        }
-        (most, false)
-    }
-
-    /// Calls `join` with each subgoal that a cell is joined to, and the cost.
-    fn around(&self, bits: &Bits, from: Spot, mut join: impl FnMut(NodeId, u64)) {
+    /// Calls `join` with each subgoal that a cell is joined to, and the cost. It leaves along only those
+    /// diagonals that are `wanted`, as for `marks`.
+    fn around(&self, bits: &Bits, from: Spot, wanted: [bool; 2], mut join: impl FnMut(NodeId, u64)) {
         let mut found = |spot: Spot| {
             self.ids.get(&spot.packed()).into_iter().for_each(|&id| join(id, octile(from, spot)))
         };
-        let mut narrow = |spot: Spot, heading: Heading, room: &mut i32| {
-            let (clear, is_subgoal) = self.clearance(bits, spot, heading, *room);
-            if is_subgoal && clear < *room {
-                found(spot.moved(heading, clear + 1));
-            }
-            *room = clear.min(*room);
-        };
-        let mut rooms = [i32::MAX; 4];
-        (0..).zip(&mut rooms).for_each(|(heading, room)| narrow(from, heading, room));
-        let mut diagonal_ends = [None; 4];
-        for (first, end) in (0..4).zip(&mut diagonal_ends) {
-            let (diagonal, mut spot) = (4 + first, from);
-            let mut sides = [first, (first + 1) % 4].map(|side| (side, rooms[usize::from(side)]));
-            while Moves::Eight.onward()[usize::from(NOWHERE)][bits.around(spot)] >> diagonal & 1 != 0 {
-                spot = spot.moved(diagonal, 1);
-                if self.marks.get(bits.index(spot)) {
-                    *end = Some(spot);
-                    break;
-                }
-                sides.iter_mut().for_each(|(side, room)| narrow(spot, *side, room));
+        for heading in 0..4 {
+            let either = |position| self.marks[0].window(position) | self.marks[1].window(position);
+            if let (clear, true) = clearance(bits, either, bits.position(from, heading), i32::MAX) {
+                found(from.moved(heading, clear + 1));
             }
         }
-        diagonal_ends.into_iter().flatten().for_each(found);
+        for diagonal in (4..8).filter(|diagonal| wanted[usize::from(diagonal % 2)]) {
+            let (marks, sides) = (&self.marks[usize::from(diagonal % 2)], [diagonal % 4, (diagonal + 1) % 4]);
+            let steps = [0, 1].map(|side| bits.sideways(sides[side], sides[1 - side]) + 1);
+            let (mut positions, mut spot) = (sides.map(|side| bits.position(from, side)), from);
+            let mut rooms = positions.map(|at| clearance(bits, |at| marks.window(at), at, i32::MAX).0);
+            while positions.iter().all(|at| bits.open.get(at + 1)) {
+                positions = [0, 1].map(|side| positions[side].wrapping_add_signed(steps[side]));
+                spot = spot.moved(diagonal, 1);
+                if marks.get(positions[0]) || !bits.open.get(positions[0]) {
+                    found(spot);
+                    break;
+                }
+                for side in 0..2 {
+                    let (clear, is_subgoal) = clearance(bits, |at| marks.window(at), positions[side], rooms[side]);
+                    if is_subgoal && clear < rooms[side] {
+                        found(spot.moved(sides[side], clear + 1));
+                    }
+                    rooms[side] = clear.min(rooms[side]);
+                }
+            }
+        }
     }
 
     /// Where the paths of these cells enter the graph, with the cost and the cell.
     fn entries(&self, bits: &Bits, cells: &[Cell]) -> Vec<(NodeId, u64, Spot)> {
         let mut entries = Vec::with_capacity(32);
         for spot in cells.iter().copied().map(Spot::from) {
-            match self.ids.get(&spot.packed()) {
-                Some(&id) => entries.push((id, 0, spot)),
-                None => self.around(bits, spot, |id, cost| entries.push((id, cost, spot))),
-            }
+            entries.extend(self.ids.get(&spot.packed()).map(|&id| (id, 0, spot)));
+            self.around(bits, spot, [true; 2], |id, cost| entries.push((id, cost, spot)));
         }
         entries
     }
@@ -200,12 +212,13 @@ impl Grid {
             if from.index() % 256 == 0 {
                 meter.check(size_of_val(&edges[..]))?;
             }
-            subgoals.around(bits, spot, |to, weight| {
+            let wanted = subgoals.marks.each_ref().map(|marks| marks.get(bits.index(spot)));
+subgoals.around(bits, spot, wanted, |to, weight| {
                 edges.extend((from < to).then_some(Edge { from, to, weight }))
             });
         }
         let graph = Graph::new(Names::numbered(0, subgoals.spots.len())?, edges, Direction::Undirected)?;
-        let graph = graph.prepare_within(meter.remaining(), progress)?;
+        let graph = graph.prepare_with_effort(EFFORT, meter.remaining(), progress)?;
         Ok(Self { index: Some(Arc::new(Index { subgoals, graph })), ..self.clone() })
     }
 

@@ -53,6 +53,7 @@ struct Builder<W> {
 
 pub(super) fn build<W: Cost>(
     graph: &Graph<W>,
+    effort: usize,
     limits: Limits,
     mut progress: impl FnMut(f64),
 ) -> Result<Parts<W>, Error> {
@@ -74,7 +75,7 @@ pub(super) fn build<W: Cost>(
         rows: [(); 2].map(|()| (vec![0], Vec::new())),
     };
     let mut fewest_arcs = builder.graph.outgoing.arc_count();
-    let budget = WORK_PER_ARC.saturating_mul(fewest_arcs + 10_000);
+    let budget = (effort * WORK_PER_ARC).saturating_mul(fewest_arcs + 10_000);
     loop {
         let arcs = builder.graph.outgoing.arc_count();
         meter.check(builder.bytes(arcs))?;

@@ -125,7 +125,12 @@ impl<W: Cost> Graph<W> {
     /// # Errors
     /// Also [`Error::Stopped`].
     pub fn prepare_within(&self, limits: Limits, progress: impl FnMut(f64)) -> Result<Self, Error> {
-        let hierarchy = Hierarchy::new(contract::build(self, limits, progress)?);
+        self.prepare_with_effort(1, limits, progress)
+    }
+
+    /// `effort` multiplies the work after which contraction leaves the rest as a core.
+    pub(crate) fn prepare_with_effort(&self, effort: usize, limits: Limits, progress: impl FnMut(f64)) -> Result<Self, Error> {
+        let hierarchy = Hierarchy::new(contract::build(self, effort, limits, progress)?);
         Ok(Self { hierarchy: Some(Arc::new(hierarchy)), ..self.clone() })
     }
 

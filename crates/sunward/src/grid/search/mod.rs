@@ -64,7 +64,7 @@ impl Search {
     ) -> Self {
         memory.nodes.reset(layer.bits.area());
         // Few nodes should share a band, and few successors should land beyond the ring.
-        let bands_per_step = if plan.method == Method::Steps { 128.0 } else { 8.0 };
+        let bands_per_step = if plan.method == Method::Steps { std::env::var("B").map_or(128.0, |b| b.parse().unwrap()) } else { 8.0 };
         memory.queue.reset(STRAIGHT * layer.terrain.typical() / bands_per_step);
         let mut frontier = Frontier { layer, plan, memory: &mut memory, observer, generated: 0 };
         sources.iter().for_each(|&source| frontier.offer(source.into(), 0.0, source.into(), NOWHERE));

@@ -1,6 +1,7 @@
 //! What a search knows of each cell.
 
 use crate::grid::moves::{Heading, Spot};
+use crate::memory::prefetch;
 
 /// The cost from the start, the packed parent, and a mark. A tuple, since the system provides a vector of
 /// zero tuples lazily.
@@ -52,7 +53,25 @@ impl Nodes {
     /// Infinite if the cell has not been reached.
     #[inline(always)]
     pub fn cost(&self, index: usize) -> f64 {
-        let (cost, _, mark) = self.records[self.slot(index)];
+        self.cost_in(self.records[self.slot(index)])
+    }
+
+    /// The costs of a cell and of those to its left and right.
+    #[inline(always)]
+    pub fn three_costs(&self, middle: usize) -> [f64; 3] {
+        match self.records.get(middle - 1..middle + 2) {
+            Some(&[a, b, c]) if self.pages.is_empty() => [self.cost_in(a), self.cost_in(b), self.cost_in(c)],
+            _ => [self.cost(middle - 1), self.cost(middle), self.cost(middle + 1)],
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        prefetch(&self.records, index);
+    }
+
+    #[inline(always)]
+    fn cost_in(&self, (cost, _, mark): Record) -> f64 {
         f64::from_bits(std::hint::select_unpredictable(
             mark >= self.generation,
             cost.to_bits(),

@@ -100,7 +100,14 @@ impl Queue {
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(f64, u32)> {
-        self.current.pop().or_else(|| self.advance()).map(|entry| (entry.priority, entry.item))
+        let entry = if self.current.is_empty() { self.advance() } else { self.current.pop() }?;
+        Some((entry.priority, entry.item))
+    }
+
+    /// An item that is likely to come up soon.
+    #[inline(always)]
+    pub fn coming(&self) -> Option<u32> {
+        self.current.last().map(|entry| entry.item)
     }
 
     /// The first slot with entries, going round the ring from this one.
