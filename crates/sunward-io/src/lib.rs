@@ -25,11 +25,13 @@ mod error;
 mod graph;
 mod graphml;
 mod lines;
+mod map;
 mod matrix_market;
 mod node_lists;
 mod number;
 mod prepared;
 mod queries;
+mod scenario;
 mod source;
 mod table;
 mod table_cache;
@@ -40,8 +42,10 @@ pub use contest::{Contest, read_contest};
 pub use coordinates::read_coordinates;
 pub use error::Error;
 pub use graph::{AnyGraph, Format, GraphFile, GraphOptions, read_graph};
+pub use map::{Frame, MapFile, MapFormat, MapOptions, Unknown, Zero, is_map, read_map};
 pub use node_lists::{read_closures, read_nodes};
 pub use queries::read_queries;
+pub use scenario::{Trip, read_scenario};
 pub use source::Source;
 pub use table_cache::{CacheEvent, TableCache};
 
@@ -51,5 +55,6 @@ pub use table_cache::{CacheEvent, TableCache};
 #[doc = include_str!("../../../docs/search.md")]
 #[doc = include_str!("../../../docs/graphs.md")]
 #[doc = include_str!("../../../docs/networks.md")]
+#[doc = include_str!("../../../docs/grids.md")]
 #[doc = include_str!("../../../docs/puzzles.md")]
 mod manual {}

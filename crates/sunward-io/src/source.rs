@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -22,6 +22,8 @@ pub struct Source<'a> {
     encoding: Option<&'static Encoding>,
     /// The size on disk; 0 if unknown.
     pub(crate) size: u64,
+    /// Where the files that this one names are looked for.
+    pub(crate) folder: PathBuf,
 }
 
 impl<'a> Source<'a> {
@@ -37,12 +39,14 @@ impl<'a> Source<'a> {
         let name = path.display().to_string();
         let file = File::open(path)
             .map_err(|error| Error::new(&name, None, format_args!("cannot open: {error}")))?;
-        Ok(Self { size: file.metadata().map_or(0, |metadata| metadata.len()), ..Self::new(name, file) })
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        Ok(Self { size, folder: path.parent().unwrap_or(path).to_owned(), ..Self::new(name, file) })
     }
 
     /// Any reader. `name` appears in messages, and its extension is a hint at the format.
     pub fn new(name: impl Into<String>, reader: impl Read + 'a) -> Self {
-        Self { name: name.into(), reader: Box::new(reader), is_unzipped: false, encoding: None, size: 0 }
+        let (name, reader) = (name.into(), Box::new(reader));
+        Self { name, reader, is_unzipped: false, encoding: None, size: 0, folder: PathBuf::new() }
     }
 
     /// Reads text in the encoding with this [WHATWG label](https://encoding.spec.whatwg.org/#names-and-labels),
@@ -77,6 +81,12 @@ impl<'a> Source<'a> {
         read.map_err(|error| read_error(&self.name, &error))?;
         self.wrap(|rest| Cursor::new(start.clone()).chain(rest));
         Ok(start)
+    }
+
+    /// A copy of the first `count` bytes, to be read as the whole would be.
+    pub(crate) fn sample(&mut self, count: usize) -> Result<Source<'static>, Error> {
+        let start = Cursor::new(self.peek(count)?);
+        Ok(Source { is_unzipped: true, encoding: self.encoding, ..Source::new(&self.name, start) })
     }
 
     /// The name, and the content unzipped.

@@ -11,7 +11,7 @@ use super::{Kind, Reader, Writer, long_word, word};
 use crate::{AnyGraph, Error, GraphFile, Source, atomic};
 
 /// A weight type, as 64 bits.
-trait Stored: Cost {
+pub(super) trait Stored: Cost {
     const CODE: u32;
     fn to_stored(self) -> u64;
     fn from_stored(bits: u64) -> Self;
@@ -69,18 +69,22 @@ impl GraphFile {
     /// As for `save`.
     pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
         let weight = self.weight.as_deref().unwrap_or_default();
+        let mut writer = Writer::new(out, Kind::Graph)?;
         match &self.graph {
-            AnyGraph::Integer(graph) => write(out, graph, weight),
-            AnyGraph::Float(graph) => write(out, graph, weight),
+            AnyGraph::Integer(graph) => write_arrays(&mut writer, graph, weight),
+            AnyGraph::Float(graph) => write_arrays(&mut writer, graph, weight),
         }
     }
 }
 
-fn write<W: Stored>(out: &mut dyn Write, graph: &Graph<W>, weight_name: &str) -> io::Result<()> {
+pub(super) fn write_arrays<W: Stored>(
+    writer: &mut Writer<'_>,
+    graph: &Graph<W>,
+    weight_name: &str,
+) -> io::Result<()> {
     let parts =
         graph.index_parts().ok_or_else(|| io::Error::other("the graph has no index; prepare it first"))?;
-    let (mut writer, names, coordinates) =
-        (Writer::new(out, Kind::Graph)?, graph.names(), graph.coordinates());
+    let (names, coordinates) = (graph.names(), graph.coordinates());
     let first_number = names.first_number();
     writer.words(&[
         W::CODE,
@@ -106,7 +110,7 @@ fn write<W: Stored>(out: &mut dyn Write, graph: &Graph<W>, weight_name: &str) ->
     )?;
 
     write_weighted(
-        &mut writer,
+        writer,
         graph.edges().iter().map(|edge| (edge.from.index() as u32, edge.to.index() as u32, edge.weight)),
     )?;
     writer.words(&parts.twins)?;
@@ -118,7 +122,7 @@ fn write<W: Stored>(out: &mut dyn Write, graph: &Graph<W>, weight_name: &str) ->
     )?;
     for links in std::iter::once(&parts.forward).chain(&parts.backward) {
         writer.words(links.starts())?;
-        write_weighted(&mut writer, links.all().iter().map(|link| (link.node, link.edge, link.weight)))?;
+        write_weighted(writer, links.all().iter().map(|link| (link.node, link.edge, link.weight)))?;
     }
     Ok(())
 }
@@ -153,13 +157,17 @@ fn read_weighted<W: Stored, T>(
 
 pub(crate) fn read(source: Source<'_>) -> Result<GraphFile, Error> {
     let mut reader = Reader::open(source, Kind::Graph)?;
+    let file = read_arrays(&mut reader)?;
+    reader.end().map(|()| file)
+}
+
+pub(super) fn read_arrays(reader: &mut Reader<'_>) -> Result<GraphFile, Error> {
     let (settings, weight) = (reader.words()?, reader.text()?);
     let graph = match settings[..] {
-        [u64::CODE, ref rest @ ..] => AnyGraph::Integer(read_graph(&mut reader, rest)?),
-        [f64::CODE, ref rest @ ..] => AnyGraph::Float(read_graph(&mut reader, rest)?),
+        [u64::CODE, ref rest @ ..] => AnyGraph::Integer(read_graph(reader, rest)?),
+        [f64::CODE, ref rest @ ..] => AnyGraph::Float(read_graph(reader, rest)?),
         _ => return Err(reader.damaged("its weights are of no known type")),
     };
-    reader.end()?;
     Ok(GraphFile { weight: Some(weight).filter(|name| !name.is_empty()), ..GraphFile::new(graph) })
 }
 

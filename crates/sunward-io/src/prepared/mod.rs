@@ -3,6 +3,7 @@
 //! The layout is in the manual's "Formats" page. Once released, a version's meaning never changes.
 
 pub(crate) mod graph;
+pub(crate) mod grid;
 
 use std::io::{self, Read, Write};
 
@@ -22,6 +23,7 @@ const CHUNK: usize = 64 << 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Graph = 1,
+    Grid = 2,
 }
 
 /// Whether the file is a prepared one, even if it is cut off or damaged within its first bytes.
@@ -29,6 +31,11 @@ pub(crate) fn recognises(source: &mut Source<'_>) -> Result<bool, Error> {
     let start = source.peek(MAGIC.len())?;
     let agreeing = start.iter().zip(MAGIC).filter(|&(&byte, magic)| byte == magic).count();
     Ok(agreeing >= 5 || (agreeing == start.len() && agreeing > 0))
+}
+
+/// Whether a prepared file claims to be of this kind.
+pub(crate) fn claims(source: &mut Source<'_>, kind: Kind) -> Result<bool, Error> {
+    Ok(source.peek(16)?.get(12..) == Some(&(kind as u32).to_le_bytes()))
 }
 
 pub(crate) struct Writer<'a> {
@@ -113,7 +120,14 @@ impl<'a> Reader<'a> {
         reader.checkpoint()?;
         match version {
             VERSION if found == kind as u32 => Ok(reader),
-            VERSION => Err(reader.error("this prepared file holds no graph")),
+            VERSION if found == Kind::Grid as u32 => {
+                Err(reader.error("this prepared file holds a grid map, not a graph; use `sunward grid`"))
+            }
+            VERSION if found == Kind::Graph as u32 => Err(reader.error(
+                "this prepared file holds a graph, not a grid map; use `sunward route`, or if it was made from a \
+                 map, prepare that again with --format",
+            )),
+            VERSION => Err(reader.error("this prepared file is of a kind from a newer Sunward; upgrade Sunward")),
             _ => Err(reader.error(&format!(
                 "this file has format version {version}, from a newer Sunward than this one, which reads version \
                  {VERSION}; upgrade Sunward, or prepare the file again"

@@ -6,8 +6,7 @@ mod row;
 mod title;
 
 use layout::{Layout, SAMPLE_LINES, comment};
-pub(crate) use row::Row;
-use row::Separator;
+pub(crate) use row::{DELIMITERS, Row, Separator};
 pub(crate) use title::names_a_node;
 
 use crate::Error;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-pub(super) const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
+pub(crate) const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
 
 /// What stands between a table's fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,9 +3,12 @@
 mod dimacs;
 mod edge_lists;
 mod headers;
+mod map_images;
+mod maps;
 mod networks;
 mod others;
 mod prepared;
+mod prepared_maps;
 mod puzzles;
 
 use std::fmt::Display;
