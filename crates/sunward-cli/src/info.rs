@@ -4,20 +4,22 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 use sunward::Graph;
-use sunward::graph::{Direction, Surface};
-use sunward_io::{AnyGraph, Format, GraphFile, GraphOptions};
+use sunward::graph::{Direction, IndexSize, Surface};
+use sunward_io::{AnyGraph, Format, GraphFile, GraphOptions, MapFile, MapFormat};
 
 use crate::args::Files;
+use crate::map::{GraphOrMap, MapFlags, graph_or_map};
 use crate::network::Network;
 use crate::report::{Exit, Number};
 
 const EXAMPLES: &str = "Examples:
   sunward info examples/town.txt
+  sunward info examples/maze.txt
   sunward info flights.csv --coords airports.csv --json";
 
-/// Show how a graph file is understood
+/// Show how a graph or a map is understood
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("graph", graph_or_map))]
 pub struct Args {
     /// Print one JSON object
     #[arg(long)]
@@ -28,14 +30,34 @@ pub struct Args {
 
     #[command(flatten)]
     network: Network,
+
+    #[command(flatten)]
+    map: MapFlags,
 }
 
 /// A line for people, with its label, and the same facts as JSON fields.
 type Fact = (&'static str, String, Value);
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let file = args.network.read_with(&args.files, GraphOptions::new().unweighted_if_unclear(true))?;
-    let mut facts = origin(&file);
+    let options = GraphOptions::new().unweighted_if_unclear(true);
+    let facts = match args.map.read_either(&args.network, &args.files, options)? {
+        GraphOrMap::Graph(file) => graph_facts(&file),
+        GraphOrMap::Map(map) => map_facts(&map),
+    };
+    let mut out = io::stdout().lock();
+    if args.json {
+        let fields: Value = facts.iter().filter_map(|fact| fact.2.as_object().cloned()).flatten().collect();
+        writeln!(out, "{fields}")?;
+    } else {
+        for (label, words, _) in facts.iter().filter(|fact| !fact.1.is_empty()) {
+            writeln!(out, "{label:<12} {words}")?;
+        }
+    }
+    Ok(Exit::Answered)
+}
+
+fn graph_facts(file: &GraphFile) -> Vec<Fact> {
+    let mut facts = origin(file);
     facts.extend(match &file.graph {
         AnyGraph::Integer(graph) => content(graph, "integer"),
         AnyGraph::Float(graph) => content(graph, "float"),
@@ -47,16 +69,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         fact.1 = format!("could be any of {}; choose one with --weight", choices.join(", "));
         fact.2 = json!({ "weights": null, "weight_choices": file.weight_choices });
     }
-    let mut out = io::stdout().lock();
-    if args.json {
-        let fields: Value = facts.iter().filter_map(|fact| fact.2.as_object().cloned()).flatten().collect();
-        writeln!(out, "{fields}")?;
-    } else {
-        for (label, words, _) in facts.iter().filter(|fact| !fact.1.is_empty()) {
-            writeln!(out, "{label:<12} {words}")?;
-        }
-    }
-    Ok(Exit::Answered)
+    facts
 }
 
 fn origin(file: &GraphFile) -> Vec<Fact> {
@@ -99,7 +112,6 @@ fn content<W: Number + Into<Value>>(graph: &Graph<W>, kind: &str) -> Vec<Fact> {
         components += &format!("; {} strongly connected, the largest of {}", strong.0, strong.1);
     }
     let placed = graph.coordinates().map(|it| (it.surface() == Surface::Earth, it.iter().count()));
-    let index = graph.index_size();
     vec![
         (
             "direction",
@@ -128,12 +140,62 @@ fn content<W: Number + Into<Value>>(graph: &Graph<W>, kind: &str) -> Vec<Fact> {
             }),
             json!({ "coordinates": placed.map(|(degrees, count)| json!({ "degrees": degrees, "nodes": count })) }),
         ),
+        index_fact(graph.index_size()),
+    ]
+}
+
+fn index_fact(index: Option<IndexSize>) -> Fact {
+    (
+        "index",
+        index.map_or(String::new(), |size| {
+            format!("{} shortcuts, {} core nodes", size.shortcuts, size.core_nodes)
+        }),
+        json!({ "index": index.map(|size| json!({ "shortcuts": size.shortcuts, "core_nodes": size.core_nodes })) }),
+    )
+}
+
+fn map_facts(map: &MapFile) -> Vec<Fact> {
+    let (words, code) = match map.format {
+        MapFormat::MovingAi => ("Moving AI map", "moving_ai"),
+        MapFormat::Maze => ("maze", "maze"),
+        MapFormat::Table => ("table of costs", "table"),
+        MapFormat::Image => ("image", "image"),
+        MapFormat::Ros => ("ROS map", "ros"),
+        _ => ("prepared map", "prepared_map"),
+    };
+    let (width, height) = (map.grid.width(), map.grid.height());
+    let costs = (0..height).flat_map(|y| (0..width).filter_map(move |x| map.grid.cost((x, y))));
+    let (open, least, most) = costs.fold((0, f64::INFINITY, 0.0_f64), |(open, least, most), cost| {
+        (open + 1, least.min(cost), most.max(cost))
+    });
+    let range = (open > 0).then_some((least, most));
+    let cell = |&(x, y): &(u32, u32)| format!("{x},{y}");
+    let goals = match map.goals.len() {
+        ..=10 => Vec::from_iter(map.goals.iter().map(cell)).join(" "),
+        count => format!("{count} cells"),
+    };
+    let frame = map.frame.map(|frame| (frame.resolution(), frame.origin()));
+    vec![
+        ("format", words.into(), json!({ "format": code })),
         (
-            "index",
-            index.map_or(String::new(), |size| {
-                format!("{} shortcuts, {} core nodes", size.shortcuts, size.core_nodes)
-            }),
-            json!({ "index": index.map(|size| json!({ "shortcuts": size.shortcuts, "core_nodes": size.core_nodes })) }),
+            "size",
+            format!("{width} by {height} cells, {open} of them open"),
+            json!({ "width": width, "height": height, "open_cells": open }),
         ),
+        (
+            "costs",
+            range.map_or(String::new(), |(least, most)| format!("from {least} to {most}")),
+            json!({ "costs": range.map(|(least, most)| json!({ "min": least, "max": most })) }),
+        ),
+        ("start", map.start.as_ref().map(cell).unwrap_or_default(), json!({ "start": map.start })),
+        ("goals", goals, json!({ "goals": map.goals })),
+        (
+            "frame",
+            frame.map_or(String::new(), |(side, [x, y, yaw])| {
+                format!("{side} m a cell, origin {x},{y}, yaw {yaw}")
+            }),
+            json!({ "frame": frame.map(|(side, origin)| json!({ "resolution": side, "origin": origin })) }),
+        ),
+        index_fact(map.grid.index_size()),
     ]
 }

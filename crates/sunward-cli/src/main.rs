@@ -1,9 +1,11 @@
 //! The `sunward` command.
 
 mod args;
+mod grid;
 mod info;
 mod interrupt;
 mod kth;
+mod map;
 mod matrix;
 mod network;
 mod ordered;
@@ -35,6 +37,7 @@ const AFTER_HELP: &str =
 #[derive(Subcommand)]
 enum Command {
     Route(route::Args),
+    Grid(grid::Args),
     Prepare(prepare::Args),
     Matrix(matrix::Args),
     Info(info::Args),
@@ -45,6 +48,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Route(args) => route::run(&args),
+        Command::Grid(args) => grid::run(&args),
         Command::Prepare(args) => prepare::run(&args),
         Command::Matrix(args) => matrix::run(&args),
         Command::Info(args) => info::run(&args),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use sunward_io::{GraphFile, GraphOptions, read_coordinates, read_graph};
+use sunward_io::{GraphFile, GraphOptions, Source, read_coordinates, read_graph};
 
 use crate::args::Files;
 
@@ -16,7 +16,7 @@ pub struct Network {
     reading: Reading,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Reading the graph")]
 struct Reading {
     /// The column or attribute that holds the weights, by name or by number from 1
@@ -50,10 +50,15 @@ struct Reading {
 
 impl Network {
     pub fn read(&self, files: &Files) -> anyhow::Result<GraphFile> {
-        self.read_with(files, GraphOptions::new())
+        self.read_from(files.open(&self.graph)?, files, GraphOptions::new())
     }
 
-    pub fn read_with(&self, files: &Files, base: GraphOptions) -> anyhow::Result<GraphFile> {
+    pub fn read_from(
+        &self,
+        graph: Source<'_>,
+        files: &Files,
+        base: GraphOptions,
+    ) -> anyhow::Result<GraphFile> {
         let Reading { weight, unweighted, undirected, source, target, coords, degrees } = &self.reading;
         // With --coords, the graph's own x and y are replaced, and need not be degrees.
         let mut options =
@@ -61,7 +66,7 @@ impl Network {
         options = weight.iter().fold(options, GraphOptions::weight);
         options = source.iter().fold(options, GraphOptions::source);
         options = target.iter().fold(options, GraphOptions::target);
-        let mut file = read_graph(files.open(&self.graph)?, &options)?;
+        let mut file = read_graph(graph, &options)?;
         if let Some(coords) = coords {
             file.graph = file.graph.with_coordinates(read_coordinates(
                 files.open(coords)?,
@@ -75,6 +80,10 @@ impl Network {
             self.graph.display()
         );
         Ok(file)
+    }
+
+    pub fn has_flags(&self) -> bool {
+        self.reading != Reading::default()
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {

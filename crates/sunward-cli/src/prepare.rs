@@ -1,4 +1,4 @@
-//! `sunward prepare`: a graph and its index, in one file.
+//! `sunward prepare`: a graph or a map, and its index, in one file.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -6,20 +6,22 @@ use std::time::Instant;
 
 use anyhow::bail;
 use sunward::{Cost, Error, Graph, Limits};
-use sunward_io::AnyGraph;
+use sunward_io::{AnyGraph, GraphFile, GraphOptions, MapFile};
 
 use crate::args::{Shared, check_output};
+use crate::map::{GraphOrMap, MapFlags, graph_or_map};
 use crate::network::Network;
 use crate::progress::Progress;
-use crate::report::{Exit, report_stop};
+use crate::report::{Exit, note, report_stop};
 
 const EXAMPLES: &str = "Examples:
   sunward prepare city.graphml --weight travel_time -o city.sunward
-  sunward route city.sunward --from 47.31,8.52 --to 47.37,8.54";
+  sunward route city.sunward --from 47.31,8.52 --to 47.37,8.54
+  sunward prepare examples/maze.txt -o maze.sunward";
 
-/// Build an index that makes routes hundreds of times faster
+/// Build an index that makes routes in a graph, or across a map, much faster
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("graph", graph_or_map))]
 pub struct Args {
     /// The file to write, which every command accepts in place of the original
     #[arg(short, long, value_name = "FILE")]
@@ -27,6 +29,9 @@ pub struct Args {
 
     #[command(flatten)]
     network: Network,
+
+    #[command(flatten)]
+    map: MapFlags,
 
     #[command(flatten)]
     shared: Shared,
@@ -37,8 +42,52 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         bail!("a prepared file is binary; give -o a file's name");
     }
     check_output(&args.output, args.network.inputs())?;
-    let mut file = args.network.read(&args.shared.files)?;
+    let input = args.map.read_either(&args.network, &args.shared.files, GraphOptions::new())?;
     args.shared.start_pool()?;
+    match input {
+        GraphOrMap::Graph(file) => prepare_graph(file, args),
+        GraphOrMap::Map(map) => prepare_map(*map, args),
+    }
+}
+
+fn prepare_map(mut map: MapFile, args: &Args) -> anyhow::Result<Exit> {
+    check_output(&args.output, &map.image)?;
+    let (progress, began) = (Progress::new("Preparing"), Instant::now());
+    let prepared =
+        map.grid.prepare_within(args.shared.limits_on_request(), move |fraction| progress.report(fraction));
+    map.grid = match prepared {
+        Err(Error::Stopped(reason)) => return report_stop(reason, began.elapsed(), args.shared.json),
+        other => other?,
+    };
+    let elapsed = began.elapsed();
+    map.save(&args.output)?;
+
+    let (width, height, index) = (map.grid.width(), map.grid.height(), map.grid.index_size());
+    let (shortcuts, core) = index.map_or((0, 0), |size| (size.shortcuts, size.core_nodes));
+    let corners = map.grid.index_graph().map_or(0, Graph::node_count);
+    if index.is_none() {
+        note(format_args!("a map with terrain costs gets no index, so its routes are no faster than before"));
+    }
+    let mut out = io::stdout().lock();
+    if args.shared.json {
+        let stats = serde_json::json!({ "expanded": corners - core, "seconds": elapsed.as_secs_f64() });
+        let fields = serde_json::json!({
+            "status": "found", "guarantee": "optimal", "width": width, "height": height,
+            "indexed": index.is_some(), "shortcuts": shortcuts, "core_nodes": core, "stats": stats,
+        });
+        writeln!(out, "{fields}")?;
+    } else {
+        let index = index.map_or("no index".into(), |_| format!("an index of {corners} corners"));
+        writeln!(
+            out,
+            "Wrote {}: {width} by {height} cells and {index} ({elapsed:.1?})",
+            args.output.display()
+        )?;
+    }
+    Ok(Exit::Answered)
+}
+
+fn prepare_graph(mut file: GraphFile, args: &Args) -> anyhow::Result<Exit> {
     let (limits, began) = (args.shared.limits_on_request(), Instant::now());
     let prepared = match &file.graph {
         AnyGraph::Integer(graph) => prepare(graph, limits),

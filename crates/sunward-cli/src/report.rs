@@ -80,7 +80,7 @@ pub enum Status<C> {
         reason: Reason,
         lower_bound: Option<C>,
     },
-    /// An error cut short a list whose beginning is printed already.
+    /// An error cut short a list whose beginning is printed already, or spoilt one row of a batch.
     Failed,
 }
 

@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod grid;
 mod kth;
 mod manual;
 mod networks;

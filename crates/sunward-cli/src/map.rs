@@ -1,0 +1,106 @@
+//! The flags that say how to read a grid map, which several subcommands share.
+
+use anyhow::ensure;
+use clap::ValueEnum;
+use sunward_io::{GraphFile, GraphOptions, MapFile, MapFormat, MapOptions, Source, is_map, read_map};
+
+use crate::args::Files;
+use crate::network::Network;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading a map")]
+pub struct MapFlags {
+    /// Read typed text as this kind of map [default: as its content shows]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+
+    /// What 0 means in a maze or a table
+    #[arg(long, value_name = "MEANING", value_enum, ignore_case = true)]
+    zero: Option<Zero>,
+
+    /// What a ROS map's unexplored cells are [default: wall]
+    #[arg(long, value_name = "MEANING", value_enum, ignore_case = true)]
+    unknown: Option<Unknown>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// A character for each cell
+    Maze,
+    /// A field for each cell, as in CSV
+    #[value(alias = "csv")]
+    Table,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Zero {
+    /// A wall; other numbers are costs
+    Wall,
+    /// An open cell; other numbers are walls
+    #[value(aliases = ["free", "open"])]
+    Floor,
+    /// A cell that costs nothing
+    Cost,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Unknown {
+    Wall,
+    #[value(aliases = ["free", "open"])]
+    Floor,
+}
+
+/// What a subcommand that takes either was given.
+pub enum GraphOrMap {
+    Graph(GraphFile),
+    Map(Box<MapFile>),
+}
+
+/// Rewords the input of a subcommand that takes either.
+pub fn graph_or_map(input: clap::Arg) -> clap::Arg {
+    input.value_name("GRAPH|MAP").help(
+        "A graph as for route, or a map as for grid; a table of costs needs --format table; - is standard input",
+    )
+}
+
+impl MapFlags {
+    pub fn read(&self, source: Source<'_>) -> anyhow::Result<MapFile> {
+        let format = self.format.map(|format| match format {
+            Format::Maze => MapFormat::Maze,
+            Format::Table => MapFormat::Table,
+        });
+        let zero = self.zero.map(|zero| match zero {
+            Zero::Wall => sunward_io::Zero::Wall,
+            Zero::Floor => sunward_io::Zero::Floor,
+            Zero::Cost => sunward_io::Zero::Cost,
+        });
+        let unknown = self.unknown.map(|unknown| match unknown {
+            Unknown::Wall => sunward_io::Unknown::Wall,
+            Unknown::Floor => sunward_io::Unknown::Floor,
+        });
+        let mut options = format.into_iter().fold(MapOptions::new(), MapOptions::format);
+        options = zero.into_iter().fold(options, MapOptions::zero);
+        options = unknown.into_iter().fold(options, MapOptions::unknown);
+        Ok(read_map(source, &options)?)
+    }
+
+    /// Any of these flags makes the file a map.
+    pub fn read_either(
+        &self,
+        network: &Network,
+        files: &Files,
+        base: GraphOptions,
+    ) -> anyhow::Result<GraphOrMap> {
+        let mut source = files.open(&network.graph)?;
+        let is_asked = self.format.is_some() || self.zero.is_some() || self.unknown.is_some();
+        if !is_asked && !is_map(&mut source)? {
+            return network.read_from(source, files, base).map(GraphOrMap::Graph);
+        }
+        ensure!(
+            !network.has_flags(),
+            "{}: this is read as a map; leave out the flags for graphs, such as --weight and --undirected",
+            network.graph.display()
+        );
+        Ok(GraphOrMap::Map(Box::new(self.read(source)?)))
+    }
+}
