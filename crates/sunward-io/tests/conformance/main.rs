@@ -1,6 +1,7 @@
 //! Public data with known answers, read from the folder that `SUNWARD_DATA` names.
 
 mod graphs;
+mod grids;
 mod puzzles;
 
 use std::path::{Path, PathBuf};
@@ -30,7 +31,7 @@ fn rows(path: &Path) -> Vec<Vec<String>> {
 fn main() {
     libtest_mimic::run(
         &Arguments::from_args(),
-        [graphs::trials(), puzzles::trials()].into_iter().flatten().collect(),
+        [graphs::trials(), grids::trials(), puzzles::trials()].into_iter().flatten().collect(),
     )
     .exit();
 }
