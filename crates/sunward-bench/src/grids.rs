@@ -6,6 +6,7 @@ use anyhow::{Context, ensure};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use sunward::grid::{Algorithm, Cell, Grid, Moves, Route};
+use sunward_io::{MapOptions, Source, read_map, read_scenario};
 
 use crate::measure::{Target, heading, in_own_process, mean, on_threads, peak_memory, row, seconds, timed};
 
@@ -18,29 +19,17 @@ pub const MEMORY_PROBE: &str = "grid-memory-probe";
 type Query = (Cell, Cell, f64);
 
 fn map(data: &Path, name: &str) -> anyhow::Result<Grid> {
-    let text = std::fs::read_to_string(data.join(format!("grids/{name}.map")))?;
-    let rows: Vec<&[u8]> = text.lines().skip(4).map(str::as_bytes).collect();
-    Ok(Grid::from_walls(rows[0].len() as u32, rows.len() as u32, |(x, y)| {
-        !b".GS".contains(&rows[y as usize][x as usize])
-    })?)
+    Ok(read_map(Source::open(data.join(format!("grids/{name}.map")))?, &MapOptions::new())?.grid)
 }
 
-fn scenario(file: &Path) -> anyhow::Result<Vec<Query>> {
-    let text = std::fs::read_to_string(file)?;
-    Ok(text
-        .lines()
-        .skip(1)
-        .filter(|l| !l.trim().is_empty())
-        .map(|l| {
-            let w: Vec<f64> = l.split_whitespace().skip(4).map(|w| w.parse().unwrap()).collect();
-            ((w[0] as u32, w[1] as u32), (w[2] as u32, w[3] as u32), w[4])
-        })
-        .collect())
+fn scenario(file: &Path, grid: &Grid) -> anyhow::Result<Vec<Query>> {
+    let trips = read_scenario(Source::open(file)?, grid)?.into_iter();
+    Ok(trips.map(|trip| trip.map(|it| (it.from, it.to, it.length))).collect::<Result<_, _>>()?)
 }
 
 /// Rows spread evenly over a map's scenario, and as many others to warm up with.
-fn samples(data: &Path, name: &str) -> anyhow::Result<[Vec<Query>; 2]> {
-    let all = scenario(&data.join(format!("grids/{name}.map.scen")))?;
+fn samples(data: &Path, name: &str, grid: &Grid) -> anyhow::Result<[Vec<Query>; 2]> {
+    let all = scenario(&data.join(format!("grids/{name}.map.scen")), grid)?;
     Ok([0, 1].map(|skip| (0..QUERIES).map(|index| all[index * all.len() / QUERIES + skip]).collect()))
 }
 
@@ -114,11 +103,12 @@ fn with_terrain(grid: &Grid) -> anyhow::Result<Grid> {
 
 /// Our time and the peer's for each kind of work, and the preparation in the peer's queries.
 fn on_map(data: &Path, name: &str) -> anyhow::Result<([[f64; 2]; 5], f64)> {
-    let (grid, [queries, warm_up]) = (map(data, name)?, samples(data, name)?);
+    let grid = map(data, name)?;
+let [queries, warm_up] = samples(data, name, &grid)?;
     let (prepared, preparation) = on_threads(1, || timed(|| grid.prepare()))?;
     let (peer, terrain) = (theirs(&grid, &queries).1, with_terrain(&grid)?);
     let (on_terrain, terrain_peer) = theirs(&terrain, &queries);
-    let any_angle = scenario(&data.join(format!("grids/any-angle/{name}.anyangle.scen")))?;
+    let any_angle = scenario(&data.join(format!("grids/any-angle/{name}.anyangle.scen")), &grid)?;
     let times = [
         [ours(&grid, [&queries, &warm_up], |route| route)?, peer],
         [ours(&prepared?, [&queries, &warm_up], |route| route)?, peer],
@@ -153,7 +143,8 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
             |side: usize| mean(&Vec::from_iter(maps.iter().map(|map| map[index][side].ln()))).exp();
         row(work, geometric(0), geometric(1), Target::Faster(target));
     }
-    let (noise, [queries, warm_up]) = (map(data, "random512-25-0")?, samples(data, "random512-25-0")?);
+    let noise = map(data, "random512-25-0")?;
+let [queries, warm_up] = samples(data, "random512-25-0", &noise)?;
     let peer = theirs(&noise, &queries).1;
     let time = |choose| ours(&noise, [&queries, &warm_up], choose);
     row("random512-25-0, unprepared", time(|route| route)?, peer, Target::Faster(3.0));
@@ -169,7 +160,7 @@ fn tiled(small: &Grid) -> anyhow::Result<Grid> {
 
 /// The scenario's rows of at most 64 cells' length, as they are and moved to tiles all over the large map.
 fn short_queries(data: &Path, small: &Grid, seed: u64) -> anyhow::Result<[Vec<Query>; 2]> {
-    let mut queries = scenario(&data.join("grids/Boston_0_512.map.scen"))?;
+    let mut queries = scenario(&data.join("grids/Boston_0_512.map.scen"), small)?;
     // Nearer the edge, the next tile could offer a shorter way.
     let is_inner = |(x, y): Cell| x.min(y) >= 32 && x.max(y) < small.width() - 32;
     queries.retain(|&(from, to, length)| length <= 64.0 && is_inner(from) && is_inner(to));

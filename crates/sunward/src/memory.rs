@@ -18,6 +18,12 @@ pub(crate) fn reserve_large<T>(vec: &mut Vec<T>, capacity: usize) {
     ask_for_huge_pages(vec);
 }
 
+/// A fresh vector of zeros as a [`large_vec`], which the system still provides only where it is touched.
+pub(crate) fn lazily_large<T>(mut zeros: Vec<T>) -> Vec<T> {
+    ask_for_huge_pages(&mut zeros);
+    zeros
+}
+
 /// `vec![value; len]`, as a [`large_vec`].
 pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Vec<T> {
     let mut vec = large_vec(len);

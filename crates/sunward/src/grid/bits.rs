@@ -2,6 +2,7 @@
 
 use super::Cell;
 use super::moves::{Heading, Spot};
+use crate::memory::filled;
 
 /// How many bits of a window are real.
 pub(super) const WINDOW: usize = 56;
@@ -60,7 +61,9 @@ impl Bits {
     pub fn new(width: u32, height: u32, mut open: Vec<u8>) -> Self {
         let strides = Self::strides_for(width, height);
         let ([across, down], plane) = (strides.map(|stride| stride / 8), open.len());
-        open.resize(4 * plane + 16, 0);
+        let first_plane = std::mem::replace(&mut open, filled(0, 4 * plane + 16));
+open[..plane].copy_from_slice(&first_plane);
+drop(first_plane);
         let (rows, rest) = open.split_at_mut(plane);
         let (columns, mirrored) = rest.split_at_mut(plane);
         for (y, x) in (0..down).flat_map(|y| (0..across).map(move |x| (y, x))) {
@@ -83,7 +86,7 @@ impl Bits {
 
     /// Planes made of `window(self, position, stride)`, which may look one cell away in any direction.
     pub fn derive(&self, window: impl Fn(&Self, usize, usize) -> u64) -> Planes {
-        let mut bytes = vec![0; self.open.0.len()];
+        let mut bytes = filled(0, self.open.0.len());
         for heading in 0..4 {
             let (first, stride) = (heading * self.area(), self.strides[heading % 2]);
             // The first cell of all is on the border, and has nothing before it to look at.

@@ -64,7 +64,7 @@ impl Search {
     ) -> Self {
         memory.nodes.reset(layer.bits.area());
         // Few nodes should share a band, and few successors should land beyond the ring.
-        let bands_per_step = if plan.method == Method::Steps { std::env::var("B").map_or(128.0, |b| b.parse().unwrap()) } else { 8.0 };
+        let bands_per_step = if plan.method == Method::Steps { 128.0 } else { 8.0 };
         memory.queue.reset(STRAIGHT * layer.terrain.typical() / bands_per_step);
         let mut frontier = Frontier { layer, plan, memory: &mut memory, observer, generated: 0 };
         sources.iter().for_each(|&source| frontier.offer(source.into(), 0.0, source.into(), NOWHERE));
@@ -153,7 +153,7 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
         let index = self.layer.bits.index(spot);
         if self.plan.order != Order::Exact {
             self.offer_unordered(spot, cost, parent, heading);
-        } else if cost < self.memory.nodes.cost(index) && !self.memory.nodes.is_closed(index) {
+        } else if self.memory.nodes.is_improved(index, cost) && !self.memory.nodes.is_closed(index) {
             self.open(spot, cost, parent, heading);
         }
     }
@@ -170,9 +170,9 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
     fn offer_unordered(&mut self, spot: Spot, cost: f64, parent: Spot, heading: Heading) {
         let (index, nodes) = (self.layer.bits.index(spot), &self.memory.nodes);
         let is_wanted = match self.plan.order {
-            Order::Oldest => nodes.cost(index) == f64::INFINITY,
+            Order::Oldest => !nodes.is_reached(index),
             Order::Newest => true,
-            _ => cost < nodes.cost(index),
+            _ => nodes.is_improved(index, cost),
         };
         if is_wanted && !nodes.is_closed(index) {
             let estimate = self.record(spot, cost, parent, heading);

@@ -1,7 +1,7 @@
 //! What a search knows of each cell.
 
 use crate::grid::moves::{Heading, Spot};
-use crate::memory::prefetch;
+use crate::memory::lazily_large;
 
 /// The cost from the start, the packed parent, and a mark. A tuple, since the system provides a vector of
 /// zero tuples lazily.
@@ -38,8 +38,8 @@ impl Nodes {
     pub fn reset(&mut self, area: usize) {
         if self.area != area || self.generation > u32::MAX - 2 * GENERATION {
             let (records, pages) = if area > MOST_UNPAGED { (PAGE, area.div_ceil(PAGE)) } else { (area, 0) };
-            *self =
-                Self { records: vec![(0.0, 0, 0); records], pages: vec![0; pages], area, ..Self::default() };
+            let (records, pages) = (vec![(0.0, 0, 0); records], lazily_large(vec![0; pages]));
+*self = Self { records, pages, area, ..Self::default() };
         }
         self.generation += GENERATION;
         self.pages_in_use.drain(..).for_each(|page| self.pages[page as usize] = 0);
@@ -50,33 +50,16 @@ impl Nodes {
         if self.pages.is_empty() { index } else { self.pages[index / PAGE] as usize * PAGE + index % PAGE }
     }
 
-    /// Infinite if the cell has not been reached.
     #[inline(always)]
-    pub fn cost(&self, index: usize) -> f64 {
-        self.cost_in(self.records[self.slot(index)])
+    pub fn is_reached(&self, index: usize) -> bool {
+        self.records[self.slot(index)].2 >= self.generation
     }
 
-    /// The costs of a cell and of those to its left and right.
+    /// Whether `cost` is below the cell's. It compares bits, which unlike floats the compiler will not branch on.
     #[inline(always)]
-    pub fn three_costs(&self, middle: usize) -> [f64; 3] {
-        match self.records.get(middle - 1..middle + 2) {
-            Some(&[a, b, c]) if self.pages.is_empty() => [self.cost_in(a), self.cost_in(b), self.cost_in(c)],
-            _ => [self.cost(middle - 1), self.cost(middle), self.cost(middle + 1)],
-        }
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, index: usize) {
-        prefetch(&self.records, index);
-    }
-
-    #[inline(always)]
-    fn cost_in(&self, (cost, _, mark): Record) -> f64 {
-        f64::from_bits(std::hint::select_unpredictable(
-            mark >= self.generation,
-            cost.to_bits(),
-            f64::INFINITY.to_bits(),
-        ))
+    pub fn is_improved(&self, index: usize, cost: f64) -> bool {
+        let (known, _, mark) = self.records[self.slot(index)];
+        (mark < self.generation) | (cost.to_bits() < known.to_bits())
     }
 
     /// Of a cell that has been reached.

@@ -11,27 +11,15 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
     pub(super) fn step<const HAS_TERRAIN: bool>(&mut self, spot: Spot, node: Node, _: f64) {
         let (bits, terrain) = (&self.layer.bits, &self.layer.terrain);
         let legal = self.plan.moves.onward()[usize::from(NOWHERE)][bits.around(spot)];
-        let (here, stride, nodes) = (bits.index(spot), bits.strides[0], &self.memory.nodes);
-        if let Some(soon) = self.memory.queue.coming() {
-            let soon = bits.index(Spot::unpacked(soon));
-            for row in [soon - stride, soon, soon + stride] {
-                nodes.prefetch(row);
-                terrain.prefetch(row);
-            }
-        }
-        let rows = [here - stride, here, here + stride];
-        let known = [nodes.three_costs(rows[0]), nodes.three_costs(rows[1]), nodes.three_costs(rows[2])];
-        let entered = match (HAS_TERRAIN, self.plan.is_reversed) {
-            (false, _) => [[1.0; 3]; 3],
-            (true, true) => [[terrain.cost(here); 3]; 3],
-            (true, false) => rows.map(|row| terrain.three_costs(row)),
-        };
+        let (here, stride) = (bits.index(spot), bits.strides[0] as isize);
         // All eight are weighed without a branch, since which of them improve cannot be predicted.
         let (mut costs, mut better) = ([0.0; 8], 0);
         for (heading, (dx, dy)) in STEPS.into_iter().enumerate() {
-            let (row, column) = ((dy + 1) as usize, (dx + 1) as usize);
-            costs[heading] = node.cost + entered[row][column] * if heading < 4 { STRAIGHT } else { DIAGONAL };
-            better |= u8::from(costs[heading] < known[row][column]) << heading;
+            let there = here.wrapping_add_signed(dy as isize * stride + dx as isize);
+            let paid = if self.plan.is_reversed { here } else { there };
+            let entered = if HAS_TERRAIN { terrain.cost(paid) } else { 1.0 };
+            costs[heading] = node.cost + entered * if heading < 4 { STRAIGHT } else { DIAGONAL };
+            better |= u8::from(self.memory.nodes.is_improved(there, costs[heading])) << heading;
         }
         if self.plan.order != Order::Exact {
             return each_bit(legal)
