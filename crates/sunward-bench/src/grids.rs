@@ -104,7 +104,7 @@ fn with_terrain(grid: &Grid) -> anyhow::Result<Grid> {
 /// Our time and the peer's for each kind of work, and the preparation in the peer's queries.
 fn on_map(data: &Path, name: &str) -> anyhow::Result<([[f64; 2]; 5], f64)> {
     let grid = map(data, name)?;
-let [queries, warm_up] = samples(data, name, &grid)?;
+    let [queries, warm_up] = samples(data, name, &grid)?;
     let (prepared, preparation) = on_threads(1, || timed(|| grid.prepare()))?;
     let (peer, terrain) = (theirs(&grid, &queries).1, with_terrain(&grid)?);
     let (on_terrain, terrain_peer) = theirs(&terrain, &queries);
@@ -144,7 +144,7 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
         row(work, geometric(0), geometric(1), Target::Faster(target));
     }
     let noise = map(data, "random512-25-0")?;
-let [queries, warm_up] = samples(data, "random512-25-0", &noise)?;
+    let [queries, warm_up] = samples(data, "random512-25-0", &noise)?;
     let peer = theirs(&noise, &queries).1;
     let time = |choose| ours(&noise, [&queries, &warm_up], choose);
     row("random512-25-0, unprepared", time(|route| route)?, peer, Target::Faster(3.0));

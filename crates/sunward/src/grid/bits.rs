@@ -62,8 +62,8 @@ impl Bits {
         let strides = Self::strides_for(width, height);
         let ([across, down], plane) = (strides.map(|stride| stride / 8), open.len());
         let first_plane = std::mem::replace(&mut open, filled(0, 4 * plane + 16));
-open[..plane].copy_from_slice(&first_plane);
-drop(first_plane);
+        open[..plane].copy_from_slice(&first_plane);
+        drop(first_plane);
         let (rows, rest) = open.split_at_mut(plane);
         let (columns, mirrored) = rest.split_at_mut(plane);
         for (y, x) in (0..down).flat_map(|y| (0..across).map(move |x| (y, x))) {

@@ -117,7 +117,8 @@ impl Subgoals {
                     break;
                 }
                 for side in 0..2 {
-                    let (clear, is_subgoal) = clearance(bits, |at| marks.window(at), positions[side], rooms[side]);
+                    let (clear, is_subgoal) =
+                        clearance(bits, |at| marks.window(at), positions[side], rooms[side]);
                     if is_subgoal && clear < rooms[side] {
                         found(spot.moved(sides[side], clear + 1));
                     }
@@ -213,7 +214,7 @@ impl Grid {
                 meter.check(size_of_val(&edges[..]))?;
             }
             let wanted = subgoals.marks.each_ref().map(|marks| marks.get(bits.index(spot)));
-subgoals.around(bits, spot, wanted, |to, weight| {
+            subgoals.around(bits, spot, wanted, |to, weight| {
                 edges.extend((from < to).then_some(Edge { from, to, weight }))
             });
         }

@@ -35,6 +35,19 @@ impl Terrain {
         f64::from_bits(self.costs.get(index).copied().unwrap_or(0) ^ ONE)
     }
 
+    /// The costs of a cell and of those to its left and right, where they are open.
+    #[inline(always)]
+    pub fn three_costs(&self, middle: usize) -> [f64; 3] {
+        let cost = |bits: u64| f64::from_bits(bits ^ ONE);
+        let row = &self.costs[middle - 1..middle + 2];
+        [cost(row[0]), cost(row[1]), cost(row[2])]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        crate::memory::prefetch(&self.costs, index);
+    }
+
     /// Counts a cell that was a wall as open.
     #[inline]
     pub fn add(&mut self, index: usize, cost: f64) {

@@ -129,7 +129,12 @@ impl<W: Cost> Graph<W> {
     }
 
     /// `effort` multiplies the work after which contraction leaves the rest as a core.
-    pub(crate) fn prepare_with_effort(&self, effort: usize, limits: Limits, progress: impl FnMut(f64)) -> Result<Self, Error> {
+    pub(crate) fn prepare_with_effort(
+        &self,
+        effort: usize,
+        limits: Limits,
+        progress: impl FnMut(f64),
+    ) -> Result<Self, Error> {
         let hierarchy = Hierarchy::new(contract::build(self, effort, limits, progress)?);
         Ok(Self { hierarchy: Some(Arc::new(hierarchy)), ..self.clone() })
     }

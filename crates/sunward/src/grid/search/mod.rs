@@ -153,7 +153,7 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
         let index = self.layer.bits.index(spot);
         if self.plan.order != Order::Exact {
             self.offer_unordered(spot, cost, parent, heading);
-        } else if self.memory.nodes.is_improved(index, cost) && !self.memory.nodes.is_closed(index) {
+        } else if cost.to_bits() < self.memory.nodes.key(index) && !self.memory.nodes.is_closed(index) {
             self.open(spot, cost, parent, heading);
         }
     }
@@ -170,9 +170,9 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
     fn offer_unordered(&mut self, spot: Spot, cost: f64, parent: Spot, heading: Heading) {
         let (index, nodes) = (self.layer.bits.index(spot), &self.memory.nodes);
         let is_wanted = match self.plan.order {
-            Order::Oldest => !nodes.is_reached(index),
+            Order::Oldest => nodes.key(index) == u64::MAX,
             Order::Newest => true,
-            _ => nodes.is_improved(index, cost),
+            _ => cost.to_bits() < nodes.key(index),
         };
         if is_wanted && !nodes.is_closed(index) {
             let estimate = self.record(spot, cost, parent, heading);

@@ -39,7 +39,7 @@ impl Nodes {
         if self.area != area || self.generation > u32::MAX - 2 * GENERATION {
             let (records, pages) = if area > MOST_UNPAGED { (PAGE, area.div_ceil(PAGE)) } else { (area, 0) };
             let (records, pages) = (vec![(0.0, 0, 0); records], lazily_large(vec![0; pages]));
-*self = Self { records, pages, area, ..Self::default() };
+            *self = Self { records, pages, area, ..Self::default() };
         }
         self.generation += GENERATION;
         self.pages_in_use.drain(..).for_each(|page| self.pages[page as usize] = 0);
@@ -50,16 +50,30 @@ impl Nodes {
         if self.pages.is_empty() { index } else { self.pages[index / PAGE] as usize * PAGE + index % PAGE }
     }
 
+    /// The bits of the cell's cost, or all ones if it is not reached. Unlike floats, the compiler will
+    /// compare these without a branch.
     #[inline(always)]
-    pub fn is_reached(&self, index: usize) -> bool {
-        self.records[self.slot(index)].2 >= self.generation
+    pub fn key(&self, index: usize) -> u64 {
+        self.key_of(&self.records[self.slot(index)])
     }
 
-    /// Whether `cost` is below the cell's. It compares bits, which unlike floats the compiler will not branch on.
     #[inline(always)]
-    pub fn is_improved(&self, index: usize, cost: f64) -> bool {
-        let (known, _, mark) = self.records[self.slot(index)];
-        (mark < self.generation) | (cost.to_bits() < known.to_bits())
+    fn key_of(&self, (cost, _, mark): &Record) -> u64 {
+        cost.to_bits() | u64::from(*mark < self.generation).wrapping_neg()
+    }
+
+    /// The keys of a cell and of those to its left and right.
+    #[inline(always)]
+    pub fn three_keys(&self, middle: usize) -> [u64; 3] {
+        match self.records.get(middle - 1..middle + 2) {
+            Some([a, b, c]) if self.pages.is_empty() => [self.key_of(a), self.key_of(b), self.key_of(c)],
+            _ => [self.key(middle - 1), self.key(middle), self.key(middle + 1)],
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        crate::memory::prefetch(&self.records, index);
     }
 
     /// Of a cell that has been reached.

@@ -104,6 +104,12 @@ impl Queue {
         Some((entry.priority, entry.item))
     }
 
+    /// An item that is likely to come up soon.
+    #[inline(always)]
+    pub fn coming(&self) -> Option<u32> {
+        self.current.get(self.current.len().saturating_sub(2)).map(|entry| entry.item)
+    }
+
     /// The first slot with entries, going round the ring from this one.
     #[inline(always)]
     fn next_filled(&self, from: usize) -> Option<usize> {
