@@ -1,6 +1,6 @@
 //! The flags that say how to read a grid map, which several subcommands share.
 
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 use clap::ValueEnum;
 use sunward_io::{GraphFile, GraphOptions, MapFile, MapFormat, MapOptions, Source, is_map, read_map};
 
@@ -94,7 +94,13 @@ impl MapFlags {
         let mut source = files.open(&network.graph)?;
         let is_asked = self.format.is_some() || self.zero.is_some() || self.unknown.is_some();
         if !is_asked && !is_map(&mut source)? {
-            return network.read_from(source, files, base).map(GraphOrMap::Graph);
+            let graph = network.read_from(source, files, base).map_err(|error| match error.to_string() {
+                doubt if doubt.contains("--source") => {
+                    anyhow!("{doubt}; for a map of costs, add --format table")
+                }
+                _ => error,
+            });
+            return graph.map(GraphOrMap::Graph);
         }
         ensure!(
             !network.has_flags(),

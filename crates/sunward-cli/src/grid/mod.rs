@@ -33,6 +33,12 @@ struct Job<'a> {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let (moves, algorithm) = (args.moves()?, args.algorithm()?);
+    if args.map.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scen")) {
+        bail!(
+            "{}: this is a scenario; give its map first, and then --scenario with this file",
+            args.map.display()
+        );
+    }
     let map = args.reading.read(args.shared.files.open(&args.map)?)?;
     let job = Job { args, grid: &map.grid, moves, algorithm, units: Units::new(args, &map, moves)? };
     if let Some(file) = &args.scenario {
@@ -67,8 +73,9 @@ impl Job<'_> {
     fn answer(&self, from: Cell, goals: &[Cell], limits: &Limits) -> Result<Answer, sunward::Error> {
         let (mut summary, mut path) = Summary::of(self.route(from, goals).limits(limits.clone()).shortest()?);
         path.iter_mut().for_each(|path| path.cost *= self.units.scale());
-        if let Status::Stopped { lower_bound: Some(bound), .. } = &mut summary.status {
-            *bound *= self.units.scale();
+        if let Status::Stopped { lower_bound, .. } = &mut summary.status {
+            // The bound for a closest cell says nothing of the goal.
+            *lower_bound = lower_bound.filter(|_| !self.args.closest).map(|bound| bound * self.units.scale());
         }
         let closest = path.take_if(|path| path.nodes.last().is_none_or(|end| !goals.contains(end)));
         if closest.is_some() {
@@ -140,7 +147,9 @@ impl Job<'_> {
 
     /// Refuses once what would be refused in every row, such as jump point search on terrain.
     fn check_choices(&self) -> Result<(), sunward::Error> {
-        let alike = Grid::from_costs(1, 1, |_| if self.grid.has_terrain() { 2.0 } else { 1.0 })?;
+        // A larger agent may see no terrain where the cells have some.
+        let has_terrain = self.grid.has_terrain() && self.args.agent_size == 1;
+        let alike = Grid::from_costs(1, 1, |_| if has_terrain { 2.0 } else { 1.0 })?;
         alike.route((0, 0), (0, 0)).moves(self.moves).algorithm(self.algorithm).shortest().map(drop)
     }
 }

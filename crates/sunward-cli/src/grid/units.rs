@@ -9,11 +9,15 @@ use sunward_io::{Frame, MapFile};
 
 use super::Args;
 
+/// A part of a cell that is more than printing rounds away.
+const HAIR: f64 = 1e-3;
+
 #[derive(Clone, Copy)]
 pub struct Units {
     /// `None` for cells.
     frame: Option<Frame>,
     agent_size: u32,
+    moves: Moves,
     /// From the corner of an agent's top-left cell to its centre, which is what a position in metres means.
     to_centre: f64,
 }
@@ -25,8 +29,9 @@ impl Units {
                 "--metres needs a ROS map's YAML file, which gives the scale; leave it out to count in cells"
             );
         }
-        let to_centre = f64::from(args.agent_size - u32::from(moves == Moves::Any)) / 2.0;
-        Ok(Self { frame: map.frame.filter(|_| args.metres), agent_size: args.agent_size, to_centre })
+        let is_point = moves == Moves::Any && args.agent_size == 1;
+        let to_centre = if is_point { 0.0 } else { f64::from(args.agent_size) / 2.0 };
+        Ok(Self { frame: map.frame.filter(|_| args.metres), agent_size: args.agent_size, moves, to_centre })
     }
 
     /// The cost of crossing a plain cell.
@@ -71,14 +76,29 @@ impl Units {
             }
             return Ok((x as u32, y as u32));
         };
-        let (column, row) = frame.cell([x, y]).with_context(|| {
+        // The cell that holds the agent's top-left corner, moved by a part of a cell.
+        let holding = |nudge: [f64; 2]| {
+            let ([x0, y0], [x1, y1]) = (frame.position([self.to_centre; 2]), frame.position(nudge));
+            frame.cell([x + x1 - x0, y + y1 - y0])
+        };
+        // At any angle a corner lies on the border of four cells, of which some may be walls.
+        let nudges: &[[f64; 2]] = match self.moves {
+            Moves::Any => &[[HAIR, HAIR], [-HAIR, HAIR], [HAIR, -HAIR], [-HAIR, -HAIR]],
+            _ => &[[0.5, 0.5]],
+        };
+        let mut cells = nudges.iter().copied().filter_map(holding);
+        let has_room = |&cell: &Cell| {
+            grid.route(cell, cell).moves(self.moves).agent_size(self.agent_size).shortest().is_ok()
+        };
+        if let Some(cell) = cells.clone().find(has_room).or_else(|| cells.next()) {
+            return Ok(cell);
+        }
+        frame.cell([x, y]).with_context(|| {
             let [[x0, y0], [x1, y1]] =
                 [[0.0, height], [width, 0.0]].map(|corner| frame.position(corner).map(rounded));
             format!("{flag}: {inner} is off the map, which runs from {x0},{y0} to {x1},{y1} in metres")
         })?;
-        let reach = (self.agent_size - 1) / 2;
-        let top_left = column.checked_sub(reach).zip(row.checked_sub(reach));
-        top_left.with_context(|| format!("{flag}: {inner} is too near the map's edge for this --agent-size"))
+        bail!("{flag}: {inner} is too near the map's edge for this --agent-size")
     }
 
     /// Writes `x,y`.

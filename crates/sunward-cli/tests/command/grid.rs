@@ -123,6 +123,15 @@ fn metres_survive_preparing() {
         let answer = run(&format!("grid {map} {flags} --agent-size {size}"), "").json();
         assert_eq!((&answer["cost"], &answer["path"]), (&json!(1.0), &json!([[-0.25, 2.75], [0.75, 2.75]])));
     }
+    for flags in ["--agent-size 2", "--agent-size 2 --moves any", "--moves any"] {
+        let start = |from: &str| {
+            let answer =
+                run(&format!("grid {yaml} --metres --from {from} --to 0,3.2 {flags} --json"), "").json();
+            format!("{},{}", answer["path"][0][0], answer["path"][0][1])
+        };
+        let printed = start("0.1,3.1");
+        assert_eq!(start(&printed), printed, "{flags}");
+    }
     run(&format!("grid {yaml} --metres --from 0,0 --to 0,3"), "")
         .assert_refused("from -1,2 to 1.5,4 in metres");
     run(&format!("route {prepared} --from a --to b"), "").assert_refused("use `sunward grid`");

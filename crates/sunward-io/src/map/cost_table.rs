@@ -29,6 +29,11 @@ fn is_cell(field: &str) -> bool {
     symbol(field, &mut Numbers::default(), 0).is_some()
 }
 
+/// Letters such as `x` and `G` may also name a column.
+fn is_sure_cell(field: &str) -> bool {
+    is_cell(field) && !field.starts_with(char::is_alphabetic)
+}
+
 fn split(line: &str, separator: Separator) -> Row {
     match separator {
         // `Row` would take a wall for the start of a remark.
@@ -90,7 +95,10 @@ fn has_spaced_cells(text: &Text<'_>) -> bool {
 fn is_comment(line: &str, separator: Separator) -> bool {
     let Some(words) = line.trim_start().strip_prefix('#').map(str::trim_start) else { return false };
     let is_word = |field: &str| field.chars().count() > 1 && !is_cell(field);
-    words.starts_with(char::is_alphabetic) && is_word(split(words, separator).get(0))
+    let row = split(words, separator);
+    // `#N/A` from a spreadsheet, with cells after it.
+    let is_row = !line.trim_start().starts_with("# ") && row.iter().skip(1).any(is_sure_cell);
+    words.starts_with(char::is_alphabetic) && is_word(row.get(0)) && !is_row
 }
 
 /// Whether a row above the first cells is a title, or the columns' names.
@@ -100,7 +108,11 @@ fn is_heading(row: &Row, width: usize) -> bool {
     // A row of one unknown symbol for walls must not be lost.
     let is_varied = count == 1 || fields.clone().collect::<HashSet<_>>().len() > 1;
     let has_word = fields.clone().any(|field| !is_cell(field) && field.contains(char::is_alphabetic));
-    has_word && is_varied && (2 * cells < count || (row.len() != width && !fields.take(1).all(is_cell)))
+    let is_row = row.len() == width && fields.clone().any(is_sure_cell);
+    has_word
+        && is_varied
+        && !is_row
+        && (2 * cells < count || (row.len() != width && !fields.take(1).all(is_cell)))
 }
 
 /// Whether the fields are 0, 1, 2 and so on, or likewise from `first`.
@@ -127,6 +139,7 @@ impl Margins {
         let has_corner = |row: &Row| row.len() == width && indent(row) == left + 1;
         let labels = || rows[top..].iter().map(|row| row.get(left));
         let names = rows[..top].last().filter(|row| row.len() == width);
+        let lacks_corner = rows[..top].last().is_some_and(|row| row.len() + 1 == width);
         match &rows[top..] {
             _ if names.is_some_and(has_corner) => Ok(Self { top, left: left + 1 }),
             [first, _, ..] if has_corner(first) && (0..2).any(|from| counts_up(filled(first), from)) => {
@@ -139,6 +152,14 @@ impl Margins {
             [_, _, _, ..] if names.is_some() && (0..2).any(|from| counts_up(labels(), from)) => Err((
                 top - 1,
                 "the first column may number the rows; empty its heading if so, and otherwise remove this line",
+            )),
+            [_, _, _, ..] if lacks_corner && (0..2).any(|from| counts_up(labels(), from)) => Err((
+                top - 1,
+                "the first column may number the rows; begin this line with an empty field if so, and otherwise remove it",
+            )),
+            [_, _, _, ..] if width > left + 1 && counts_up(labels(), 0) => Err((
+                top,
+                "the first column may number the rows; remove it, or if it is cells, write its 1 as 1.0",
             )),
             _ => Ok(Self { top, left }),
         }

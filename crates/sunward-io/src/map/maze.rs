@@ -63,7 +63,11 @@ fn is_blank(row: &[u8]) -> bool {
 fn read_rows(text: &mut Text<'_>) -> Result<Vec<Row>, Error> {
     let (mut rows, mut widest) = (Vec::<Row>::new(), 1);
     while let Some((number, line)) = text.next()? {
-        if rows.is_empty() && (line.trim().is_empty() || is_prose(&line)) {
+        // A row with unknown symbols in it must not pass for a title.
+        let is_like_next =
+            || text.ahead().next().is_some_and(|next| next.chars().count() == line.chars().count());
+        let is_title = || is_prose(&line) && !(line.matches(['#', '.']).count() > 1 && is_like_next());
+        if rows.is_empty() && (line.trim().is_empty() || is_title()) {
             continue;
         }
         let line = line.trim_end_matches(['\t', '\u{1a}']);

@@ -90,7 +90,10 @@ impl Picture {
         let decoder = decoder(&bytes, format).map_err(|cause| damaged(cause.to_string()))?;
         let (width, height) = decoder.dimensions();
         check_size((width, height))?;
-        if u64::from(width * height) > bytes.len() as u64 * most_pixels_a_byte {
+        // Deep colour has no palette to shrink it.
+        let color = decoder.color_type();
+        let least_bits = if color.bytes_per_pixel() > color.channel_count() { 16 } else { 1 };
+        if u64::from(width * height) * least_bits > bytes.len() as u64 * most_pixels_a_byte {
             return Err(damaged(format!("it is too short for {width} by {height} pixels")));
         }
         let image = DynamicImage::from_decoder(decoder).map_err(|cause| damaged(cause.to_string()))?;

@@ -122,7 +122,7 @@ impl Bits {
     #[inline(always)]
     pub fn position(&self, spot: Spot, heading: Heading) -> usize {
         let by_columns = spot.x as usize * self.strides[1] + spot.y as usize;
-        let forwards = if heading % 2 == 0 { self.index(spot) } else { by_columns };
+        let forwards = if heading.is_multiple_of(2) { self.index(spot) } else { by_columns };
         usize::from(heading) * self.area() + if heading < 2 { forwards } else { self.area() - 1 - forwards }
     }
 

@@ -9,6 +9,8 @@ use super::Cell;
 use super::bits::Bits;
 use super::moves::{Heading, STEPS, Spot};
 use super::tile::{Region, SIDE, regions};
+use crate::Reason;
+use crate::limits::Meter;
 
 /// A tile's index, and a region's index in it.
 type Place = (u32, u32);
@@ -173,9 +175,10 @@ impl Components {
     }
 
     /// The cells of a component that are nearest to any of `goals` in a straight line.
-    pub fn closest(&self, component: u32, goals: &[Cell]) -> Vec<Cell> {
+    pub fn closest(&self, component: u32, goals: &[Cell], meter: &Meter) -> Result<Vec<Cell>, Reason> {
         let (mut least, mut closest) = (u64::MAX, Vec::new());
         for &(goal_x, goal_y) in goals {
+            meter.interruption()?;
             let within = |ring: &u32| u64::from(ring.saturating_sub(1) * SIDE).pow(2);
             for ring in 0..self.columns.max(self.rows) {
                 if within(&ring) > least {
@@ -198,7 +201,7 @@ impl Components {
                 }
             }
         }
-        closest
+        Ok(closest)
     }
 
     /// The tiles on the edge of a square around one.

@@ -84,11 +84,11 @@ impl FieldQuery<'_> {
     pub fn solve(self) -> Result<Field, Error> {
         let (grid, mut meter) = (self.grid, Meter::start(self.limits));
         let ceiling = self.max_cost.map(|ceiling| Error::check(ceiling, "the cost ceiling")).transpose()?;
-        self.goals.iter().try_for_each(|&goal| grid.check_end(goal, self.size, "the goal"))?;
+        self.goals.iter().try_for_each(|&goal| grid.check_end(goal, self.size, self.moves, "the goal"))?;
         if self.moves == Moves::Any {
             return Err(Error::Invalid("a field needs four or eight moves".into()));
         }
-        let (layer, on_the_border) = (grid.layer(self.size)?, Spot { x: 0, y: 0 });
+        let (layer, on_the_border) = (grid.layer(self.size, self.moves)?, Spot { x: 0, y: 0 });
         let plan = Plan::new(layer, (self.moves, Algorithm::Dijkstra, Estimator::Zero), on_the_border, true)?;
         let extent = (&self.goals[..], ceiling.map_or(f64::INFINITY, tolerant));
         let mut search = Search::new(layer, plan, extent, grid.memories.lease(), &mut ());

@@ -116,7 +116,7 @@ impl Grid {
         cells.components(Moves::Eight);
         Ok(Self {
             cells,
-            for_larger: Vec::from_iter((1..MAX_AGENT_SIZE).map(|_| OnceLock::new())),
+            for_larger: Vec::from_iter((0..MAX_AGENT_SIZE).map(|_| OnceLock::new())),
             index: None,
             revision: next_revision(),
             memories: Pool::default(),
@@ -179,7 +179,8 @@ impl Grid {
     /// [index](Self::prepare).
     ///
     /// This takes constant time, except that a wall which may cut the map in two is traced round, 256
-    /// cells at a time, as far as the smaller part goes.
+    /// cells at a time, as far as the smaller part goes. Each agent size that has been asked for adds time in
+    /// proportion to its area.
     ///
     /// # Errors
     /// [`Error::InvalidCost`] for a negative or NaN cost, and [`Error::Invalid`] past [`MAX_CELL_COST`] or
@@ -204,22 +205,27 @@ impl Grid {
     }
 
     /// Refuses an end of a path where an agent of this size cannot stand.
-    fn check_end(&self, cell @ (x, y): Cell, size: u32, what: &str) -> Result<(), Error> {
+    fn check_end(&self, cell @ (x, y): Cell, size: u32, moves: Moves, what: &str) -> Result<(), Error> {
         self.check_on_map(cell, what)?;
-        if self.layer(size)?.bits.is_open(cell.into()) {
+        if self.layer(size, moves)?.bits.is_open(cell.into()) {
             Ok(())
         } else if self.cost(cell).is_none() {
             Err(Error::Invalid(format!("{what} {x},{y} is blocked")))
         } else {
-            Err(Error::Invalid(format!("{what} {x},{y} has no room for an agent of {size} by {size} cells")))
+            let spare = if moves == Moves::Any { ", and a cell to spare on its right and below" } else { "" };
+            Err(Error::Invalid(format!(
+                "{what} {x},{y} has no room for an agent of {size} by {size} cells{spare}"
+            )))
         }
     }
 
     /// The map as an agent of this size sees it.
-    fn layer(&self, size: u32) -> Result<&Layer, Error> {
+    fn layer(&self, size: u32, moves: Moves) -> Result<&Layer, Error> {
         match size {
             1 => Ok(&self.cells),
             2..=MAX_AGENT_SIZE => {
+                // At any angle, the agent's corner may be anywhere in an open cell of the layer.
+                let size = size + u32::from(moves == Moves::Any);
                 Ok(self.for_larger[size as usize - 2].get_or_init(|| self.cells.for_size(size)))
             }
             _ => Err(Error::Invalid(format!(

@@ -83,6 +83,8 @@ impl Route<'_> {
 
     /// Moves a square of this many cells a side. Its place is its top-left cell, and it pays for the
     /// dearest cell beneath it. The first request for a size goes over the whole map once.
+    ///
+    /// With [`Moves::Any`], the size 1 is a point, and a larger agent needs gaps that are wider than itself.
     pub fn agent_size(mut self, cells: u32) -> Self {
         self.request.size = cells;
         self
@@ -152,7 +154,11 @@ impl Route<'_> {
 
     fn finish(self, may_use_index: bool, observer: &mut impl Observer<Cell, f64>) -> RouteResult {
         let (grid, request, mut meter) = (self.grid, self.request, Meter::start(self.limits));
-        let (layer, goals) = (grid.layer(request.size)?, request.reachable_goals(grid)?);
+        let layer = grid.layer(request.size, request.moves)?;
+        let goals = match request.reachable_goals(grid, &meter)? {
+            Ok(goals) => goals,
+            Err(reason) => return Ok(stopped(reason, None, &meter)),
+        };
         let is_default = (request.moves, request.size, request.algorithm, request.estimator)
             == (Moves::Eight, 1, Algorithm::Auto, Estimator::Auto);
         if let Some(index) = grid.index.as_ref().filter(|_| may_use_index && is_default && !goals.is_empty())
@@ -196,38 +202,45 @@ impl Route<'_> {
     /// As for [`shortest`](Self::shortest).
     pub fn start(self) -> Result<Run, Error> {
         let (grid, request, meter) = (self.grid, self.request, Meter::start(self.limits));
-        let search = request.search(grid, &request.reachable_goals(grid)?, &mut ())?;
-        Ok(Run { request, meter, search: Some(search), revision: grid.revision })
+        let stage = request.begin(grid, &meter)?;
+        Ok(Run { request, meter, stage: Some(stage), revision: grid.revision })
     }
 }
 
 /// A search in progress; see [`Route::start`]. It does not borrow the grid, so a game can keep it from one
-/// frame to the next.
+/// frame to the next. A time limit counts the pauses too. Each live run holds search memory of its own.
 pub struct Run {
     request: Request,
     meter: Meter,
     /// `None` once it is over.
-    search: Option<Option<Search>>,
+    stage: Option<Stage>,
     revision: u64,
 }
 
+/// A search, or none for want of a reachable goal, or the limit that came before one began.
+type Stage = Result<Option<Search>, Reason>;
+
 impl Run {
     /// Expands at most `expansions` nodes. Returns the outcome, or `None` if there is more to do. If the
-    /// grid has been edited since the last step, the search begins again, so that no answer is stale.
+    /// grid has been edited since the last step, the search begins again, so that no answer is stale. On a
+    /// map that changes every frame it would never finish: step it on a clone instead.
     ///
     /// # Errors
     /// As for [`Route::shortest`], if an edit has blocked an end. A run that has returned its outcome or an
     /// error is over, and a further step is [`Error::Invalid`].
     pub fn step(&mut self, grid: &Grid, expansions: u64) -> Result<Option<Outcome<GridPath, f64>>, Error> {
-        let mut search =
-            self.search.take().ok_or_else(|| Error::Invalid("this run is over; start another".into()))?;
+        let mut stage =
+            self.stage.take().ok_or_else(|| Error::Invalid("this run is over; start another".into()))?;
         if std::mem::replace(&mut self.revision, grid.revision) != grid.revision {
-            drop(search);
-            search = self.request.search(grid, &self.request.reachable_goals(grid)?, &mut ())?;
+            drop(stage);
+            stage = self.request.begin(grid, &self.meter)?;
         }
-        let layer = grid.layer(self.request.size)?;
-        let outcome = self.request.advance(&mut search, layer, &mut self.meter, expansions, &mut ());
-        self.search = outcome.is_none().then_some(search);
+        let layer = grid.layer(self.request.size, self.request.moves)?;
+        let outcome = match &mut stage {
+            Ok(search) => self.request.advance(search, layer, &mut self.meter, expansions, &mut ()),
+            Err(reason) => Some(stopped(*reason, None, &self.meter)),
+        };
+        self.stage = outcome.is_none().then_some(stage);
         Ok(outcome)
     }
 
@@ -246,24 +259,33 @@ impl Request {
         self.max_cost.map_or(f64::INFINITY, tolerant)
     }
 
+    fn begin(&self, grid: &Grid, meter: &Meter) -> Result<Stage, Error> {
+        Ok(match self.reachable_goals(grid, meter)? {
+            Ok(goals) => Ok(self.search(grid, &goals, &mut ())?),
+            Err(reason) => Err(reason),
+        })
+    }
+
     /// Checks the request, and returns the cells to head for.
-    fn reachable_goals(&self, grid: &Grid) -> Result<Vec<Cell>, Error> {
+    fn reachable_goals(&self, grid: &Grid, meter: &Meter) -> Result<Result<Vec<Cell>, Reason>, Error> {
         self.max_cost.map(|ceiling| Error::check(ceiling, "the cost ceiling")).transpose()?;
-        grid.check_end(self.from, self.size, "the start")?;
+        grid.check_end(self.from, self.size, self.moves, "the start")?;
         if self.goals.is_empty() {
             return Err(Error::Invalid("a route needs at least one goal".into()));
         }
         self.goals.iter().try_for_each(|&goal| match self.or_closest {
             true => grid.check_on_map(goal, "the goal"),
-            false => grid.check_end(goal, self.size, "the goal"),
+            false => grid.check_end(goal, self.size, self.moves, "the goal"),
         })?;
-        let components = grid.layer(self.size)?.components(self.moves);
+        let components = grid.layer(self.size, self.moves)?.components(self.moves);
         let own = components.of(self.from);
         let reachable: Vec<Cell> =
             self.goals.iter().copied().filter(|&goal| components.of(goal) == own).collect();
         Ok(match own {
-            Some(own) if reachable.is_empty() && self.or_closest => components.closest(own, &self.goals),
-            _ => reachable,
+            Some(own) if reachable.is_empty() && self.or_closest => {
+                components.closest(own, &self.goals, meter)
+            }
+            _ => Ok(reachable),
         })
     }
 
@@ -279,7 +301,7 @@ impl Request {
             [goal] => (&[self.from][..], goal),
             _ => (goals, self.from),
         };
-        let layer = grid.layer(self.size)?;
+        let layer = grid.layer(self.size, self.moves)?;
         let plan =
             Plan::new(layer, (self.moves, self.algorithm, self.estimator), target.into(), goals.len() > 1)?;
         let begin = || Search::new(layer, plan, (sources, self.ceiling()), grid.memories.lease(), observer);
@@ -299,6 +321,9 @@ impl Request {
             Halt::Paused => return None,
             Halt::Stopped(reason, bound) => stopped(reason, bound, meter),
             // The target is known to be reachable, so only the ceiling can have hidden it.
+            Halt::Exhausted if search.plan.guarantee == Guarantee::Optimal => {
+                stopped(Reason::Cost, self.max_cost, meter)
+            }
             Halt::Exhausted => stopped(Reason::GaveUp, None, meter),
             Halt::Reached => {
                 let mut points = search.trail(layer);

@@ -237,7 +237,7 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
     fn offer_corner(&mut self, view: &View<'_>, corner: Spot) {
         let wall = cells_at(view.bits, corner).trailing_ones();
         let slant = (corner.x - view.origin.x).signum() * (corner.y - view.origin.y).signum();
-        let is_head_on = slant == if wall % 3 == 0 { 1 } else { -1 };
+        let is_head_on = slant == if wall.is_multiple_of(3) { 1 } else { -1 };
         if !is_head_on || self.plan.order != Order::Exact {
             self.offer(corner, view.cost + view.origin.distance(corner) * STRAIGHT, view.origin, NOWHERE);
         }

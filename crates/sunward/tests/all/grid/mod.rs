@@ -18,13 +18,14 @@ fn sides() -> impl Strategy<Value = [u32; 2]> {
 fn check(map: &mut Map, grid: &Grid, moves: Moves, choose: impl Fn(Route<'_>) -> Route<'_>) {
     let Some(from) = map.open_cell() else { return };
     let distances = map.distances(moves, from);
+    let agent_size = map.size - u32::from(moves == Moves::Any && map.size > 1);
     for round in 0..8 {
         let goals: Vec<Cell> = (0..if round < 6 { 1 } else { 4 }).filter_map(|_| map.open_cell()).collect();
         if goals.is_empty() {
             continue;
         }
         let best = goals.iter().filter_map(|goal| distances.get(goal).copied()).reduce(f64::min);
-        let route = grid.route_to_any(from, goals.clone()).moves(moves).agent_size(map.size);
+        let route = grid.route_to_any(from, goals.clone()).moves(moves).agent_size(agent_size);
         match (choose(route).waypoints(round % 2 == 1).shortest().unwrap(), best) {
             (Outcome::Unreachable { stats, .. }, None) => assert_eq!(stats.expanded, 0),
             (Outcome::Found { answer, guarantee, .. }, Some(best)) => {
@@ -125,7 +126,7 @@ proptest! {
     fn any_angle_matches_the_visibility_graph(
         seed: u64,
         sides in prop_oneof![8 => [1..16u32, 1..16u32], 1 => [54..67u32, 1..6u32], 1 => [20..30u32, 18..22u32]],
-        size in prop_oneof![4 => Just(1), 1 => Just(2)],
+        size in prop_oneof![4 => Just(1), 1 => Just(3)],
     ) {
         let mut map = Map { size, ..Map::random(seed, sides) };
         let grid = map.grid();
@@ -254,4 +255,19 @@ fn limits_stop_every_kind_of_search() {
     }
     assert!(matches!(grid.field([(0, 0)]).limits(limits.clone()).solve(), Err(Error::Stopped(_))));
     assert!(matches!(grid.prepare_within(limits, |_| ()), Err(Error::Stopped(_))));
+}
+
+#[test]
+fn a_large_agent_clears_the_walls_at_any_angle() {
+    let grid = Grid::from_walls(7, 8, |(x, y)| x == 3 && y >= 3).unwrap();
+    let route = grid.route((0, 5), (4, 5)).moves(Moves::Any).agent_size(2);
+    assert_eq!(route.shortest().unwrap().found().unwrap().nodes, [(0, 5), (1, 1), (4, 1), (4, 5)]);
+}
+
+#[test]
+fn an_exact_breadth_first_search_stops_at_the_ceiling() {
+    let grid = Grid::new(6, 1).unwrap();
+    let route =
+        grid.route((0, 0), (5, 0)).moves(Moves::Four).algorithm(Algorithm::BreadthFirst).max_cost(2.0);
+    assert!(matches!(route.shortest(), Ok(Outcome::Stopped { reason: Reason::Cost, .. })));
 }
