@@ -69,6 +69,7 @@ mod limits;
 #[doc(hidden)]
 pub mod memory;
 mod observe;
+pub mod optimize;
 mod outcome;
 mod pool;
 pub mod problem;

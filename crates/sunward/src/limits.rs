@@ -60,6 +60,11 @@ impl Limits {
         self
     }
 
+    /// Whether a run that goes on for as long as it may would end by itself.
+    pub(crate) fn has_budget(&self) -> bool {
+        self.time.is_some() || self.expansions.is_some()
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
     }
@@ -180,11 +185,29 @@ impl Meter {
         Ok(granted)
     }
 
+    pub fn expansions_left(&self) -> u64 {
+        self.limits.expansions.map_or(u64::MAX, |most| most.saturating_sub(self.expanded))
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.limits.time.map(|time| time.saturating_sub(self.began.elapsed()))
+    }
+
+    pub fn max_memory(&self) -> usize {
+        self.limits.memory.unwrap_or(usize::MAX)
+    }
+
+    /// How much of the time or of the expansions is used, whichever is more: from 0 to 1.
+    pub fn share_used(&self) -> f64 {
+        let of_time = self.limits.time.map_or(0.0, |most| self.began.elapsed().div_duration_f64(most));
+        let of_expansions = self.limits.expansions.map_or(0.0, |most| self.expanded as f64 / most as f64);
+        of_time.max(of_expansions).min(1.0)
+    }
+
     /// Limits for a part of this search that has a meter of its own.
     pub fn remaining(&self) -> Limits {
-        let time = self.limits.time.map(|time| time.saturating_sub(self.began.elapsed()));
-        let expansions = self.limits.expansions.map(|most| most.saturating_sub(self.expanded));
-        Limits { time, expansions, ..self.limits.clone() }
+        let expansions = self.limits.expansions.map(|_| self.expansions_left());
+        Limits { time: self.time_left(), expansions, ..self.limits.clone() }
     }
 
     /// Does work whose time counts neither against the limit nor in the statistics.

@@ -24,6 +24,14 @@ pub enum Event<'a, S, C> {
         /// The cost from the start, *g*.
         cost: C,
     },
+    /// An [optimiser](crate::optimize) has met a solution better than all before.
+    #[non_exhaustive]
+    Improved {
+        /// The solution.
+        state: &'a S,
+        /// Its cost.
+        cost: C,
+    },
 }
 
 /// Receives a search's [`Event`]s. Any closure `|event| …` is one; `()` ignores them, at no cost.
