@@ -78,6 +78,7 @@ mod query;
 mod radix_queue;
 pub mod search;
 mod threads;
+pub mod tour;
 
 pub use cost::Cost;
 pub use error::Error;

@@ -65,6 +65,10 @@ impl Limits {
         self.time.is_some() || self.expansions.is_some()
     }
 
+    pub(crate) fn without_expansions(self) -> Self {
+        Self { expansions: None, ..self }
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
     }

@@ -50,7 +50,7 @@ impl Surface {
     }
 
     /// A point in three dimensions, where nearer on the surface is nearer in a straight line.
-    fn in_space(self, [x, y]: [f64; 2]) -> [f64; 3] {
+    pub(crate) fn in_space(self, [x, y]: [f64; 2]) -> [f64; 3] {
         match self {
             Self::Plane => [x, y, 0.0],
             Self::Earth => {
@@ -61,7 +61,7 @@ impl Surface {
     }
 
     #[inline]
-    fn between(self, a: [f64; 3], b: [f64; 3]) -> f64 {
+    pub(crate) fn between(self, a: [f64; 3], b: [f64; 3]) -> f64 {
         let chord = squared_gap(a, b).sqrt();
         match self {
             Self::Plane => chord,

@@ -1,0 +1,296 @@
+//! A request for a tour.
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::instance::{Instance, MISSING};
+use super::stops::check_count;
+use super::{MAX_EXACT_STOPS, MAX_MATRIX_STOPS, Method, Shape, Stops, Tour, exact, methods, reach};
+use crate::graph::{GraphPath, NodeId, NodeRef};
+use crate::limits::Meter;
+use crate::optimize::{Improvement, seeded};
+use crate::{Cost, Error, Event, Graph, Guarantee, Limits, Outcome, Path, Reason};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(2);
+const EXACT_BY_DEFAULT: usize = 16;
+
+type TourResult<W> = Result<Outcome<Tour<W>, W>, Error>;
+
+/// A request for a [`Tour`]; see [`Stops::tour`] and [`Graph::tour`].
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `solve` is called"]
+pub struct TourQuery<W: Cost> {
+    /// On a graph, the stops' costs are found on first need.
+    stops: OnceLock<Stops<W>>,
+    on_graph: Option<(Graph<W>, Result<Vec<NodeId>, Error>)>,
+    shape: Shape,
+    method: Method,
+    seed: u64,
+    limits: Limits,
+}
+
+impl<W: Cost> Stops<W> {
+    /// Begins a request for a tour: by default a closed one from stop 0, within 2 seconds.
+    pub fn tour(&self) -> TourQuery<W> {
+        TourQuery::new(self.clone().into(), None)
+    }
+}
+
+impl<W: Cost> Graph<W> {
+    /// Begins a request for a tour of some nodes, whose legs are shortest paths. The answer has the whole
+    /// [`path`](Tour::path). A stop is known by its position in `stops`.
+    ///
+    /// ```
+    /// let town = sunward::Graph::undirected([("depot", "x", 1), ("x", "a", 2), ("x", "b", 3)])?;
+    /// let tour = town.tour(["depot", "b", "a"]).start(0).open(true).solve()?.found()?;
+    /// assert_eq!((tour.order, tour.cost), (vec![0, 2, 1], 8));
+    /// assert_eq!(town.names_along(&tour.path.unwrap()), ["depot", "x", "a", "x", "b"]);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn tour(&self, stops: impl IntoIterator<Item: NodeRef>) -> TourQuery<W> {
+        let nodes = stops.into_iter().take(MAX_MATRIX_STOPS + 1).map(|stop| self.node(stop)).collect();
+        TourQuery::new(OnceLock::new(), Some((self.clone(), nodes)))
+    }
+}
+
+impl<W: Cost> TourQuery<W> {
+    fn new(stops: OnceLock<Stops<W>>, on_graph: Option<(Graph<W>, Result<Vec<NodeId>, Error>)>) -> Self {
+        Self {
+            stops,
+            on_graph,
+            shape: Shape::default(),
+            method: Method::Auto,
+            seed: 0,
+            limits: Limits::new(),
+        }
+    }
+
+    /// Begins at this stop.
+    pub fn start(mut self, stop: usize) -> Self {
+        self.shape.start = Some(stop);
+        self
+    }
+
+    /// Ends at this stop, which makes the tour open unless it is the start too.
+    pub fn end(mut self, stop: usize) -> Self {
+        self.shape.end = Some(stop);
+        self
+    }
+
+    /// Leaves out the leg back to the first stop. An end that is not given is chosen freely.
+    pub fn open(mut self, is_open: bool) -> Self {
+        self.shape.is_open = is_open;
+        self
+    }
+
+    /// Chooses how to search. Up to three stops are always solved exactly.
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Seeds the random choices; 0 by default.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the budget, set-up included: a time, a number of the [optimiser's](crate::optimize) steps, or both.
+    /// Using it up is the normal end. With steps alone, one seed always gives the same tour. A memory limit
+    /// bounds the genetic population and the exact method's table.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Finds the tour. The genetic search and the ants use all threads of the current rayon pool.
+    ///
+    /// The outcome is *unreachable* if it is proved that there is none, and *stopped* after cancelling, or if a
+    /// limit came before any tour was known.
+    ///
+    /// # Errors
+    /// [`Error::UnknownNode`], [`Error::Overflow`], or [`Error::Invalid`] for an end that is no stop, an open tour
+    /// that ends at its start, or too many stops.
+    pub fn solve(&self) -> TourResult<W> {
+        self.solve_observed(|_| ())
+    }
+
+    /// [`solve`](Self::solve), calling `observer` with an [`Event::Improved`] whenever the best cost falls.
+    ///
+    /// # Errors
+    /// As for `solve`.
+    pub fn solve_observed(&self, mut observer: impl FnMut(Event<'_, (), f64>)) -> TourResult<W> {
+        let mut meter = Meter::start(self.limits.clone());
+        match self.search(&mut meter, &mut |cost| observer(Event::Improved { state: &(), cost })) {
+            Err(Error::Stopped(reason)) => {
+                Ok(Outcome::Stopped { reason, best: None, lower_bound: None, stats: meter.stats() })
+            }
+            Err(Error::Unreachable) => Ok(Outcome::Unreachable { stats: meter.stats() }),
+            other => other,
+        }
+    }
+
+    /// After an outcome of *unreachable*, the stops to blame: those that cannot be reached from the others, or
+    /// cannot reach them. It is empty if only the lack of direct legs in a matrix rules out a tour.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve), and [`Error::Stopped`].
+    pub fn unreachable_stops(&self) -> Result<Vec<usize>, Error> {
+        let stops = self.stops(&Meter::start(self.limits.clone()))?;
+        Ok(reach::stranded(stops, self.checked_shape(stops.count())?))
+    }
+
+    fn stops(&self, meter: &Meter) -> Result<&Stops<W>, Error> {
+        if let (None, Some((graph, nodes))) = (self.stops.get(), &self.on_graph) {
+            let nodes = nodes.as_ref().map_err(Error::clone)?;
+            check_count(nodes.len(), MAX_MATRIX_STOPS)?;
+            let limits = meter.remaining().without_expansions();
+            let matrix = graph.matrix(nodes.iter().copied(), nodes.iter().copied()).limits(limits).solve()?;
+            // Floats that are summed from the other end may differ in the last digit.
+            let is_undirected = graph.direction() == crate::graph::Direction::Undirected;
+            let cost = |from: usize, to: usize| {
+                if is_undirected && from > to { matrix.get(to, from) } else { matrix.get(from, to) }
+            };
+            _ = self.stops.set(Stops::from_fn(nodes.len(), cost)?);
+        }
+        self.stops.get().ok_or(Error::Unreachable)
+    }
+
+    fn checked_shape(&self, count: usize) -> Result<Shape, Error> {
+        let Shape { start, end, is_open } = self.shape;
+        if let Some(stop) = start.max(end).filter(|&stop| stop >= count) {
+            return Err(Error::Invalid(format!("there is no stop {stop}: they run from 0 to {}", count - 1)));
+        }
+        match end {
+            Some(_) if end != start => Ok(Shape { start, end, is_open: true }),
+            Some(_) if is_open && count > 1 => {
+                Err(Error::Invalid("an open tour cannot end where it starts".into()))
+            }
+            _ => Ok(Shape { start, end: None, is_open }),
+        }
+    }
+
+    fn search(&self, meter: &mut Meter, improved: &mut dyn FnMut(f64)) -> TourResult<W> {
+        let stops = self.stops(meter)?;
+        let (count, shape) = (stops.count(), self.checked_shape(stops.count())?);
+        if self.method == Method::Exact && count > MAX_EXACT_STOPS {
+            let most = MAX_EXACT_STOPS;
+            return Err(Error::Invalid(format!(
+                "the exact method takes at most {most} stops, and there are {count}"
+            )));
+        }
+        if !reach::stranded(stops, shape).is_empty() {
+            return Err(Error::Unreachable);
+        }
+        let is_exact_in_reach = count <= EXACT_BY_DEFAULT && meter.expansions_left() >= 1 << count;
+        if count <= 3 || self.method == Method::Exact || (self.method == Method::Auto && is_exact_in_reach) {
+            let order = exact::best_order(stops, shape, meter)?.ok_or(Error::Unreachable)?;
+            let mut answer = self.tour(stops, shape, order, Method::Exact)?.ok_or(Error::Unreachable)?;
+            let (stats, cost) = (meter.stats(), answer.cost.to_f64());
+            improved(cost);
+            answer.history.push(Improvement { step: stats.expanded, elapsed: stats.elapsed, cost });
+            return Ok(Outcome::Found { answer, guarantee: Guarantee::Optimal, stats });
+        }
+        self.optimize(stops, shape, meter, improved)
+    }
+
+    fn optimize(
+        &self,
+        stops: &Stops<W>,
+        shape: Shape,
+        whole: &mut Meter,
+        improved: &mut dyn FnMut(f64),
+    ) -> TourResult<W> {
+        // Routing the legs takes less than their matrix did.
+        let limits = match whole.time_left() {
+            Some(left) if self.on_graph.is_some() => {
+                whole.remaining().time(left - whole.stats().elapsed.min(left / 2))
+            }
+            _ if self.limits.has_budget() => whole.remaining(),
+            _ => whole.remaining().time(DEFAULT_TIME),
+        };
+        let (meter, began) = (Meter::start(limits), whole.stats().elapsed);
+        let instance = Instance::new(stops, shape, &meter)?;
+        let method =
+            if self.method == Method::Auto { methods::choose(&instance, &meter) } else { self.method };
+        let in_units = |cost: f64| (cost < MISSING as f64).then_some(cost / instance.scale);
+        let mut report = |cost| in_units(cost).into_iter().for_each(&mut *improved);
+        let outcome = methods::run(method, &instance, &meter, &mut seeded(self.seed), &mut report)?;
+
+        let (work, set_up) =
+            (outcome.stats(), began + meter.stats().elapsed.saturating_sub(outcome.stats().elapsed));
+        (whole.expanded, whole.generated) = (work.expanded, work.generated);
+        let (solution, stop) = match outcome {
+            Outcome::Found { answer, .. } => (answer, None),
+            Outcome::Stopped { reason, best, .. } => (best.ok_or(reason)?, Some(reason)),
+            Outcome::Unreachable { .. } => return Err(Error::Unreachable),
+        };
+        let limit = if whole.expansions_left() == 0 { Reason::Expansions } else { Reason::Time };
+        let mut answer = self
+            .tour(stops, shape, instance.stops_along(&solution.best), method)?
+            .ok_or(stop.unwrap_or(limit))?;
+        let converted = |it: &Improvement| {
+            Some(Improvement { cost: in_units(it.cost)?, elapsed: set_up + it.elapsed, ..*it })
+        };
+        answer.history.extend(solution.history.iter().filter_map(converted));
+        answer.history.last_mut().into_iter().for_each(|last| last.cost = answer.cost.to_f64());
+        Ok(match stop {
+            None => Outcome::Found { answer, guarantee: Guarantee::None, stats: whole.stats() },
+            Some(reason) => {
+                Outcome::Stopped { reason, best: Some(answer), lower_bound: None, stats: whole.stats() }
+            }
+        })
+    }
+
+    /// Turns the order to its start, and sums its legs. `None` if one has no way.
+    fn tour(
+        &self,
+        stops: &Stops<W>,
+        shape: Shape,
+        mut order: Vec<usize>,
+        method: Method,
+    ) -> Result<Option<Tour<W>>, Error> {
+        if !shape.is_open {
+            let first = order.iter().position(|&stop| stop == shape.start.unwrap_or(0));
+            order.rotate_left(first.unwrap_or(0));
+        }
+        // Of two directions that cost the same, the one that begins with the lower number.
+        let turnable = &mut order[usize::from(!shape.is_open)..];
+        let has_free_ends = !shape.is_open || shape.start.or(shape.end).is_none();
+        if stops.is_symmetric() && has_free_ends && turnable.first() > turnable.last() {
+            turnable.reverse();
+        }
+        let Some(legs) =
+            shape.legs(&order).map(|(from, to)| stops.cost(from, to)).collect::<Option<Vec<W>>>()
+        else {
+            return Ok(None);
+        };
+        let cost = legs
+            .into_iter()
+            .try_fold(W::ZERO, W::checked_plus)
+            .filter(|&cost| cost < W::CAP)
+            .ok_or(Error::Overflow)?;
+        let path = match &self.on_graph {
+            Some((graph, Ok(nodes))) => Some(whole_path(graph, nodes, shape, &order, cost)?),
+            _ => None,
+        };
+        Ok(Some(Tour { order, cost, is_closed: !shape.is_open, path, method, history: Vec::new() }))
+    }
+}
+
+fn whole_path<W: Cost>(
+    graph: &Graph<W>,
+    nodes: &[NodeId],
+    shape: Shape,
+    order: &[usize],
+    cost: W,
+) -> Result<GraphPath<W>, Error> {
+    let route = |(from, to): (usize, usize)| graph.route(nodes[from], nodes[to]).shortest()?.found();
+    let legs: Vec<_> =
+        Vec::from_iter(shape.legs(order)).into_par_iter().map(route).collect::<Result<_, Error>>()?;
+    let mut path = Path { cost, nodes: vec![nodes[order[0]]], edges: Vec::new() };
+    for leg in legs {
+        path.nodes.extend(&leg.nodes[1..]);
+        path.edges.extend(leg.edges);
+    }
+    Ok(path)
+}
