@@ -39,11 +39,6 @@ impl Links {
         self.0[node as usize]
     }
 
-    #[inline]
-    pub fn has(&self, a: u32, b: u32) -> bool {
-        let [one, other] = self.of(a);
-        (one == b) | (other == b)
-    }
 
     #[inline]
     fn replace(&mut self, node: u32, old: u32, new: u32) {

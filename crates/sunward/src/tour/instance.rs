@@ -7,6 +7,7 @@
 use super::kd_tree::KdTree;
 use super::metric::{Metric, Point};
 use super::neighbors::Neighbors;
+use super::reduce::reduce;
 use super::stops::Costs;
 use super::{NONE, Shape, Stops};
 use crate::limits::Meter;
@@ -21,20 +22,37 @@ const FIXED: i64 = -FORBIDDEN;
 const WINDOW: usize = 48;
 
 enum Legs {
-    Matrix(Vec<i64>),
+    /// With its width, which includes the depot.
+    Matrix(Vec<i64>, usize),
     Points(Metric, Vec<Point>),
+}
+
+/// Places, each of which may be `NONE`.
+struct Depot {
+    place: u32,
+    start: u32,
+    end: u32,
+    is_directed: bool,
+}
+
+impl Depot {
+    #[cold]
+    fn cost(&self, from: u32, to: u32) -> i64 {
+        let is_fixed = |leg| [[self.place, self.start], [self.end, self.place]].contains(&leg);
+        if is_fixed([from, to]) || (!self.is_directed && is_fixed([to, from])) { FIXED } else { 0 }
+    }
 }
 
 pub(super) struct Instance {
     legs: Legs,
     /// Internal cost for each unit of the user's.
-    pub scale: f64,
+    scale: f64,
+    /// What every tour costs beyond its internal length.
+    offset: i64,
     /// The stop at each place but the depot, which is the last.
     stops: Vec<u32>,
-    pub is_directed: bool,
-    /// Places, or `NONE`.
-    depot: u32,
-    ends: [u32; 2],
+    is_directed: bool,
+    depot: Depot,
     pub nodes: usize,
     pub neighbors: Neighbors,
 }
@@ -48,49 +66,44 @@ fn scale_for<W: Cost>(longest_leg: f64, count: usize) -> f64 {
 impl Instance {
     pub fn new<W: Cost>(stops: &Stops<W>, shape: Shape, meter: &Meter) -> Result<Self, Reason> {
         let (count, is_directed) = (stops.count(), !stops.is_symmetric());
-        let (legs, scale, order, tree): (_, _, Vec<u32>, _) = match &*stops.costs {
+        let (places, tree) = (count + usize::from(shape.is_open), match &*stops.costs {
+            Costs::Points(metric, points) => Some(KdTree::new(metric.flatten(points))),
+            Costs::Matrix(_) => None,
+        });
+        let order: Vec<u32> = tree.as_ref().map_or_else(|| (0..count as u32).collect(), |tree| tree.points.iter().map(|point| point.1).collect());
+        let place_of = |stop: Option<usize>| order.iter().position(|&it| shape.is_open && Some(it as usize) == stop);
+        let [start, end] = [shape.start, shape.end].map(|stop| place_of(stop).map_or(NONE, |place| place as u32));
+        let depot = Depot { place: if shape.is_open { count as u32 } else { NONE }, start, end, is_directed };
+        let (legs, scale, offset) = match &*stops.costs {
             Costs::Matrix(cells) => {
                 let longest = cells.iter().filter(|&&cell| cell != W::UNREACHED).map(|cell| cell.to_f64());
                 let scale = scale_for::<W>(longest.fold(0.0, f64::max), count);
-                let scaled =
-                    |&cell: &W| if cell == W::UNREACHED { MISSING } else { (cell.to_f64() * scale) as i64 };
-                let mut matrix = Vec::with_capacity(cells.len());
-                for row in cells.chunks(count) {
+                let scaled = |&cell: &W| if cell == W::UNREACHED { MISSING } else { (cell.to_f64() * scale) as i64 };
+                let mut matrix = Vec::with_capacity(places * places);
+                for (from, row) in (0..).zip(cells.chunks(count)) {
                     meter.interruption()?;
-                    matrix.extend(row.iter().map(scaled));
+                    matrix.extend(row.iter().map(scaled).chain(shape.is_open.then(|| depot.cost(from, depot.place))));
                 }
-                (Legs::Matrix(matrix), scale, (0..count as u32).collect(), None)
+                matrix.extend((0..places as u32).filter(|_| shape.is_open).map(|to| depot.cost(depot.place, to)));
+                let offset = if is_directed { reduce(&mut matrix, places, meter)? } else { 0 };
+                (Legs::Matrix(matrix, places), scale, offset)
             }
             Costs::Points(metric, points) => {
-                let tree = KdTree::new(metric.flatten(points));
-                let order: Vec<u32> = tree.points.iter().map(|point| point.1).collect();
                 let radius = points.iter().map(|point| metric.between(&points[0], point)).fold(0.0, f64::max);
                 let scale = scale_for::<W>(2.0 * radius + f64::from(u8::from(W::INTEGER)), count);
-                (
-                    Legs::Points(*metric, order.iter().map(|&stop| points[stop as usize]).collect()),
-                    scale,
-                    order,
-                    Some(tree),
-                )
+                (Legs::Points(*metric, order.iter().map(|&stop| points[stop as usize]).collect()), scale, 0)
             }
         };
-        let place_of =
-            |stop: Option<usize>| order.iter().position(|&it| shape.is_open && Some(it as usize) == stop);
-        let ends = [shape.start, shape.end].map(|stop| place_of(stop).map_or(NONE, |place| place as u32));
-        let depot = if shape.is_open { count as u32 } else { NONE };
-        let nodes = (count + usize::from(shape.is_open)) << u8::from(is_directed);
-        let mut instance = Self {
-            legs,
-            scale,
-            stops: order,
-            is_directed,
-            depot,
-            ends,
-            nodes,
-            neighbors: Neighbors::default(),
-        };
+        let (nodes, neighbors) = (places << u8::from(is_directed), Neighbors::default());
+        let mut instance = Self { legs, scale, offset, stops: order, is_directed, depot, nodes, neighbors };
         instance.neighbors = Neighbors::new(&instance, tree.as_ref(), meter)?;
         Ok(instance)
+    }
+
+    /// A length in the user's unit, unless a leg is missing.
+    pub fn in_units(&self, length: f64) -> Option<f64> {
+        let length = length + self.offset as f64;
+        (length < MISSING as f64).then_some(length / self.scale)
     }
 
     #[inline(always)]
@@ -102,22 +115,13 @@ impl Instance {
             true if a & 1 == 1 => (a / 2, b / 2),
             true => (b / 2, a / 2),
         };
-        if from.max(to) == self.depot {
-            return self.depot_cost(from, to);
-        }
         match &self.legs {
-            Legs::Matrix(cells) => cells[from as usize * self.stops.len() + to as usize],
-            Legs::Points(metric, points) => {
-                (metric.between(&points[from as usize], &points[to as usize]) * self.scale) as i64
-            }
+            Legs::Matrix(cells, places) => cells[from as usize * places + to as usize],
+            Legs::Points(metric, points) => match (points.get(from as usize), points.get(to as usize)) {
+                (Some(from), Some(to)) => (metric.between(from, to) * self.scale) as i64,
+                _ => self.depot.cost(from, to),
+            },
         }
-    }
-
-    #[cold]
-    fn depot_cost(&self, from: u32, to: u32) -> i64 {
-        let is_fixed =
-            |from, to| [self.ends[0], self.depot] == [to, from] || [self.ends[1], self.depot] == [from, to];
-        if is_fixed(from, to) || (!self.is_directed && is_fixed(to, from)) { FIXED } else { 0 }
     }
 
     /// The length of a closed order of nodes.
@@ -138,12 +142,12 @@ impl Instance {
     }
 
     pub fn depot_nodes(&self) -> impl Iterator<Item = u32> + use<> {
-        self.nodes_of(self.depot)
+        self.nodes_of(self.depot.place)
     }
 
     /// For an open tour, the nodes that follow each other in every order: the end, the depot and the start.
     pub fn bridge(&self) -> Vec<u32> {
-        [self.ends[1], self.depot, self.ends[0]].into_iter().flat_map(|place| self.nodes_of(place)).collect()
+        [self.depot.end, self.depot.place, self.depot.start].into_iter().flat_map(|place| self.nodes_of(place)).collect()
     }
 
     /// The edges that every tour has.
@@ -172,10 +176,10 @@ impl Instance {
         }
         let entries = order.into_iter().filter(|&node| node <= self.twin(node));
         let mut places: Vec<u32> = entries.map(|node| node >> u8::from(self.is_directed)).collect();
-        if let Some(depot) = places.iter().position(|&place| place == self.depot) {
+        if let Some(depot) = places.iter().position(|&place| place == self.depot.place) {
             places.rotate_left(depot + 1);
             places.pop();
-            if !self.is_directed && (places[0] == self.ends[1] || places.last() == Some(&self.ends[0])) {
+            if !self.is_directed && (places[0] == self.depot.end || places.last() == Some(&self.depot.start)) {
                 places.reverse();
             }
         }

@@ -28,6 +28,7 @@ mod metric;
 mod neighbors;
 mod query;
 mod reach;
+mod reduce;
 mod stops;
 
 pub use exact::MAX_EXACT_STOPS;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::instance::{Instance, MISSING};
+use super::instance::Instance;
 use super::stops::check_count;
 use super::{MAX_EXACT_STOPS, MAX_MATRIX_STOPS, Method, Shape, Stops, Tour, exact, methods, reach};
 use crate::graph::{GraphPath, NodeId, NodeRef};
@@ -212,8 +212,8 @@ impl<W: Cost> TourQuery<W> {
         let instance = Instance::new(stops, shape, &meter)?;
         let method =
             if self.method == Method::Auto { methods::choose(&instance, &meter) } else { self.method };
-        let in_units = |cost: f64| (cost < MISSING as f64).then_some(cost / instance.scale);
-        let mut report = |cost| in_units(cost).into_iter().for_each(&mut *improved);
+        
+        let mut report = |cost| instance.in_units(cost).into_iter().for_each(&mut *improved);
         let outcome = methods::run(method, &instance, &meter, &mut seeded(self.seed), &mut report)?;
 
         let (work, set_up) =
@@ -229,7 +229,7 @@ impl<W: Cost> TourQuery<W> {
             .tour(stops, shape, instance.stops_along(&solution.best), method)?
             .ok_or(stop.unwrap_or(limit))?;
         let converted = |it: &Improvement| {
-            Some(Improvement { cost: in_units(it.cost)?, elapsed: set_up + it.elapsed, ..*it })
+            Some(Improvement { cost: instance.in_units(it.cost)?, elapsed: set_up + it.elapsed, ..*it })
         };
         answer.history.extend(solution.history.iter().filter_map(converted));
         answer.history.last_mut().into_iter().for_each(|last| last.cost = answer.cost.to_f64());

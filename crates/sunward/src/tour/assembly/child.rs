@@ -2,15 +2,20 @@
 
 use std::ops::Range;
 
-use super::Edge;
+use super::{Edge, Member};
 use crate::tour::cycle::{Cycle, Links};
 use crate::tour::instance::Instance;
 
 #[derive(Default)]
 pub(super) struct Child {
     pub links: Links,
+    /// For each node, at least the cost of its longer edge.
+    pub longest: Vec<f32>,
     pub added: Vec<Edge>,
     pub removed: Vec<Edge>,
+    pub k: f64,
+    /// The nodes whose links may differ from the parent's.
+    pub changed: Vec<u32>,
     /// The indices at which the parent's array falls into stretches, with 0 and its length.
     cuts: Vec<u32>,
     /// For each stretch, a stretch of the same subtour: itself for the one that stands for it.
@@ -21,38 +26,60 @@ pub(super) struct Child {
     is_inside: Vec<bool>,
 }
 
-/// An exchange of two edges: a node and its neighbour inside a subtour, and a node and its neighbour outside.
-type Exchange = (i64, [u32; 4]);
-
 impl Child {
-    /// Changes `links` from the parent's to the child's, and returns the length that is saved.
-    pub fn assemble(&mut self, instance: &Instance, parent: &Cycle, ring: &[u32]) -> i64 {
+    /// Changes `links` from the parent's to the child's, and returns the length that is saved. It gives up once
+    /// that is unlikely to be more than 0.
+    pub fn assemble(&mut self, instance: &Instance, parent: &Cycle, ring: &[u32], slack: f64) -> Option<i64> {
         self.removed.clear();
         self.added.clear();
-        self.removed.extend(ring.chunks_exact(2).map(|pair| [pair[0], pair[1]]));
-        self.added
-            .extend((1..ring.len()).step_by(2).map(|i| [ring[i], *ring.get(i + 1).unwrap_or(&ring[0])]));
-        self.removed.iter().for_each(|&[a, b]| self.links.part(a, b));
-        self.added.iter().for_each(|&[a, b]| self.links.join(a, b));
+        let removed = ring.chunks_exact(2).map(|pair| [pair[0], pair[1]]);
+        let added = (1..ring.len()).step_by(2).map(|i| [ring[i], *ring.get(i + 1).unwrap_or(&ring[0])]);
+        self.removed.extend(removed.clone());
+        self.added.extend(added.clone());
+        let mut gain = self.change(instance, removed, added);
         self.is_inside.resize(instance.nodes, false);
-        for _ in 1..self.find_subtours(parent) {
-            if !self.join_smallest(instance, parent) {
-                return 0;
+        for later_joins in (0..self.find_subtours(parent) as i64 - 1).rev() {
+            let ceiling = gain + (later_joins as f64 * slack) as i64;
+            if ceiling < (-slack * self.k) as i64 { return None; }
+            let [inner, inner_next, outer, outer_next] = self.exchange_for_smallest(instance, parent, ceiling)?;
+            let (removed, added) = ([[inner, inner_next], [outer, outer_next]], [[inner, outer], [inner_next, outer_next]]);
+            gain += self.change(instance, removed, added);
+            removed.into_iter().for_each(|edge| record(edge, &mut self.removed, &mut self.added));
+            added.into_iter().for_each(|edge| record(edge, &mut self.added, &mut self.removed));
+            self.unite(parent, [inner, outer]);
+        }
+        Some(gain)
+    }
+
+    /// Returns the gain.
+    fn change(&mut self, instance: &Instance, removed: impl IntoIterator<Item = Edge>, added: impl IntoIterator<Item = Edge>) -> i64 {
+        let mut gain = 0;
+        for [a, b] in removed {
+            self.links.part(a, b);
+            gain += instance.cost(a, b);
+        }
+        for [a, b] in added {
+            let cost = instance.cost(a, b);
+            self.links.join(a, b);
+            gain -= cost;
+            for node in [a, b] {
+                self.longest[node as usize] = self.longest[node as usize].max(cost as f32);
+                self.changed.push(node);
             }
         }
-        let sum =
-            |edges: &[Edge]| edges.iter().fold(0i64, |sum, &[a, b]| sum.saturating_add(instance.cost(a, b)));
-        sum(&self.removed) - sum(&self.added)
+        gain
     }
 
-    pub fn undo(&mut self, parent: &Links) {
-        for &node in self.removed.iter().chain(&self.added).flatten() {
-            self.links.0[node as usize] = parent.of(node);
+    pub fn undo(&mut self, parent: &Member) {
+        for node in self.changed.drain(..) {
+            self.links.0[node as usize] = parent.links.of(node);
+            self.longest[node as usize] = parent.longest[node as usize];
         }
     }
 
-    fn stretch_at(&self, index: u32) -> u32 {
-        self.cuts.partition_point(|&cut| cut <= index) as u32 - 1
+    fn subtour_of(&mut self, parent: &Cycle, node: u32) -> usize {
+        let index = parent.index[node as usize];
+        self.owner(self.cuts.partition_point(|&cut| cut <= index) as u32 - 1) as usize
     }
 
     fn stretch(&self, number: usize) -> Range<usize> {
@@ -69,7 +96,7 @@ impl Child {
 
     /// Notes an edge, and returns whether it joins two subtours.
     fn unite(&mut self, parent: &Cycle, edge: Edge) -> bool {
-        let [a, b] = edge.map(|node| self.owner(self.stretch_at(parent.index[node as usize])) as usize);
+        let (a, b) = (self.subtour_of(parent, edge[0]), self.subtour_of(parent, edge[1]));
         if a != b {
             self.owners[a] = b as u32;
             self.sizes[b] += self.sizes[a];
@@ -95,7 +122,10 @@ impl Child {
         self.sizes.len() - joins - usize::from(wrap)
     }
 
-    fn join_smallest(&mut self, instance: &Instance, parent: &Cycle) -> bool {
+    /// Two edges whose exchange joins the smallest subtour to another: a node and its neighbour inside it, and
+    /// then a node and its neighbour outside.
+    #[inline(never)]
+    fn exchange_for_smallest(&mut self, instance: &Instance, parent: &Cycle, ceiling: i64) -> Option<[u32; 4]> {
         let subtours = (0..self.owners.len() as u32).filter(|&it| self.owners[it as usize] == it);
         let smallest = subtours.min_by_key(|&it| self.sizes[it as usize]).unwrap_or(0);
         self.inside.clear();
@@ -105,50 +135,50 @@ impl Child {
             }
         }
         self.inside.iter().for_each(|&node| self.is_inside[node as usize] = true);
-        let exchange = self.cheapest_exchange(instance);
+        let exchange = self.cheapest_exchange(instance, ceiling);
         self.inside.iter().for_each(|&node| self.is_inside[node as usize] = false);
-        let Some((_, [inner, inner_next, outer, outer_next])) = exchange else { return false };
-        for [a, b] in [[inner, inner_next], [outer, outer_next]] {
-            self.links.part(a, b);
-            record([a, b], &mut self.removed, &mut self.added);
-        }
-        for [a, b] in [[inner, outer], [inner_next, outer_next]] {
-            self.links.join(a, b);
-            record([a, b], &mut self.added, &mut self.removed);
-        }
-        self.unite(parent, [inner, outer])
+        exchange
     }
 
-    fn cheapest_exchange(&self, instance: &Instance) -> Option<Exchange> {
-        let mut best: Option<Exchange> = None;
-        let consider = |best: &mut Option<Exchange>, inner: u32, outer: u32, cost: i64| {
-            let edges = |node| self.links.of(node).map(|next| (next, instance.cost(node, next)));
-            let outer_edges = edges(outer);
-            for (inner_next, inner_cost) in edges(inner).into_iter().filter(|edge| edge.1 >= 0) {
-                for (outer_next, outer_cost) in outer_edges.into_iter().filter(|edge| edge.1 >= 0) {
-                    let (rise, least) =
-                        (cost - inner_cost - outer_cost, best.map_or(i64::MAX, |best| best.0));
-                    if rise < least && rise + instance.cost(inner_next, outer_next) < least {
-                        *best = Some((
-                            rise + instance.cost(inner_next, outer_next),
-                            [inner, inner_next, outer, outer_next],
-                        ));
-                    }
-                }
-            }
-        };
+    /// The cheapest exchange that adds less than `ceiling`.
+    #[inline(never)]
+    fn cheapest_exchange(&self, instance: &Instance, ceiling: i64) -> Option<[u32; 4]> {
+        let (mut best, mut has_outside) = ((ceiling, None), false);
         for &inner in &self.inside {
             for outer in instance.neighbors.of(inner).iter().filter(|it| !self.is_inside[it.node as usize]) {
-                consider(&mut best, inner, outer.node, outer.cost);
+                has_outside = true;
+                // Each exchange is met from both of its new edges, so this may be taken for the cheaper.
+                let most_removed = self.longest[inner as usize] + self.longest[outer.node as usize];
+                if ((2 * outer.cost - best.0) as f32) < most_removed {
+                    self.consider(instance, [inner, outer.node], outer.cost, &mut best);
+                }
             }
         }
         // A cluster whose neighbours are all its own.
-        for &inner in self.inside.iter().take(if best.is_none() { 6 } else { 0 }) {
+        for &inner in self.inside.iter().take(if has_outside { 0 } else { 6 }) {
             for outer in (0..instance.nodes as u32).filter(|&node| !self.is_inside[node as usize]) {
-                consider(&mut best, inner, outer, instance.cost(inner, outer));
+                self.consider(instance, [inner, outer], instance.cost(inner, outer), &mut best);
             }
         }
-        best
+        best.1
+    }
+
+    #[inline(never)]
+    fn consider(&self, instance: &Instance, [inner, outer]: Edge, cost: i64, best: &mut (i64, Option<[u32; 4]>)) {
+        let [one, other] = self.links.of(outer);
+        let outer_edges = [(one, instance.cost(outer, one)), (other, instance.cost(outer, other))];
+        for inner_next in self.links.of(inner) {
+            let inner_cost = instance.cost(inner, inner_next);
+            for (outer_next, outer_cost) in outer_edges {
+                let rise = cost - inner_cost - outer_cost;
+                if inner_cost.min(outer_cost) >= 0 && rise < best.0 {
+                    let rise = rise + instance.cost(inner_next, outer_next);
+                    if rise < best.0 {
+                        *best = (rise, Some([inner, inner_next, outer, outer_next]));
+                    }
+                }
+            }
+        }
     }
 }
 

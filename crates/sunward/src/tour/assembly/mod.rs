@@ -23,11 +23,18 @@ use crate::pool::Pool;
 pub(super) struct Member {
     pub cycle: Cycle,
     links: Links,
+    /// For each node, the cost of its longer edge.
+    longest: Vec<f32>,
     length: i64,
 }
 
+fn longest_at(instance: &Instance, links: &Links, node: u32) -> f32 {
+    let [one, other] = links.of(node);
+    instance.cost(node, one).max(instance.cost(node, other)) as f32
+}
+
 /// What a member takes for each node.
-pub(super) const BYTES_PER_NODE: usize = 16;
+pub(super) const BYTES_PER_NODE: usize = 20;
 
 type Edge = [u32; 2];
 
@@ -40,6 +47,7 @@ pub(super) struct Assembly<'a> {
     n_log_n: Vec<f64>,
     scratch: Pool<(Rings, Child)>,
     children: usize,
+    ring: usize, slack: f64, k: f64,
 }
 
 impl<'a> Assembly<'a> {
@@ -50,7 +58,7 @@ impl<'a> Assembly<'a> {
             meter,
             counts: vec![Vec::new(); instance.nodes],
             n_log_n,
-            scratch: Pool::default(),
+            scratch: Pool::default(), ring: knob("RING", 1e9) as usize, slack: knob("SLACK", 0.5), k: knob("K", 1.0),
             children: knob("KIDS", 30.0) as usize,
         }
     }
@@ -92,7 +100,9 @@ impl Breeding for Assembly<'_> {
         let mut improver = Improver::new(self.instance, start, knob("DEPTH", 1.0) as usize);
         improver.descend(improver.cycle.order.clone(), self.meter);
         let cycle = improver.cycle;
-        Arc::new(Member { links: cycle.links(), length: self.instance.length(&cycle.order), cycle })
+        let links = cycle.links();
+        let longest = (0..self.instance.nodes as u32).map(|node| longest_at(self.instance, &links, node)).collect();
+        Arc::new(Member { links, longest, length: self.instance.length(&cycle.order), cycle })
     }
 
     fn cost(&self, member: &Arc<Member>) -> f64 {
@@ -104,9 +114,12 @@ impl Breeding for Assembly<'_> {
         let (rings, child) = &mut *scratch;
         rings.find([&first.links, &second.links], self.children, random);
         child.links.0.clone_from(&first.links.0);
+        child.longest.clone_from(&first.longest);
+        child.k = self.k;
+        let slack = self.slack * first.length as f64 / self.instance.nodes as f64;
         let (mut best, mut best_score) = (None, 0.0);
-        for ring in rings.iter() {
-            let gain = child.assemble(self.instance, &first.cycle, ring);
+        for ring in rings.iter().filter(|ring| ring.len() <= self.ring) {
+            let gain = child.assemble(self.instance, &first.cycle, ring, slack).unwrap_or(0);
             // A copy of the second parent would add nothing.
             if gain > 0 && first.length - gain != second.length {
                 let score = gain as f64 / self.diversity_lost(child).max(1e-9);
@@ -114,13 +127,17 @@ impl Breeding for Assembly<'_> {
                     (best, best_score) = (Some(ring), score);
                 }
             }
-            child.undo(&first.links);
+            child.undo(first);
         }
-        let Some(ring) = best else { return Arc::clone(first) };
-        let length = first.length - child.assemble(self.instance, &first.cycle, ring);
+        let Some(gain) = best.and_then(|ring| child.assemble(self.instance, &first.cycle, ring, slack)) else {
+            return Arc::clone(first);
+        };
+        for node in child.changed.drain(..) {
+            child.longest[node as usize] = longest_at(self.instance, &child.links, node);
+        }
         let mut order = Vec::with_capacity(self.instance.nodes);
         order.extend(child.links.walk(0));
-        Arc::new(Member { cycle: Cycle::new(order), links: child.links.clone(), length })
+        Arc::new(Member { cycle: Cycle::new(order), links: child.links.clone(), longest: child.longest.clone(), length: first.length - gain })
     }
 
     fn note_change(&mut self, left: Option<&Arc<Member>>, joined: Option<&Arc<Member>>) {

@@ -11,8 +11,9 @@ pub(super) struct Rings {
     /// Each ring's nodes, from an edge of the first tour on.
     nodes: Vec<u32>,
     ends: Vec<usize>,
-    /// Two bits for each tour, for the node's edges that a walk has taken.
-    taken: Vec<u8>,
+    /// For each node, two bits for each tour: its edges that the other tour lacks and no walk has taken.
+    open: Vec<u8>,
+    starts: Vec<u32>,
     path: Vec<u32>,
     /// Where a node is on the path, at an even and at an odd index.
     on_path: Vec<[u32; 2]>,
@@ -24,45 +25,49 @@ impl Rings {
         starts.zip(&self.ends).map(|(&start, &end)| &self.nodes[start..end])
     }
 
-    /// Finds about `wanted` random rings, or all that there are.
+    /// Finds `wanted` random rings, or all that there are.
     pub fn find(&mut self, tours: [&Links; 2], wanted: usize, random: &mut Random) {
-        let count = tours[0].0.len() as u32;
+        let count = tours[0].0.len();
         self.nodes.clear();
         self.ends.clear();
-        self.taken.clear();
-        self.taken.resize(count as usize, 0);
-        self.on_path.resize(count as usize, [NONE; 2]);
-        while self.ends.len() < wanted {
-            let from = random.random_range(0..count);
-            let Some(start) = (from..count).chain(0..from).find(|&node| self.open_edges(tours, 0, node) != 0)
-            else {
-                break;
-            };
-            self.walk(tours, start, random);
+        self.open.clear();
+        self.open.extend(tours[0].0.iter().zip(&tours[1].0).map(|(&[a, b], &[c, d])| {
+            let lacks = |next: u32, one: u32, other: u32| u8::from((next != one) & (next != other));
+            lacks(a, c, d) | lacks(b, c, d) << 1 | lacks(c, a, b) << 2 | lacks(d, a, b) << 3
+        }));
+        self.on_path.resize(count, [NONE; 2]);
+        self.starts.resize(count, 0);
+        let mut left = 0;
+        for (node, &open) in (0..).zip(&self.open) {
+            self.starts[left] = node;
+            left += usize::from(open != 0);
+        }
+        while self.ends.len() < wanted && left > 0 {
+            let drawn = random.random_range(0..left);
+            let start = self.starts[drawn];
+            if self.open[start as usize] == 0 {
+                left -= 1;
+                self.starts[drawn] = self.starts[left];
+            } else {
+                self.walk(tours, start, wanted, random);
+            }
         }
     }
 
-    /// A bit for each of a node's two edges in one tour that the other lacks and no walk has taken.
-    #[inline]
-    fn open_edges(&self, tours: [&Links; 2], side: usize, node: u32) -> u8 {
-        let [one, other] = tours[side].of(node).map(|next| u8::from(!tours[1 - side].has(node, next)));
-        (one | other << 1) & !(self.taken[node as usize] >> (2 * side))
-    }
-
-    /// Walks until it is back at the start, and cuts off each ring that it closes on the way. Every node has as
+    /// Walks until it is back at the start or has enough, and cuts off each ring that it closes on the way. Every node has as
     /// many open edges in one tour as in the other, so it cannot get stuck.
-    fn walk(&mut self, tours: [&Links; 2], start: u32, random: &mut Random) {
+    fn walk(&mut self, tours: [&Links; 2], start: u32, wanted: usize, random: &mut Random) {
         self.path.push(start);
         self.on_path[start as usize][0] = 0;
         loop {
             let (side, node) = ((self.path.len() - 1) % 2, self.path[self.path.len() - 1]);
-            let slot = match self.open_edges(tours, side, node) {
+            let slot = match self.open[node as usize] >> (2 * side) & 3 {
                 3 => usize::from(random.random::<bool>()),
                 open => usize::from(open == 2),
             };
             let next = tours[side].of(node)[slot];
-            self.taken[node as usize] |= 1 << (2 * side + slot);
-            self.taken[next as usize] |= 1 << (2 * side + usize::from(tours[side].of(next)[0] != node));
+            self.open[node as usize] ^= 1 << (2 * side + slot);
+            self.open[next as usize] ^= 1 << (2 * side + usize::from(tours[side].of(next)[0] != node));
             let earlier = &mut self.on_path[next as usize][1 - side];
             if *earlier == NONE {
                 *earlier = self.path.len() as u32;
@@ -73,11 +78,11 @@ impl Rings {
             self.nodes.extend(&self.path[from + from % 2..]);
             self.nodes.extend((from % 2 == 1).then_some(next));
             self.ends.push(self.nodes.len());
-            let kept = if from == 0 { 0 } else { from + 1 };
+            let kept = if from == 0 || self.ends.len() == wanted { 0 } else { from + 1 };
             for (index, node) in (kept..).zip(self.path.drain(kept..)) {
                 self.on_path[node as usize][index % 2] = NONE;
             }
-            if from == 0 {
+            if kept == 0 {
                 return;
             }
         }
