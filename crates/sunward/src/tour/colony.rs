@@ -3,10 +3,13 @@
 use rand::Rng;
 
 use super::cycle::Cycle;
-use super::improve::{Improver, knob};
+use super::improve::Improver;
 use super::instance::Instance;
 use crate::limits::Meter;
 use crate::optimize::{Construction, Random};
+
+/// The depth of each ant's local search.
+const STEPS: usize = 5;
 
 #[derive(Clone)]
 pub(super) struct Ant {
@@ -29,7 +32,7 @@ impl<'a> Colony<'a> {
             instance.neighbors.all.iter().map(|it| it.cost).filter(|&cost| cost > 0).collect();
         let middle = costs.len() / 2;
         let typical = if costs.is_empty() { 1 } else { *costs.select_nth_unstable(middle).1 };
-        Self { instance, meter, padding: typical as f64 * knob("PAD", 0.25) }
+        Self { instance, meter, padding: typical as f64 / 4.0 }
     }
 
     fn enter(&self, ant: &mut Ant, entry: u32) {
@@ -87,7 +90,7 @@ impl Construction for Colony<'_> {
                 .is_none_or(|leader| ![[before, after], [after, before]].contains(&leader.cycle.beside(node)))
         };
         let new: Vec<u32> = cycle.order.iter().copied().filter(is_new).collect();
-        let mut improver = Improver::new(self.instance, cycle, knob("DEPTH", 5.0) as usize);
+        let mut improver = Improver::new(self.instance, cycle, STEPS);
         improver.descend(new, self.meter);
         ant.cycle = improver.cycle;
     }

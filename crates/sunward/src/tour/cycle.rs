@@ -39,7 +39,6 @@ impl Links {
         self.0[node as usize]
     }
 
-
     #[inline]
     fn replace(&mut self, node: u32, old: u32, new: u32) {
         let links = &mut self.0[node as usize];

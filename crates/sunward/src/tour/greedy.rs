@@ -10,12 +10,12 @@ use crate::optimize::Random;
 /// Takes the cheapest edges that keep a tour possible, and then joins the fragments, nearest next. Each cost is
 /// first raised by a random share of itself, up to `noise`.
 pub(super) fn tour(instance: &Instance, noise: f32, random: &mut Random) -> Cycle {
-    let drop = super::improve::knob("DROP", 8.0) as u32;
+    let one_in = (instance.nodes as u32 / 4).clamp(3, 30);
     let mut edges: Vec<(u32, [u32; 2])> = Vec::new();
     for from in 0..instance.nodes as u32 {
         for to in instance.neighbors.of(from).iter().take(6).filter(|to| from < to.node) {
             // Leaving some out varies the tours even where costs differ too much for noise to reorder them.
-            if noise > 0.0 && random.random_ratio(1, drop) {
+            if noise > 0.0 && random.random_ratio(1, one_in) {
                 continue;
             }
             let cost = (to.cost + 1) as f32 * (1.0 + noise * random.random::<f32>());

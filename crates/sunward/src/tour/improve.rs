@@ -12,10 +12,6 @@ use super::cycle::Cycle;
 use super::instance::Instance;
 use crate::limits::Meter;
 
-pub(super) fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
-}
-
 /// The ranks at which a step cuts the chain.
 #[derive(Clone, Copy)]
 enum Cuts {

@@ -66,25 +66,38 @@ fn scale_for<W: Cost>(longest_leg: f64, count: usize) -> f64 {
 impl Instance {
     pub fn new<W: Cost>(stops: &Stops<W>, shape: Shape, meter: &Meter) -> Result<Self, Reason> {
         let (count, is_directed) = (stops.count(), !stops.is_symmetric());
-        let (places, tree) = (count + usize::from(shape.is_open), match &*stops.costs {
-            Costs::Points(metric, points) => Some(KdTree::new(metric.flatten(points))),
-            Costs::Matrix(_) => None,
-        });
-        let order: Vec<u32> = tree.as_ref().map_or_else(|| (0..count as u32).collect(), |tree| tree.points.iter().map(|point| point.1).collect());
-        let place_of = |stop: Option<usize>| order.iter().position(|&it| shape.is_open && Some(it as usize) == stop);
-        let [start, end] = [shape.start, shape.end].map(|stop| place_of(stop).map_or(NONE, |place| place as u32));
+        let (places, tree) = (
+            count + usize::from(shape.is_open),
+            match &*stops.costs {
+                Costs::Points(metric, points) => Some(KdTree::new(metric.flatten(points))),
+                Costs::Matrix(_) => None,
+            },
+        );
+        let order: Vec<u32> = tree.as_ref().map_or_else(
+            || (0..count as u32).collect(),
+            |tree| tree.points.iter().map(|point| point.1).collect(),
+        );
+        let place_of =
+            |stop: Option<usize>| order.iter().position(|&it| shape.is_open && Some(it as usize) == stop);
+        let [start, end] =
+            [shape.start, shape.end].map(|stop| place_of(stop).map_or(NONE, |place| place as u32));
         let depot = Depot { place: if shape.is_open { count as u32 } else { NONE }, start, end, is_directed };
         let (legs, scale, offset) = match &*stops.costs {
             Costs::Matrix(cells) => {
                 let longest = cells.iter().filter(|&&cell| cell != W::UNREACHED).map(|cell| cell.to_f64());
                 let scale = scale_for::<W>(longest.fold(0.0, f64::max), count);
-                let scaled = |&cell: &W| if cell == W::UNREACHED { MISSING } else { (cell.to_f64() * scale) as i64 };
+                let scaled =
+                    |&cell: &W| if cell == W::UNREACHED { MISSING } else { (cell.to_f64() * scale) as i64 };
                 let mut matrix = Vec::with_capacity(places * places);
                 for (from, row) in (0..).zip(cells.chunks(count)) {
                     meter.interruption()?;
-                    matrix.extend(row.iter().map(scaled).chain(shape.is_open.then(|| depot.cost(from, depot.place))));
+                    matrix.extend(
+                        row.iter().map(scaled).chain(shape.is_open.then(|| depot.cost(from, depot.place))),
+                    );
                 }
-                matrix.extend((0..places as u32).filter(|_| shape.is_open).map(|to| depot.cost(depot.place, to)));
+                matrix.extend(
+                    (0..places as u32).filter(|_| shape.is_open).map(|to| depot.cost(depot.place, to)),
+                );
                 let offset = if is_directed { reduce(&mut matrix, places, meter)? } else { 0 };
                 (Legs::Matrix(matrix, places), scale, offset)
             }
@@ -147,7 +160,10 @@ impl Instance {
 
     /// For an open tour, the nodes that follow each other in every order: the end, the depot and the start.
     pub fn bridge(&self) -> Vec<u32> {
-        [self.depot.end, self.depot.place, self.depot.start].into_iter().flat_map(|place| self.nodes_of(place)).collect()
+        [self.depot.end, self.depot.place, self.depot.start]
+            .into_iter()
+            .flat_map(|place| self.nodes_of(place))
+            .collect()
     }
 
     /// The edges that every tour has.
@@ -179,7 +195,8 @@ impl Instance {
         if let Some(depot) = places.iter().position(|&place| place == self.depot.place) {
             places.rotate_left(depot + 1);
             places.pop();
-            if !self.is_directed && (places[0] == self.depot.end || places.last() == Some(&self.depot.start)) {
+            if !self.is_directed && (places[0] == self.depot.end || places.last() == Some(&self.depot.start))
+            {
                 places.reverse();
             }
         }

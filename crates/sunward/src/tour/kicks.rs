@@ -5,9 +5,12 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::cycle::Links;
-use super::improve::{Improver, knob};
+use super::improve::Improver;
 use super::instance::Instance;
 use crate::optimize::{Neighborhood, Random};
+
+/// The steps of the random walk from one of a kick's cuts to the next.
+const WALK: usize = 40;
 
 #[derive(Clone)]
 pub(super) struct State {
@@ -26,13 +29,12 @@ pub(super) struct Kicks<'a> {
     instance: &'a Instance,
     improver: Improver<'a>,
     moves: u64,
-    walk: usize,
 }
 
 impl<'a> Kicks<'a> {
     pub fn new(instance: &'a Instance, improver: Improver<'a>) -> (Self, State) {
         let state = State { links: improver.cycle.links(), moves: 0 };
-        (Self { instance, improver, moves: 0, walk: knob("WALK", 25.0) as usize }, state)
+        (Self { instance, improver, moves: 0 }, state)
     }
 
     /// Four different nodes near each other, whose edges to the next may be cut, in the cycle's order.
@@ -40,7 +42,7 @@ impl<'a> Kicks<'a> {
         let cycle = &self.improver.cycle;
         let mut node = random.random_range(0..self.instance.nodes as u32);
         let mut cuts = [(); 4].map(|()| {
-            for _ in 0..self.walk {
+            for _ in 0..WALK {
                 // Tour edges too, or a walk could never leave a tight cluster.
                 node = match self.instance.neighbors.of(node).choose(random) {
                     Some(neighbor) if random.random_ratio(3, 4) => neighbor.node,

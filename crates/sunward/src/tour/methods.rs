@@ -2,7 +2,7 @@
 
 use super::assembly::{Assembly, BYTES_PER_NODE};
 use super::colony::Colony;
-use super::improve::{Improver, knob};
+use super::improve::Improver;
 use super::instance::Instance;
 use super::kicks::Kicks;
 use super::{Method, greedy};
@@ -12,6 +12,10 @@ use crate::{Event, Observer};
 
 /// Without a memory limit, a population and its children stay within this.
 const POPULATION_BYTES: usize = 320 << 20;
+const FIRST_POPULATION: usize = 12;
+const LARGEST_POPULATION: usize = 300;
+/// The depth of the local search after a kick.
+const ANNEALING_STEPS: usize = 25;
 
 /// Passes on the costs of improvements, whatever the optimiser's states are.
 struct Costs<F>(F);
@@ -28,14 +32,14 @@ fn as_order<S>(outcome: Optimized<S>, order: impl FnOnce(S) -> Vec<u32>) -> Opti
     Ok(outcome?.map(|Solution { best, cost, history }| Solution { best: order(best), cost, history }))
 }
 
-/// The genetic search wins once a population of a few dozen can converge. The threads are left out of this, so
-/// that a budget of steps gives the same tour on any machine.
+/// The genetic search wins once its first population can converge, which takes about this much time or this many
+/// steps. Threads are left out, so that a budget of steps gives the same tour on any machine.
 pub(super) fn choose(instance: &Instance, meter: &Meter) -> Method {
     let nodes = instance.nodes as f64;
     let has_time =
-        meter.time_left().is_none_or(|time| time.as_secs_f64() >= nodes * nodes * knob("CH", 1e-7));
-    let has_steps = meter.expansions_left() as f64 >= 10.0 * nodes;
-    if has_time && has_steps && most_members(instance, meter) >= 40 {
+        meter.time_left().is_none_or(|time| time.as_secs_f64() >= nodes * (nodes * 2e-8).max(5e-5));
+    let has_steps = meter.expansions_left() as f64 >= nodes.max(1000.0);
+    if has_time && has_steps && most_members(instance, meter) >= 2 * FIRST_POPULATION {
         Method::Genetic
     } else {
         Method::Anneal
@@ -44,7 +48,7 @@ pub(super) fn choose(instance: &Instance, meter: &Meter) -> Method {
 
 fn most_members(instance: &Instance, meter: &Meter) -> usize {
     (meter.max_memory().min(POPULATION_BYTES) / (2 * BYTES_PER_NODE * instance.nodes))
-        .clamp(2, knob("MOST", 300.0) as usize)
+        .clamp(2, LARGEST_POPULATION)
 }
 
 /// The best closed order of nodes that the method finds within what is left of the limits.
@@ -58,30 +62,25 @@ pub(super) fn run(
     let observer = Costs(improved);
     match method {
         Method::Ants => {
-            let ants = Ants::new(Colony::new(instance, meter))
-                .colony(knob("ANTS", 16.0) as usize)
-                .evaporation(knob("EVAP", 0.2))
-                .deviations(knob("DEV", 10.0))
-                .patience(knob("PAT", 200.0) as usize);
+            let ants = Ants::new(Colony::new(instance, meter)).evaporation(0.2).deviations(10.0);
             let outcome = ants.good_enough(0.0).limits(meter.remaining()).with_observer(observer).run(random);
             as_order(outcome, |ant| ant.cycle.order)
         }
         Method::Genetic => {
             let most = most_members(instance, meter);
             let genetic = Genetic::new(Assembly::new(instance, meter, most))
-                .population(most.min(knob("FIRST", 12.0) as usize), most)
-                .patience(knob("PAT", 5.0) as usize)
+                .population(most.min(FIRST_POPULATION), most)
+                .patience(5)
                 .agreement(3);
             let outcome =
                 genetic.good_enough(0.0).limits(meter.remaining()).with_observer(observer).run(random);
             as_order(outcome, |member| member.cycle.order.clone())
         }
         _ => {
-            let mut improver =
-                Improver::new(instance, greedy::tour(instance, 0.0, random), knob("DEPTH", 8.0) as usize);
+            let mut improver = Improver::new(instance, greedy::tour(instance, 0.0, random), ANNEALING_STEPS);
             improver.descend(0..instance.nodes as u32, meter);
             let (kicks, start) = Kicks::new(instance, improver);
-            let annealing = Annealing::new(kicks, start).acceptance(knob("A0", 0.1), knob("A1", 0.005));
+            let annealing = Annealing::new(kicks, start).acceptance(0.2, 0.01);
             let outcome =
                 annealing.good_enough(0.0).limits(meter.remaining()).with_observer(observer).run(random);
             as_order(outcome, |state| state.links.walk(0).collect())

@@ -212,7 +212,7 @@ impl<W: Cost> TourQuery<W> {
         let instance = Instance::new(stops, shape, &meter)?;
         let method =
             if self.method == Method::Auto { methods::choose(&instance, &meter) } else { self.method };
-        
+
         let mut report = |cost| instance.in_units(cost).into_iter().for_each(&mut *improved);
         let outcome = methods::run(method, &instance, &meter, &mut seeded(self.seed), &mut report)?;
 

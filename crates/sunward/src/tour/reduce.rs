@@ -21,12 +21,18 @@ pub(super) fn reduce(cells: &mut [i64], count: usize, meter: &Meter) -> Result<i
     };
     let [of_rows, of_columns] = amounts(count, cost, meter)?;
     for (cells, of_row) in cells.chunks_mut(count).zip(&of_rows) {
-        for (cell, of_column) in cells.iter_mut().zip(&of_columns).filter(|(cell, _)| (0..MISSING).contains(*cell)) {
+        for (cell, of_column) in
+            cells.iter_mut().zip(&of_columns).filter(|(cell, _)| (0..MISSING).contains(*cell))
+        {
             *cell = (*cell - of_row - of_column).clamp(0, MISSING);
         }
     }
     // A fixed leg counts as 0 before and after, so its amounts are not taken off.
-    let fixed = cells.iter().enumerate().filter(|(_, cell)| **cell < 0).map(|(at, _)| of_rows[at / count] + of_columns[at % count]);
+    let fixed = cells
+        .iter()
+        .enumerate()
+        .filter(|(_, cell)| **cell < 0)
+        .map(|(at, _)| of_rows[at / count] + of_columns[at % count]);
     Ok(of_rows.iter().chain(&of_columns).sum::<i64>() - fixed.sum::<i64>())
 }
 
@@ -36,7 +42,10 @@ fn amounts(count: usize, cost: impl Fn(usize, usize) -> i64, meter: &Meter) -> R
     for (row, of_row) in of_rows.iter_mut().enumerate() {
         meter.interruption()?;
         *of_row = (0..count).map(|column| cost(row, column)).min().unwrap_or(0);
-        of_columns.iter_mut().enumerate().for_each(|(column, least)| *least = (cost(row, column) - *of_row).min(*least));
+        of_columns
+            .iter_mut()
+            .enumerate()
+            .for_each(|(column, least)| *least = (cost(row, column) - *of_row).min(*least));
     }
     let (mut row_of, mut work) = (vec![None; count], 0);
     for first in 0..count {

@@ -13,7 +13,6 @@ pub(super) struct Child {
     pub longest: Vec<f32>,
     pub added: Vec<Edge>,
     pub removed: Vec<Edge>,
-    pub k: f64,
     /// The nodes whose links may differ from the parent's.
     pub changed: Vec<u32>,
     /// The indices at which the parent's array falls into stretches, with 0 and its length.
@@ -28,8 +27,8 @@ pub(super) struct Child {
 
 impl Child {
     /// Changes `links` from the parent's to the child's, and returns the length that is saved. It gives up once
-    /// that is unlikely to be more than 0.
-    pub fn assemble(&mut self, instance: &Instance, parent: &Cycle, ring: &[u32], slack: f64) -> Option<i64> {
+    /// that cannot be more than 0 unless the remaining joins each gain more than `slack`.
+    pub fn assemble(&mut self, instance: &Instance, parent: &Cycle, ring: &[u32], slack: i64) -> Option<i64> {
         self.removed.clear();
         self.added.clear();
         let removed = ring.chunks_exact(2).map(|pair| [pair[0], pair[1]]);
@@ -39,10 +38,14 @@ impl Child {
         let mut gain = self.change(instance, removed, added);
         self.is_inside.resize(instance.nodes, false);
         for later_joins in (0..self.find_subtours(parent) as i64 - 1).rev() {
-            let ceiling = gain + (later_joins as f64 * slack) as i64;
-            if ceiling < (-slack * self.k) as i64 { return None; }
-            let [inner, inner_next, outer, outer_next] = self.exchange_for_smallest(instance, parent, ceiling)?;
-            let (removed, added) = ([[inner, inner_next], [outer, outer_next]], [[inner, outer], [inner_next, outer_next]]);
+            let ceiling = gain + later_joins * slack;
+            if ceiling < -slack {
+                return None;
+            }
+            let [inner, inner_next, outer, outer_next] =
+                self.exchange_for_smallest(instance, parent, ceiling)?;
+            let (removed, added) =
+                ([[inner, inner_next], [outer, outer_next]], [[inner, outer], [inner_next, outer_next]]);
             gain += self.change(instance, removed, added);
             removed.into_iter().for_each(|edge| record(edge, &mut self.removed, &mut self.added));
             added.into_iter().for_each(|edge| record(edge, &mut self.added, &mut self.removed));
@@ -52,7 +55,12 @@ impl Child {
     }
 
     /// Returns the gain.
-    fn change(&mut self, instance: &Instance, removed: impl IntoIterator<Item = Edge>, added: impl IntoIterator<Item = Edge>) -> i64 {
+    fn change(
+        &mut self,
+        instance: &Instance,
+        removed: impl IntoIterator<Item = Edge>,
+        added: impl IntoIterator<Item = Edge>,
+    ) -> i64 {
         let mut gain = 0;
         for [a, b] in removed {
             self.links.part(a, b);
@@ -124,8 +132,12 @@ impl Child {
 
     /// Two edges whose exchange joins the smallest subtour to another: a node and its neighbour inside it, and
     /// then a node and its neighbour outside.
-    #[inline(never)]
-    fn exchange_for_smallest(&mut self, instance: &Instance, parent: &Cycle, ceiling: i64) -> Option<[u32; 4]> {
+    fn exchange_for_smallest(
+        &mut self,
+        instance: &Instance,
+        parent: &Cycle,
+        ceiling: i64,
+    ) -> Option<[u32; 4]> {
         let subtours = (0..self.owners.len() as u32).filter(|&it| self.owners[it as usize] == it);
         let smallest = subtours.min_by_key(|&it| self.sizes[it as usize]).unwrap_or(0);
         self.inside.clear();
@@ -141,7 +153,6 @@ impl Child {
     }
 
     /// The cheapest exchange that adds less than `ceiling`.
-    #[inline(never)]
     fn cheapest_exchange(&self, instance: &Instance, ceiling: i64) -> Option<[u32; 4]> {
         let (mut best, mut has_outside) = ((ceiling, None), false);
         for &inner in &self.inside {
@@ -164,7 +175,13 @@ impl Child {
     }
 
     #[inline(never)]
-    fn consider(&self, instance: &Instance, [inner, outer]: Edge, cost: i64, best: &mut (i64, Option<[u32; 4]>)) {
+    fn consider(
+        &self,
+        instance: &Instance,
+        [inner, outer]: Edge,
+        cost: i64,
+        best: &mut (i64, Option<[u32; 4]>),
+    ) {
         let [one, other] = self.links.of(outer);
         let outer_edges = [(one, instance.cost(outer, one)), (other, instance.cost(outer, other))];
         for inner_next in self.links.of(inner) {

@@ -14,11 +14,20 @@ use rings::Rings;
 
 use super::cycle::{Cycle, Links};
 use super::greedy;
-use super::improve::{Improver, knob};
+use super::improve::Improver;
 use super::instance::Instance;
 use crate::limits::Meter;
 use crate::optimize::{Breeding, Random};
 use crate::pool::Pool;
+
+/// How many children of two parents are compared.
+const CHILDREN: usize = 30;
+/// Longer rings leave many subtours to join, and seldom give the best child.
+const LONGEST_RING: usize = 200;
+/// What joining two subtours is hoped to gain at most, in mean edges.
+const SLACK: f64 = 0.25;
+/// The depth of the first members' local search.
+const STEPS: usize = 3;
 
 pub(super) struct Member {
     pub cycle: Cycle,
@@ -46,21 +55,12 @@ pub(super) struct Assembly<'a> {
     /// `n ln n`, as far as there have been members.
     n_log_n: Vec<f64>,
     scratch: Pool<(Rings, Child)>,
-    children: usize,
-    ring: usize, slack: f64, k: f64,
 }
 
 impl<'a> Assembly<'a> {
     pub fn new(instance: &'a Instance, meter: &'a Meter, most_members: usize) -> Self {
         let n_log_n = (0..most_members + 2).map(|n| n as f64 * (n.max(1) as f64).ln()).collect();
-        Self {
-            instance,
-            meter,
-            counts: vec![Vec::new(); instance.nodes],
-            n_log_n,
-            scratch: Pool::default(), ring: knob("RING", 1e9) as usize, slack: knob("SLACK", 0.5), k: knob("K", 1.0),
-            children: knob("KIDS", 30.0) as usize,
-        }
+        Self { instance, meter, counts: vec![Vec::new(); instance.nodes], n_log_n, scratch: Pool::default() }
     }
 
     fn count(&self, [a, b]: Edge) -> usize {
@@ -96,12 +96,13 @@ impl Breeding for Assembly<'_> {
     type Genome = Arc<Member>;
 
     fn create(&self, random: &mut Random) -> Arc<Member> {
-        let start = greedy::tour(self.instance, knob("NOISE", 1.0) as f32, random);
-        let mut improver = Improver::new(self.instance, start, knob("DEPTH", 1.0) as usize);
+        let start = greedy::tour(self.instance, 0.5, random);
+        let mut improver = Improver::new(self.instance, start, STEPS);
         improver.descend(improver.cycle.order.clone(), self.meter);
         let cycle = improver.cycle;
         let links = cycle.links();
-        let longest = (0..self.instance.nodes as u32).map(|node| longest_at(self.instance, &links, node)).collect();
+        let longest =
+            (0..self.instance.nodes as u32).map(|node| longest_at(self.instance, &links, node)).collect();
         Arc::new(Member { links, longest, length: self.instance.length(&cycle.order), cycle })
     }
 
@@ -112,13 +113,12 @@ impl Breeding for Assembly<'_> {
     fn cross(&self, first: &Arc<Member>, second: &Arc<Member>, random: &mut Random) -> Arc<Member> {
         let mut scratch = self.scratch.lease();
         let (rings, child) = &mut *scratch;
-        rings.find([&first.links, &second.links], self.children, random);
+        rings.find([&first.links, &second.links], CHILDREN, random);
         child.links.0.clone_from(&first.links.0);
         child.longest.clone_from(&first.longest);
-        child.k = self.k;
-        let slack = self.slack * first.length as f64 / self.instance.nodes as f64;
+        let slack = (SLACK * first.length as f64 / self.instance.nodes as f64) as i64;
         let (mut best, mut best_score) = (None, 0.0);
-        for ring in rings.iter().filter(|ring| ring.len() <= self.ring) {
+        for ring in rings.iter().filter(|ring| ring.len() <= LONGEST_RING) {
             let gain = child.assemble(self.instance, &first.cycle, ring, slack).unwrap_or(0);
             // A copy of the second parent would add nothing.
             if gain > 0 && first.length - gain != second.length {
@@ -129,7 +129,8 @@ impl Breeding for Assembly<'_> {
             }
             child.undo(first);
         }
-        let Some(gain) = best.and_then(|ring| child.assemble(self.instance, &first.cycle, ring, slack)) else {
+        let Some(gain) = best.and_then(|ring| child.assemble(self.instance, &first.cycle, ring, slack))
+        else {
             return Arc::clone(first);
         };
         for node in child.changed.drain(..) {
@@ -137,7 +138,12 @@ impl Breeding for Assembly<'_> {
         }
         let mut order = Vec::with_capacity(self.instance.nodes);
         order.extend(child.links.walk(0));
-        Arc::new(Member { cycle: Cycle::new(order), links: child.links.clone(), longest: child.longest.clone(), length: first.length - gain })
+        Arc::new(Member {
+            cycle: Cycle::new(order),
+            links: child.links.clone(),
+            longest: child.longest.clone(),
+            length: first.length - gain,
+        })
     }
 
     fn note_change(&mut self, left: Option<&Arc<Member>>, joined: Option<&Arc<Member>>) {
