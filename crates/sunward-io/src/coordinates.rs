@@ -58,16 +58,7 @@ pub fn read_coordinates(source: Source<'_>, names: &Names, degrees: bool) -> Res
 impl Placing<'_> {
     fn place(&mut self, name: &str, position: [&str; 2], lines: &Lines<'_>) -> Result<(), Error> {
         let Some(node) = self.names.find(name).filter(|_| position != ["", ""]) else { return Ok(()) };
-        let [x, y] = position.map(|text| {
-            let number = self.numbers.float(&text.replace('−', "-"), lines.number());
-            number.ok_or_else(|| {
-                lines.error(format_args!(
-                    "the coordinate {} is not a number; write it like -12.5",
-                    quoted(text)
-                ))
-            })
-        });
-        match (&mut self.positions[node.index()], [x?, y?]) {
+        match (&mut self.positions[node.index()], self.numbers.position(position, lines)?) {
             (Some((earlier, line)), position) if *earlier != position => {
                 Err(lines
                     .error(format_args!("{} has another position on line {line}; remove one", quoted(name))))

@@ -3,6 +3,7 @@
 use sunward::graph::{Direction, Edge, Graph, MAX_EDGES, MAX_NODES, Names, NodeId};
 
 use crate::number::Weight;
+use crate::packing::Packing;
 use crate::{AnyGraph, Error};
 
 /// How many more nodes than its edges can touch a file may claim. Each takes memory on that claim alone.
@@ -26,55 +27,30 @@ pub(crate) fn check_size(nodes: u64, edges: u64) -> Result<(), String> {
 
 #[derive(Debug, Default)]
 pub(crate) struct Edges {
-    /// Each weight is an integer, or the bits of a float once `first_float` is set.
+    /// Each weight is as `packing` stores it.
     pub list: Vec<Edge<u64>>,
-    first_float: Option<u64>,
-    /// The line of the first integer that a float would round.
-    first_inexact: Option<u64>,
+    packing: Packing,
 }
 
 impl Edges {
     #[inline]
     pub fn push(&mut self, from: u32, to: u32, weight: Weight, line: u64) {
-        let weight = match weight {
-            Weight::Integer(integer) => {
-                if integer >> 53 != 0 && integer as f64 as u128 != u128::from(integer) {
-                    self.first_inexact.get_or_insert(line);
-                }
-                if self.first_float.is_some() { (integer as f64).to_bits() } else { integer }
-            }
-            Weight::Float(float) => {
-                if self.first_float.is_none() {
-                    self.first_float = Some(line);
-                    self.list.iter_mut().for_each(|edge| edge.weight = (edge.weight as f64).to_bits());
-                }
-                float.to_bits()
-            }
-        };
+        let weight = self.packing.pack(weight, line, self.list.iter_mut().map(|edge| &mut edge.weight));
         self.list.push(Edge { from: NodeId::new(from), to: NodeId::new(to), weight });
     }
 
     /// Makes every edge cost 1.
     pub fn forget_weights(&mut self) {
         self.list.iter_mut().for_each(|edge| edge.weight = 1);
-        (self.first_float, self.first_inexact) = (None, None);
+        self.packing = Packing::default();
     }
 
     pub fn into_graph(self, names: Names, direction: Direction, file: &str) -> Result<AnyGraph, Error> {
-        let graph = match (self.first_float, self.first_inexact) {
-            (None, _) => Graph::new(names, self.list, direction).map(AnyGraph::Integer),
-            (Some(_), None) => {
-                let as_float = |Edge { from, to, weight }| Edge { from, to, weight: f64::from_bits(weight) };
-                Graph::new(names, self.list.into_iter().map(as_float).collect(), direction)
-                    .map(AnyGraph::Float)
-            }
-            (Some(float), Some(inexact)) => {
-                let message = format!(
-                    "this weight is too large to stay exact beside the fractional one on line {float}; \
-                     make all weights whole, or write this one like 1.5e18"
-                );
-                return Err(Error::new(file, Some(inexact), message));
-            }
+        let graph = if self.packing.holds_floats(file)? {
+            let as_float = |Edge { from, to, weight }| Edge { from, to, weight: f64::from_bits(weight) };
+            Graph::new(names, self.list.into_iter().map(as_float).collect(), direction).map(AnyGraph::Float)
+        } else {
+            Graph::new(names, self.list, direction).map(AnyGraph::Integer)
         };
         graph.map_err(|error| Error::new(file, None, error))
     }

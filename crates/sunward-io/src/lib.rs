@@ -29,6 +29,7 @@ mod map;
 mod matrix_market;
 mod node_lists;
 mod number;
+mod packing;
 mod prepared;
 mod queries;
 mod scenario;

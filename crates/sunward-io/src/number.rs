@@ -30,6 +30,11 @@ pub(crate) fn is_amount(text: &str) -> bool {
     text.trim_start_matches(['$', '€', '£']).starts_with(|c: char| c.is_ascii_digit()) || is_numeric(text)
 }
 
+/// Whether the fields are 0, 1, 2 and so on, or likewise from `first`.
+pub(crate) fn counts_up<'a>(fields: impl Iterator<Item = &'a str>, first: u64) -> bool {
+    fields.zip(first..).all(|(field, number)| field.parse() == Ok(number))
+}
+
 /// Reads one file's numbers, and sees that they agree on what a comma means.
 #[derive(Debug, Default)]
 pub(crate) struct Numbers {
@@ -60,6 +65,16 @@ impl Numbers {
             after.len() != 3 || !(1..=3).contains(&digits.len()) || digits.starts_with('0');
         self.comma.get_or_insert_with(|| (line, text.to_owned()));
         Some(value)
+    }
+
+    /// Two coordinates on the current line.
+    pub fn position(&mut self, texts: [&str; 2], lines: &Lines<'_>) -> Result<[f64; 2], Error> {
+        let [x, y] = texts.map(|text| {
+            self.float(&text.replace('−', "-"), lines.number()).ok_or_else(|| {
+                lines.error(format_args!("the coordinate {} is not a number; write it like -12.5", quoted(text)))
+            })
+        });
+        Ok([x?, y?])
     }
 
     #[inline]

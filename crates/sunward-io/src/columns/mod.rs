@@ -11,14 +11,16 @@ use crate::table::{Row, find_column};
 
 pub(crate) const NODE_NAMES: &[&str] =
     &["node", "nodes", "id", "nodeid", "osmid", "stop", "stops", "name", "label", "code", "vertex"];
-pub(crate) const LONGITUDE_NAMES: &[&str] = &["lon", "lng", "long", "longitude"];
-pub(crate) const LATITUDE_NAMES: &[&str] = &["lat", "latitude"];
+pub(crate) const LONGITUDE_NAMES: &[&str] = &["lon", "lng", "long", "longitude", "stoplon"];
+pub(crate) const LATITUDE_NAMES: &[&str] = &["lat", "latitude", "stoplat"];
+const X_NAMES: &[&str] = &["x", "xcoord", "xcoordinate", "coordx", "easting"];
+const Y_NAMES: &[&str] = &["y", "ycoord", "ycoordinate", "coordy", "northing"];
 
 /// The columns of a header that hold longitude and latitude, or else x and y.
 pub(crate) fn position_columns(header: &Row) -> Option<([usize; 2], Surface)> {
     let both = |x, y| Some([find_column(header, x)?, find_column(header, y)?]);
     let earth = both(LONGITUDE_NAMES, LATITUDE_NAMES).map(|columns| (columns, Surface::Earth));
-    earth.or_else(|| Some((both(&["x"], &["y"])?, Surface::Plane)))
+    earth.or_else(|| Some((both(X_NAMES, Y_NAMES)?, Surface::Plane)))
 }
 
 /// The words of a name such as `from_stop_id`, `FromStopID` or `Length (m)`, in lower case.

@@ -11,7 +11,7 @@ use super::text::Text;
 use super::{MapFile, MapFormat, Zero};
 use crate::Error;
 use crate::error::quoted;
-use crate::number::Numbers;
+use crate::number::{Numbers, counts_up};
 use crate::table::{DELIMITERS, Row, Separator};
 
 const LEGEND: &str = "write a cost, or #, x or inf for a wall";
@@ -113,11 +113,6 @@ fn is_heading(row: &Row, width: usize) -> bool {
         && is_varied
         && !is_row
         && (2 * cells < count || (row.len() != width && !fields.take(1).all(is_cell)))
-}
-
-/// Whether the fields are 0, 1, 2 and so on, or likewise from `first`.
-fn counts_up<'a>(fields: impl Iterator<Item = &'a str>, first: u64) -> bool {
-    fields.zip(first..).all(|(field, number)| field.parse() == Ok(number))
 }
 
 /// What stands round the cells.

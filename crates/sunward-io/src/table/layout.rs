@@ -15,7 +15,7 @@ pub(super) struct Layout {
 }
 
 /// The text of a comment line.
-pub(super) fn comment(line: &str) -> Option<&str> {
+pub(crate) fn comment(line: &str) -> Option<&str> {
     line.trim_start().strip_prefix(['#', '%'])
 }
 

@@ -5,7 +5,8 @@ mod layout;
 mod row;
 mod title;
 
-use layout::{Layout, SAMPLE_LINES, comment};
+pub(crate) use layout::comment;
+use layout::{Layout, SAMPLE_LINES};
 pub(crate) use row::{DELIMITERS, Row, Separator};
 pub(crate) use title::names_a_node;
 
@@ -21,7 +22,7 @@ const MOST_JOINED_LINES: usize = 100;
 
 pub(crate) struct Table<'a> {
     pub lines: Lines<'a>,
-    separator: Separator,
+    pub separator: Separator,
     pub header: Option<Row>,
     pub header_line: u64,
     /// The rows above the header, each with its line.
@@ -97,8 +98,9 @@ impl<'a> Table<'a> {
             // Editors turn some tabs into spaces.
             let spaced = self.separator == Separator::Byte(b'\t') && !line.trim().contains('\t');
             let one_column = self.header.as_ref().is_some_and(|header| header.len() == 1);
-            if !self.row.split(line, if spaced && !one_column { Separator::Spaces } else { self.separator }) {
-                self.join_quoted_lines()?;
+            let separator = if spaced && !one_column { Separator::Spaces } else { self.separator };
+            if !self.row.split(line, separator) {
+                join_quoted_lines(&mut self.row, &mut self.lines, self.separator)?;
             }
             // Joining two exports repeats the header.
             let repeats_header = self.header.as_ref().is_some_and(|header| header.iter().eq(self.row.iter()));
@@ -122,23 +124,6 @@ impl<'a> Table<'a> {
                 .error(format_args!("{} may be a comment or a row; {remedy}", quoted(&*line))));
         }
         Ok(())
-    }
-
-    fn join_quoted_lines(&mut self) -> Result<(), Error> {
-        let (first, mut joined) = (self.lines.number(), text(&self.lines)?.to_owned());
-        for _ in 0..MOST_JOINED_LINES {
-            if !self.lines.advance()? {
-                break;
-            }
-            joined.push('\n');
-            joined.push_str(text(&self.lines)?);
-            if self.row.split(&joined, self.separator) {
-                return Ok(());
-            }
-        }
-        Err(self
-            .lines
-            .error_at(first, "a double quote is never closed; close it, or double it inside a quoted name"))
     }
 
     /// The column that `choice` names, or numbers from 1.
@@ -165,6 +150,22 @@ impl<'a> Table<'a> {
         let named = self.header.as_ref().map(|header| header.get(column)).filter(|name| !name.is_empty());
         named.map_or_else(|| (column + 1).to_string(), str::to_owned)
     }
+}
+
+/// Completes a row whose line, the current one, ends inside quotes.
+pub(crate) fn join_quoted_lines(row: &mut Row, lines: &mut Lines<'_>, separator: Separator) -> Result<(), Error> {
+    let (first, mut joined) = (lines.number(), text(lines)?.to_owned());
+    for _ in 0..MOST_JOINED_LINES {
+        if !lines.advance()? {
+            break;
+        }
+        joined.push('\n');
+        joined.push_str(text(lines)?);
+        if row.split(&joined, separator) {
+            return Ok(());
+        }
+    }
+    Err(lines.error_at(first, "a double quote is never closed; close it, or double it inside a quoted name"))
 }
 
 pub(crate) fn text<'a>(lines: &'a Lines<'_>) -> Result<&'a str, Error> {
