@@ -34,6 +34,7 @@ mod prepared;
 mod queries;
 mod scenario;
 mod source;
+mod stops;
 mod table;
 mod table_cache;
 
@@ -48,6 +49,7 @@ pub use node_lists::{read_closures, read_nodes};
 pub use queries::read_queries;
 pub use scenario::{Trip, read_scenario};
 pub use source::Source;
+pub use stops::{AnyStops, StopsFile, StopsFormat, StopsOptions, is_stops, read_stops, write_tour};
 pub use table_cache::{CacheEvent, TableCache};
 
 /// Runs the manual's Rust examples as doctests.

@@ -71,7 +71,10 @@ impl Numbers {
     pub fn position(&mut self, texts: [&str; 2], lines: &Lines<'_>) -> Result<[f64; 2], Error> {
         let [x, y] = texts.map(|text| {
             self.float(&text.replace('−', "-"), lines.number()).ok_or_else(|| {
-                lines.error(format_args!("the coordinate {} is not a number; write it like -12.5", quoted(text)))
+                lines.error(format_args!(
+                    "the coordinate {} is not a number; write it like -12.5",
+                    quoted(text)
+                ))
             })
         });
         Ok([x?, y?])

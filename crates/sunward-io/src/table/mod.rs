@@ -153,7 +153,11 @@ impl<'a> Table<'a> {
 }
 
 /// Completes a row whose line, the current one, ends inside quotes.
-pub(crate) fn join_quoted_lines(row: &mut Row, lines: &mut Lines<'_>, separator: Separator) -> Result<(), Error> {
+pub(crate) fn join_quoted_lines(
+    row: &mut Row,
+    lines: &mut Lines<'_>,
+    separator: Separator,
+) -> Result<(), Error> {
     let (first, mut joined) = (lines.number(), text(lines)?.to_owned());
     for _ in 0..MOST_JOINED_LINES {
         if !lines.advance()? {

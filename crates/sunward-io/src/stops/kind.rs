@@ -1,0 +1,121 @@
+//! Telling the formats of stops apart by a file's beginning.
+
+use sunward::graph::Surface;
+
+use super::matrix::{Head, Layout};
+use super::{StopsFormat, points, tsplib};
+use crate::columns::{has_usual_ends, position_columns};
+use crate::lines::Lines;
+use crate::number::{counts_up, is_numeric};
+use crate::table::{Row, Table};
+use crate::{Error, Source, dimacs, graphml, matrix_market, prepared};
+
+/// Holds several rows of the widest matrix.
+const SAMPLE_BYTES: usize = 2 << 20;
+
+const IS_GRAPH: &str = "this is a graph; list the nodes to visit in a file, and give it with --stops";
+const IS_EITHER: &str =
+    "this could be points or a distance matrix; say which with --format points or --format matrix";
+const IS_NEITHER: &str = "there are no stops here; give a TSPLIB file, a table with the columns x and y or lat and lon, \
+                          a square matrix of costs, or a graph with --stops";
+
+pub(super) enum Kind {
+    Tsplib,
+    Points,
+    Matrix(Layout),
+}
+
+fn beginning(source: &mut Source<'_>) -> Result<Lines<'static>, Error> {
+    Lines::open(source.sample(SAMPLE_BYTES)?)
+}
+
+impl Kind {
+    pub fn of(source: &mut Source<'_>, asked: Option<StopsFormat>) -> Result<Self, Error> {
+        let lines = beginning(source)?;
+        if prepared::recognises(source)? {
+            return Err(lines.file_error(IS_GRAPH));
+        }
+        match asked {
+            Some(StopsFormat::Tsplib) => Ok(Self::Tsplib),
+            Some(StopsFormat::Points) => Ok(Self::Points),
+            Some(StopsFormat::Matrix) => {
+                let layout = Layout::of(&Head::of(|| beginning(source))?)?;
+                layout.map(Self::Matrix).ok_or_else(|| lines.file_error(IS_NEITHER))
+            }
+            None if tsplib::recognises(&lines) => Ok(Self::Tsplib),
+            None if graphml::recognises(&lines) || matrix_market::recognises(&lines) => {
+                Err(lines.file_error(IS_GRAPH))
+            }
+            None => Self::of_table(source, lines),
+        }
+    }
+
+    fn of_table(source: &mut Source<'_>, lines: Lines<'_>) -> Result<Self, Error> {
+        let is_dimacs = dimacs::recognises(&lines);
+        let mut table = points::open(lines)?;
+        let head = Head::of(|| beginning(source))?;
+        let layout = match (Layout::of(&head), &table.header) {
+            // Stops may be called x and y.
+            (Ok(Some(layout)), Some(header)) if layout.names_agree => {
+                return match header.get(0) {
+                    "" => Ok(Self::Matrix(layout)),
+                    _ => Err(table.lines.file_error(IS_EITHER)),
+                };
+            }
+            (_, Some(_)) => return Ok(Self::Points),
+            (layout, None) => layout?,
+        };
+        let doubt = match layout {
+            Some(layout) if layout.names_agree || layout.has_empty_diagonal => {
+                return Ok(Self::Matrix(layout));
+            }
+            _ if is_dimacs || head.rows().next().is_some_and(has_usual_ends) || lists_edges(&head) => {
+                IS_GRAPH
+            }
+            Some(layout) if !(2..=3).contains(&layout.width()) || layout.has_empty_corner => {
+                return Ok(Self::Matrix(layout));
+            }
+            Some(layout) if layout.rows_seen == layout.count => IS_EITHER,
+            Some(layout) if layout.count == 3 && !are_numbered_points(&head) => {
+                "these rows could be points, edges or part of a matrix; for points add --format points, and for a \
+                 graph list the nodes to visit with --stops"
+            }
+            Some(_) => return Ok(Self::Points),
+            // Text in the wrong encoding has a better message of its own.
+            None => table.advance().map(|_| IS_NEITHER)?,
+        };
+        Err(table.lines.file_error(doubt))
+    }
+}
+
+/// Whether most rows are two names and perhaps a weight.
+fn lists_edges(head: &Head) -> bool {
+    let is_edge = |row: &&Row| {
+        !row.iter().take(2).any(is_numeric) && (row.len() == 2 || (row.len() == 3 && is_numeric(row.get(2))))
+    };
+    2 * head.rows().filter(is_edge).count() > head.rows().count()
+}
+
+/// Whether rows of three numbers are `NUMBER X Y`. In a list of edges, the second is a node's number too.
+fn are_numbered_points(head: &Head) -> bool {
+    let rows = head.rows().filter(|row| is_numeric(row.get(0)));
+    let is_node = |row: &Row| row.get(1).parse().is_ok_and(|node: usize| node <= head.rows().count() + 1);
+    (0..2).any(|first| counts_up(rows.clone().map(|row| row.get(0)), first)) && !rows.clone().all(is_node)
+}
+
+/// Whether the file could not be meant as a graph or a map.
+pub(super) fn is_plain(source: &mut Source<'_>) -> Result<bool, Error> {
+    // `x y` alone may be an edge.
+    let names_points = |table: Table<'_>| {
+        table.header.is_some_and(|header| {
+            let is_earth = position_columns(&header).is_some_and(|(_, surface)| surface == Surface::Earth);
+            (is_earth || header.len() > 2) && !has_usual_ends(&header)
+        })
+    };
+    Ok(match Kind::of(source, None) {
+        Ok(Kind::Tsplib) => true,
+        Ok(Kind::Points) => points::open(beginning(source)?).is_ok_and(names_points),
+        Ok(Kind::Matrix(layout)) => layout.names_agree && layout.has_empty_diagonal,
+        Err(_) => false,
+    })
+}

@@ -1,0 +1,119 @@
+//! A square table with the cost from each row's stop to each column's.
+
+mod layout;
+mod rows;
+
+pub(super) use layout::Layout;
+pub(super) use rows::Head;
+use sunward::graph::Names;
+
+use super::cells::{Cells, check_size};
+use super::roll::{Roll, or_numbered};
+use super::{StopsFile, StopsFormat};
+use crate::Error;
+use crate::error::quoted;
+use crate::lines::Lines;
+use crate::number::Numbers;
+use crate::table::{Row, Separator};
+
+const SQUARE: &str =
+    "a matrix has a row and a column for each stop, and points need the columns x and y, or lat and lon";
+
+/// A name without the apostrophe that keeps it text in a spreadsheet. `'s-Hertogenbosch` needs none, so keeps its own.
+fn unescaped(field: &str) -> &str {
+    let is_plain_text = |name: &str| {
+        name.starts_with(char::is_alphabetic)
+            && !name.contains(|c: char| c.is_ascii_digit())
+            && name.to_lowercase().parse::<bool>().is_err()
+    };
+    field.strip_prefix('\'').filter(|name| !is_plain_text(name)).unwrap_or(field)
+}
+
+fn column_names(header: &[String]) -> Result<Names, String> {
+    let mut names = Names::new();
+    for (index, name) in header.iter().map(|field| unescaped(field)).enumerate() {
+        match names.insert(name).map_err(|error| error.to_string())? {
+            _ if name.is_empty() => return Err(format!("stop {} has no name; give it one", index + 1)),
+            earlier if earlier.index() < index => {
+                return Err(format!("two columns are named {}; rename or remove one", quoted(name)));
+            }
+            _ => {}
+        }
+    }
+    Ok(names)
+}
+
+pub(super) fn read(mut lines: Lines<'_>, layout: &Layout) -> Result<StopsFile, Error> {
+    let &Layout { separator, indent, has_labels, first_line, count, .. } = layout;
+    check_size(count).map_err(|cause| lines.error_at(first_line, cause))?;
+    let columns = (layout.header.as_ref())
+        .map(|(line, header)| column_names(header).map_err(|cause| lines.error_at(*line, cause)))
+        .transpose()?;
+    let mut cells = Cells::new(Numbers::expecting_decimal_commas(separator == Separator::Byte(b';')));
+    let (mut row, mut roll, mut own_columns) = (Row::default(), Roll::default(), Vec::new());
+    while rows::advance(&mut row, &mut lines, separator)? {
+        if lines.number() < first_line || rows::is_remark(&row) {
+            continue;
+        }
+        if own_columns.len() == count {
+            return Err(lines.error(format_args!(
+                "this is row {} of a matrix with {count} columns; {SQUARE}",
+                count + 1
+            )));
+        }
+        let name = unescaped(row.get(indent));
+        if has_labels {
+            roll.add(name, &lines)?;
+        }
+        let own_column = match columns.as_ref().filter(|_| has_labels).map(|columns| columns.find(name)) {
+            None => own_columns.len(),
+            Some(Some(column)) => column.index(),
+            Some(None) => {
+                return Err(lines
+                    .error(format_args!("no column is named {}, as this row is; {SQUARE}", quoted(name))));
+            }
+        };
+        read_costs(&row, layout, own_column, lines.number(), &mut cells)
+            .map_err(|cause| lines.error(cause))?;
+        own_columns.push(own_column);
+    }
+    if own_columns.len() < count {
+        let rows = own_columns.len();
+        return Err(lines.file_error(format_args!("there are {count} columns but {rows} rows; {SQUARE}")));
+    }
+    Ok(StopsFile {
+        stops: cells.into_stops(count, |from, to| from * count + own_columns[to], &lines)?,
+        names: or_numbered(roll.into_names().or(columns), count, &lines)?,
+        format: StopsFormat::Matrix,
+        coordinates: None,
+    })
+}
+
+/// Returns the cause of a fault.
+fn read_costs(
+    row: &Row,
+    layout: &Layout,
+    own_column: usize,
+    line: u64,
+    cells: &mut Cells,
+) -> Result<(), String> {
+    let (left, count) = (layout.indent + usize::from(layout.has_labels), layout.count);
+    if row.len() > left + count || row.iter().take(layout.indent).any(|field| !field.is_empty()) {
+        return Err(format!(
+            "this row has more than the {count} costs expected; put a value that holds the separator in double quotes"
+        ));
+    }
+    for column in 0..count {
+        let field = left + column + 1;
+        match row.get(left + column) {
+            _ if column == own_column => cells.skip(),
+            text if rows::is_mark(text) => {
+                return Err(format!(
+                    "field {field} has no cost; give one for each direction, or inf where there is no way"
+                ));
+            }
+            text => cells.push(text, line).map_err(|cause| format!("in field {field}, {cause}"))?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! A matrix's rows, and what their fields may be.
+//!
+//! `Table` does not serve here: a name may begin with `#`, and a row may be longer than its sample.
+
+use crate::Error;
+use crate::lines::Lines;
+use crate::number::is_numeric;
+use crate::stops::cells::means_no_way;
+use crate::table::{DELIMITERS, Row, Separator, comment, join_quoted_lines, text};
+
+/// How many rows show a matrix's layout, its title included.
+const HEAD_ROWS: usize = 40;
+
+pub(super) fn is_cost(field: &str) -> bool {
+    is_numeric(field) || means_no_way(field)
+}
+
+/// What people write on the diagonal in place of a cost.
+pub(super) fn is_mark(field: &str) -> bool {
+    ["", "-", "--", "–", "—", "x", "*", "na", "n/a", "nan"]
+        .iter()
+        .any(|mark| field.eq_ignore_ascii_case(mark))
+}
+
+pub(super) fn is_cell(field: &str) -> bool {
+    is_cost(field) || is_mark(field)
+}
+
+/// Whether the fields are mostly cells, after one that may be a name.
+pub(super) fn is_data<'a>(fields: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let others = fields.clone().skip(1).filter(|field| !is_cell(field)).count();
+    fields.clone().any(is_cost) && 2 * others < fields.count()
+}
+
+/// `#1,0,5` is a row.
+pub(super) fn is_remark(row: &Row) -> bool {
+    comment(row.get(0)).is_some_and(|rest| rest.is_empty() || row.len() == 1 || !is_data(row.iter()))
+}
+
+/// Moves to the next row that is not blank. Returns whether there is one.
+pub(super) fn advance(row: &mut Row, lines: &mut Lines<'_>, separator: Separator) -> Result<bool, Error> {
+    while lines.advance()? {
+        let line = text(lines)?;
+        if !row.split(line, separator) && comment(line).is_none() {
+            join_quoted_lines(row, lines, separator)?;
+        }
+        if row.len() > 0 {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// A file's first rows.
+pub(in crate::stops) struct Head {
+    pub(super) file: String,
+    pub(super) separator: Separator,
+    /// Each with the line that it ends on.
+    pub(super) rows: Vec<(u64, Row)>,
+}
+
+impl Head {
+    /// Splits by the separator that makes the most cells. `open` starts the file afresh.
+    pub fn of<'a>(mut open: impl FnMut() -> Result<Lines<'a>, Error>) -> Result<Self, Error> {
+        let mut best = Self::split(open()?, Separator::Spaces);
+        for byte in DELIMITERS.into_iter().rev() {
+            best = std::cmp::max_by_key(best, Self::split(open()?, Separator::Byte(byte)), Self::fit);
+        }
+        Ok(best)
+    }
+
+    fn split(mut lines: Lines<'_>, separator: Separator) -> Self {
+        let (mut rows, mut row) = (Vec::new(), Row::default());
+        // A fault is reported when the whole file is read.
+        while rows.len() < HEAD_ROWS && advance(&mut row, &mut lines, separator) == Ok(true) {
+            rows.push((lines.number(), row.clone()));
+        }
+        Self { file: lines.file().to_owned(), separator, rows }
+    }
+
+    /// The costs that end rows, as names may hold numbers too; and then the rows that are split at all.
+    fn fit(&self) -> (usize, usize) {
+        let last_costs = |row: &Row| {
+            let fields = (0..row.len()).rev().map(|column| row.get(column));
+            fields.take_while(|field| is_cell(field)).filter(|field| is_cost(field)).count()
+        };
+        (self.rows().map(last_costs).sum(), self.rows().filter(|row| row.len() > 1).count())
+    }
+
+    /// The rows that are not remarks.
+    pub fn rows(&self) -> impl Iterator<Item = &Row> + Clone {
+        self.rows.iter().map(|(_, row)| row).filter(|row| !is_remark(row))
+    }
+}
