@@ -9,6 +9,7 @@ mod measure;
 mod prepared;
 mod puzzles;
 mod shapes;
+mod tours;
 
 use std::path::{Path, PathBuf};
 
@@ -24,6 +25,9 @@ const SUITES: &[(&str, bool, Suite)] = &[
     ("hard-puzzles", true, puzzles::hard),
     ("grids", true, grids::run),
     ("large-grid", true, grids::large),
+    ("tours", true, tours::run),
+    ("tour-methods", true, tours::methods),
+    ("large-tours", true, tours::large),
 ];
 
 fn main() -> anyhow::Result<()> {
@@ -38,6 +42,7 @@ fn main() -> anyhow::Result<()> {
         ([prepared::GROWTH_PROBE, side], _) => return prepared::growth_probe(side),
         ([puzzles::MEMORY_PROBE], Some(data)) => return puzzles::memory_probe(data),
         ([grids::MEMORY_PROBE], Some(data)) => return grids::memory_probe(data),
+        ([tours::MEMORY_PROBE, file, seed], Some(data)) => return tours::memory_probe(data, file, seed),
         _ => {}
     }
     let names: Vec<&str> = SUITES.iter().map(|suite| suite.0).collect();

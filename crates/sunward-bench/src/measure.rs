@@ -40,7 +40,7 @@ pub fn heading() {
     println!("| work | ours | peer | ratio | target |\n|---|---|---|---|---|");
 }
 
-fn verdict(met: bool) -> &'static str {
+pub fn verdict(met: bool) -> &'static str {
     if met { "met" } else { "MISSED" }
 }
 
