@@ -56,10 +56,12 @@ impl Kind {
         let head = Head::of(|| beginning(source))?;
         let layout = match (Layout::of(&head), &table.header) {
             // Stops may be called x and y.
-            (Ok(Some(layout)), Some(header)) if layout.names_agree => {
-                return match header.get(0) {
-                    "" => Ok(Self::Matrix(layout)),
-                    _ => Err(table.lines.file_error(IS_EITHER)),
+            (Ok(Some(layout)), Some(_)) if layout.names_agree && layout.rows_seen > 1 => {
+                let is_plain = layout.has_empty_corner || layout.rows_seen > 2;
+                return if is_plain {
+                    Ok(Self::Matrix(layout))
+                } else {
+                    Err(table.lines.file_error(IS_EITHER))
                 };
             }
             (_, Some(_)) => return Ok(Self::Points),
@@ -82,7 +84,9 @@ impl Kind {
             }
             Some(_) => return Ok(Self::Points),
             // Text in the wrong encoding has a better message of its own.
-            None => table.advance().map(|_| IS_NEITHER)?,
+            None => {
+                (0..=head.rows().count()).try_for_each(|_| table.advance().map(drop)).map(|()| IS_NEITHER)?
+            }
         };
         Err(table.lines.file_error(doubt))
     }

@@ -66,6 +66,18 @@ fn name_column(table: &Table<'_>, header: &Row, position: [usize; 2]) -> Option<
     called.or_else(|| (0..header.len()).find(could_name))
 }
 
+/// Whether the last position is a spreadsheet's sum of the others. A stop may be called Total too.
+fn is_total(name: &str, positions: &[[f64; 2]]) -> bool {
+    let [others @ .., last] = positions else { return false };
+    let is_sum = |axis: usize| {
+        let sum: f64 = others.iter().map(|position| position[axis]).sum();
+        (sum - last[axis]).abs() <= 1e-3 * sum.abs()
+    };
+    ["total", "totals", "sum", "grand total"].iter().any(|word| name.eq_ignore_ascii_case(word))
+        && others.len() > 1
+        && (0..2).all(is_sum)
+}
+
 pub(super) fn read(lines: Lines<'_>, options: &StopsOptions) -> Result<StopsFile, Error> {
     let mut table = open(lines)?;
     if !table.advance()? {
@@ -105,6 +117,9 @@ pub(super) fn read(lines: Lines<'_>, options: &StopsOptions) -> Result<StopsFile
             let advice = "--names chooses another column";
             roll.add(row.get(name), lines)
                 .map_err(|error| if width > 3 { error.and(advice) } else { error })?;
+        }
+        if name.is_some_and(|name| is_total(row.get(name), &positions)) {
+            return Err(lines.error("this row is the total of those above, and no stop; remove it"));
         }
         if !table.advance()? {
             break;

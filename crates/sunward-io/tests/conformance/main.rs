@@ -3,6 +3,7 @@
 mod graphs;
 mod grids;
 mod puzzles;
+mod tours;
 
 use std::path::{Path, PathBuf};
 
@@ -31,7 +32,10 @@ fn rows(path: &Path) -> Vec<Vec<String>> {
 fn main() {
     libtest_mimic::run(
         &Arguments::from_args(),
-        [graphs::trials(), grids::trials(), puzzles::trials()].into_iter().flatten().collect(),
+        [graphs::trials(), grids::trials(), puzzles::trials(), tours::trials()]
+            .into_iter()
+            .flatten()
+            .collect(),
     )
     .exit();
 }

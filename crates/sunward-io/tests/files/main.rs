@@ -10,6 +10,8 @@ mod others;
 mod prepared;
 mod prepared_maps;
 mod puzzles;
+mod stops;
+mod tsplib;
 
 use std::fmt::Display;
 

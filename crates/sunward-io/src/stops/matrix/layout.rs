@@ -2,6 +2,7 @@
 //!
 //! A row that is wrongly taken for a title is not lost quietly, since the rest is then not square.
 
+use super::names::are_alike;
 use super::rows::{Head, is_cell, is_cost, is_data, is_mark, is_remark};
 use crate::Error;
 use crate::number::counts_up;
@@ -43,7 +44,7 @@ impl Line<'_> {
     }
 
     fn has_name_of(&self, row: &Self) -> bool {
-        !row.get(0).is_empty() && self.fields.contains(&row.get(0))
+        !row.get(0).is_empty() && self.fields.iter().any(|field| are_alike(field, row.get(0)))
     }
 }
 
@@ -82,8 +83,9 @@ fn find_names<'a>(
     width: usize,
 ) -> Result<(Option<&'a Line<'a>>, bool, usize), &'static str> {
     let first = body[0];
-    if let Some(header) = above.iter().rfind(|line| line.fields.len() + 1 >= width && line.has_name_of(first))
-    {
+    let headers = above.iter().filter(|line| line.fields.len() + 1 >= width && line.has_name_of(first));
+    let fit = |line: &&Line<'_>| (body.iter().filter(|row| line.has_name_of(row)).count(), !line.is_remark);
+    if let Some(header) = headers.max_by_key(fit) {
         return Ok((Some(header), true, 0));
     }
     if let Some(second) = body.get(1)
@@ -136,7 +138,7 @@ impl Layout {
         });
         let count = names.map_or(width - left, <[_]>::len);
         let own_column = |(index, line): (usize, &&Line<'_>)| match names.filter(|_| has_labels) {
-            Some(names) => names.iter().position(|&name| name == line.get(0)),
+            Some(names) => names.iter().position(|name| are_alike(name, line.get(0))),
             None => Some(index),
         };
         let is_empty_at_own = |row: (usize, &&Line<'_>)| {

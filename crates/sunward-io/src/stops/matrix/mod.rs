@@ -1,11 +1,12 @@
 //! A square table with the cost from each row's stop to each column's.
 
 mod layout;
+mod names;
 mod rows;
 
 pub(super) use layout::Layout;
+use names::{Columns, unescaped};
 pub(super) use rows::Head;
-use sunward::graph::Names;
 
 use super::cells::{Cells, check_size};
 use super::roll::{Roll, or_numbered};
@@ -19,35 +20,11 @@ use crate::table::{Row, Separator};
 const SQUARE: &str =
     "a matrix has a row and a column for each stop, and points need the columns x and y, or lat and lon";
 
-/// A name without the apostrophe that keeps it text in a spreadsheet. `'s-Hertogenbosch` needs none, so keeps its own.
-fn unescaped(field: &str) -> &str {
-    let is_plain_text = |name: &str| {
-        name.starts_with(char::is_alphabetic)
-            && !name.contains(|c: char| c.is_ascii_digit())
-            && name.to_lowercase().parse::<bool>().is_err()
-    };
-    field.strip_prefix('\'').filter(|name| !is_plain_text(name)).unwrap_or(field)
-}
-
-fn column_names(header: &[String]) -> Result<Names, String> {
-    let mut names = Names::new();
-    for (index, name) in header.iter().map(|field| unescaped(field)).enumerate() {
-        match names.insert(name).map_err(|error| error.to_string())? {
-            _ if name.is_empty() => return Err(format!("stop {} has no name; give it one", index + 1)),
-            earlier if earlier.index() < index => {
-                return Err(format!("two columns are named {}; rename or remove one", quoted(name)));
-            }
-            _ => {}
-        }
-    }
-    Ok(names)
-}
-
 pub(super) fn read(mut lines: Lines<'_>, layout: &Layout) -> Result<StopsFile, Error> {
     let &Layout { separator, indent, has_labels, first_line, count, .. } = layout;
     check_size(count).map_err(|cause| lines.error_at(first_line, cause))?;
-    let columns = (layout.header.as_ref())
-        .map(|(line, header)| column_names(header).map_err(|cause| lines.error_at(*line, cause)))
+    let mut columns = (layout.header.as_ref())
+        .map(|(line, header)| Columns::new(header).map_err(|cause| lines.error_at(*line, cause)))
         .transpose()?;
     let mut cells = Cells::new(Numbers::expecting_decimal_commas(separator == Separator::Byte(b';')));
     let (mut row, mut roll, mut own_columns) = (Row::default(), Roll::default(), Vec::new());
@@ -65,12 +42,13 @@ pub(super) fn read(mut lines: Lines<'_>, layout: &Layout) -> Result<StopsFile, E
         if has_labels {
             roll.add(name, &lines)?;
         }
-        let own_column = match columns.as_ref().filter(|_| has_labels).map(|columns| columns.find(name)) {
+        let own_column = match columns.as_mut().filter(|_| has_labels).map(|columns| columns.claim(name)) {
             None => own_columns.len(),
-            Some(Some(column)) => column.index(),
+            Some(Some(column)) => column,
             Some(None) => {
-                return Err(lines
-                    .error(format_args!("no column is named {}, as this row is; {SQUARE}", quoted(name))));
+                return Err(
+                    lines.error(format_args!("the row {} has no column of its own; {SQUARE}", quoted(name)))
+                );
             }
         };
         read_costs(&row, layout, own_column, lines.number(), &mut cells)
@@ -83,7 +61,7 @@ pub(super) fn read(mut lines: Lines<'_>, layout: &Layout) -> Result<StopsFile, E
     }
     Ok(StopsFile {
         stops: cells.into_stops(count, |from, to| from * count + own_columns[to], &lines)?,
-        names: or_numbered(roll.into_names().or(columns), count, &lines)?,
+        names: or_numbered(roll.into_names().or(columns.map(|columns| columns.names)), count, &lines)?,
         format: StopsFormat::Matrix,
         coordinates: None,
     })
