@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::ensure;
 use bytesize::ByteSize;
 use sunward::Limits;
+use sunward::graph::{Names, NodeId};
 use sunward_io::Source;
 
 use crate::interrupt;
@@ -52,6 +53,13 @@ impl Files {
         let is_taken = path.as_ref() == Path::new("-") && INPUT_IS_TAKEN.swap(true, Ordering::Relaxed);
         ensure!(!is_taken, "two files cannot both be standard input");
         Ok(self.encoding.iter().try_fold(Source::open(path)?, |source, label| source.encoding(label))?)
+    }
+
+    /// Reads a list of nodes that may not be empty.
+    pub fn read_nodes(&self, path: &Path, names: &Names) -> anyhow::Result<Vec<NodeId>> {
+        let nodes = sunward_io::read_nodes(self.open(path)?, names)?;
+        ensure!(!nodes.is_empty(), "{}: there are no nodes; write one a line", path.display());
+        Ok(nodes)
     }
 }
 

@@ -4,8 +4,11 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 use sunward::Graph;
-use sunward::graph::{Direction, IndexSize, Surface};
-use sunward_io::{AnyGraph, Format, GraphFile, GraphOptions, MapFile, MapFormat};
+use sunward::graph::{Coordinates, Direction, IndexSize, Surface};
+use sunward_io::{
+    AnyGraph, AnyStops, Format, GraphFile, GraphOptions, MapFile, MapFormat, StopsFile, StopsFormat,
+    is_stops, read_stops,
+};
 
 use crate::args::Files;
 use crate::map::{GraphOrMap, MapFlags, graph_or_map};
@@ -17,7 +20,7 @@ const EXAMPLES: &str = "Examples:
   sunward info examples/maze.txt
   sunward info flights.csv --coords airports.csv --json";
 
-/// Show how a graph or a map is understood
+/// Show how a graph, a map or a file of stops is understood
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("graph", graph_or_map))]
 pub struct Args {
@@ -40,9 +43,15 @@ type Fact = (&'static str, String, Value);
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let options = GraphOptions::new().unweighted_if_unclear(true);
-    let facts = match args.map.read_either(&args.network, &args.files, options)? {
-        GraphOrMap::Graph(file) => graph_facts(&file),
-        GraphOrMap::Map(map) => map_facts(&map),
+    let mut source = args.files.open(&args.network.graph)?;
+    let facts = match args.network.for_stops() {
+        Ok(options) if !args.map.has_flags() && is_stops(&mut source)? => {
+            stops_facts(&read_stops(source, &options)?)
+        }
+        _ => match args.map.read_either(source, &args.network, &args.files, options)? {
+            GraphOrMap::Graph(file) => graph_facts(&file),
+            GraphOrMap::Map(map) => map_facts(&map),
+        },
     };
     let mut out = io::stdout().lock();
     if args.json {
@@ -111,7 +120,6 @@ fn content<W: Number + Into<Value>>(graph: &Graph<W>, kind: &str) -> Vec<Fact> {
     if directed {
         components += &format!("; {} strongly connected, the largest of {}", strong.0, strong.1);
     }
-    let placed = graph.coordinates().map(|it| (it.surface() == Surface::Earth, it.iter().count()));
     vec![
         (
             "direction",
@@ -133,14 +141,41 @@ fn content<W: Number + Into<Value>>(graph: &Graph<W>, kind: &str) -> Vec<Fact> {
             components,
             json!({ "components": { "weak": weak.0, "largest_weak": weak.1, "strong": strong.0, "largest_strong": strong.1 } }),
         ),
-        (
-            "coordinates",
-            placed.map_or("none".into(), |(degrees, count)| {
-                format!("{} for {count} nodes", if degrees { "longitude and latitude" } else { "x and y" })
-            }),
-            json!({ "coordinates": placed.map(|(degrees, count)| json!({ "degrees": degrees, "nodes": count })) }),
-        ),
+        coordinates_fact(graph.coordinates()),
         index_fact(graph.index_size()),
+    ]
+}
+
+fn coordinates_fact(coordinates: Option<&Coordinates>) -> Fact {
+    let placed = coordinates.map(|it| (it.surface() == Surface::Earth, it.iter().count()));
+    (
+        "coordinates",
+        placed.map_or("none".into(), |(degrees, count)| {
+            format!("{} for {count} nodes", if degrees { "longitude and latitude" } else { "x and y" })
+        }),
+        json!({ "coordinates": placed.map(|(degrees, count)| json!({ "degrees": degrees, "nodes": count })) }),
+    )
+}
+
+fn stops_facts(file: &StopsFile) -> Vec<Fact> {
+    let (words, code) = match file.format {
+        StopsFormat::Tsplib => ("TSPLIB", "tsplib"),
+        StopsFormat::Points => ("table of points", "points"),
+        _ => ("distance matrix", "matrix"),
+    };
+    let (kind, symmetric) = match &file.stops {
+        AnyStops::Integer(stops) => ("integer", stops.is_symmetric()),
+        AnyStops::Float(stops) => ("float", stops.is_symmetric()),
+    };
+    vec![
+        ("format", words.into(), json!({ "format": code })),
+        ("size", format!("{} stops", file.names.len()), json!({ "stops": file.names.len() })),
+        (
+            "costs",
+            format!("{kind}s, {}", if symmetric { "symmetric" } else { "asymmetric" }),
+            json!({ "costs": { "type": kind, "symmetric": symmetric } }),
+        ),
+        coordinates_fact(file.coordinates.as_ref()),
     ]
 }
 

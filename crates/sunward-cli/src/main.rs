@@ -15,6 +15,7 @@ mod puzzle;
 mod report;
 mod route;
 mod sheet;
+mod tour;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -38,6 +39,7 @@ const AFTER_HELP: &str =
 enum Command {
     Route(route::Args),
     Grid(grid::Args),
+    Tour(tour::Args),
     Prepare(prepare::Args),
     Matrix(matrix::Args),
     Info(info::Args),
@@ -49,6 +51,7 @@ fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Route(args) => route::run(&args),
         Command::Grid(args) => grid::run(&args),
+        Command::Tour(args) => tour::run(&args),
         Command::Prepare(args) => prepare::run(&args),
         Command::Matrix(args) => matrix::run(&args),
         Command::Info(args) => info::run(&args),

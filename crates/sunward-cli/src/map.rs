@@ -84,16 +84,19 @@ impl MapFlags {
         Ok(read_map(source, &options)?)
     }
 
+    pub fn has_flags(&self) -> bool {
+        self.format.is_some() || self.zero.is_some() || self.unknown.is_some()
+    }
+
     /// Any of these flags makes the file a map.
     pub fn read_either(
         &self,
+        mut source: Source<'_>,
         network: &Network,
         files: &Files,
         base: GraphOptions,
     ) -> anyhow::Result<GraphOrMap> {
-        let mut source = files.open(&network.graph)?;
-        let is_asked = self.format.is_some() || self.zero.is_some() || self.unknown.is_some();
-        if !is_asked && !is_map(&mut source)? {
+        if !self.has_flags() && !is_map(&mut source)? {
             let graph = network.read_from(source, files, base).map_err(|error| match error.to_string() {
                 doubt if doubt.contains("--source") => {
                     anyhow!("{doubt}; for a map of costs, add --format table")

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::bail;
 use sunward::graph::{Matrix, NodeId};
 use sunward::{Error, Graph, Guarantee};
-use sunward_io::{AnyGraph, read_closures, read_nodes};
+use sunward_io::{AnyGraph, read_closures};
 
 use crate::args::{Shared, check_output};
 use crate::network::Network;
@@ -71,10 +71,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 fn answer<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> {
     let (files, count) = (&args.shared.files, graph.node_count());
     let list = |file: Option<&PathBuf>| match file {
-        Some(file) => match read_nodes(files.open(file)?, graph.names())? {
-            nodes if nodes.is_empty() => bail!("{}: there are no nodes; write one a line", file.display()),
-            nodes => Ok(nodes),
-        },
+        Some(file) => files.read_nodes(file, graph.names()),
         None => Ok((0..count as u32).map(NodeId::new).collect()),
     };
     if count > MOST_UNLISTED && [&args.stops, &args.sources, &args.targets].iter().all(|file| file.is_none())

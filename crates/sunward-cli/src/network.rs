@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use sunward_io::{GraphFile, GraphOptions, Source, read_coordinates, read_graph};
+use sunward_io::{GraphFile, GraphOptions, Source, StopsOptions, read_coordinates, read_graph};
 
 use crate::args::Files;
 
@@ -84,6 +84,17 @@ impl Network {
 
     pub fn has_flags(&self) -> bool {
         self.reading != Reading::default()
+    }
+
+    /// The options for a file of stops, to which only `--degrees` applies.
+    pub fn for_stops(&self) -> anyhow::Result<StopsOptions> {
+        let degrees = self.reading.degrees;
+        ensure!(
+            self.reading == Reading { degrees, ..Reading::default() },
+            "{}: flags such as --weight and --undirected are for a graph, whose tour needs --stops",
+            self.graph.display()
+        );
+        Ok(StopsOptions::new().degrees(degrees))
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {

@@ -42,7 +42,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         bail!("a prepared file is binary; give -o a file's name");
     }
     check_output(&args.output, args.network.inputs())?;
-    let input = args.map.read_either(&args.network, &args.shared.files, GraphOptions::new())?;
+    let source = args.shared.files.open(&args.network.graph)?;
+    let input = args.map.read_either(source, &args.network, &args.shared.files, GraphOptions::new())?;
     args.shared.start_pool()?;
     match input {
         GraphOrMap::Graph(file) => prepare_graph(file, args),

@@ -1,10 +1,14 @@
 //! A progress bar on standard error, drawn only on a terminal.
 
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::report::Number;
+
 const STEPS: u64 = 1000;
+const TICK: Duration = Duration::from_millis(100);
 
 /// Appears at the first report, and goes when the work is done or it is dropped.
 pub struct Progress {
@@ -27,6 +31,22 @@ impl Progress {
         bar.set_position((fraction * STEPS as f64) as u64);
         if fraction >= 1.0 {
             bar.finish_and_clear();
+        }
+    }
+
+    /// Shows the best cost so far, for work that has no known end.
+    pub fn report_best(&self, cost: f64) {
+        let bar = self.bar.get_or_init(|| {
+            let style = ProgressStyle::with_template("{spinner} {prefix}: {msg} {elapsed}");
+            let style = style.unwrap_or_else(|_| ProgressStyle::default_spinner());
+            let bar = ProgressBar::new_spinner().with_prefix(self.what).with_style(style);
+            if !bar.is_hidden() {
+                bar.enable_steady_tick(TICK);
+            }
+            bar
+        });
+        if !bar.is_hidden() {
+            bar.set_message(format!("best cost {}", cost.tidy()));
         }
     }
 

@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::time::Duration;
 
-use sunward::{Cost, Guarantee, Outcome, Reason};
+use sunward::graph::GraphPath;
+use sunward::{Cost, Graph, Guarantee, Outcome, Reason};
 
 /// Ordered so that a batch's status is the greatest of its queries'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -201,6 +202,18 @@ pub fn note(message: fmt::Arguments<'_>) {
 
 pub fn write_json_string(out: &mut impl Write, text: &str) -> io::Result<()> {
     Ok(serde_json::to_writer(out, text)?)
+}
+
+/// Writes a path's `nodes` and `edges`, each after a comma.
+pub fn write_json_path<W: Cost>(
+    out: &mut impl Write,
+    graph: &Graph<W>,
+    path: &GraphPath<W>,
+) -> io::Result<()> {
+    out.write_all(br#","nodes":"#)?;
+    serde_json::to_writer(&mut *out, &graph.names_along(path))?;
+    out.write_all(br#","edges":"#)?;
+    Ok(serde_json::to_writer(out, &Vec::from_iter(path.edges.iter().map(|edge| edge.index())))?)
 }
 
 /// A name from a file, with control characters escaped so that it cannot drive the terminal.

@@ -7,7 +7,7 @@ use sunward::Graph;
 use sunward::graph::{GraphPath, NodeId};
 
 use super::{Args, Style};
-use crate::report::{Number, Printable, Summary, write_json_string};
+use crate::report::{Number, Printable, Summary, write_json_path, write_json_string};
 
 /// One path of an answer.
 #[derive(Clone, Copy)]
@@ -102,15 +102,6 @@ impl<'a, W: Number, O: Write> Printer<'a, W, O> {
         if let Some((overlap, stretch)) = figures {
             write!(out, r#","overlap":{overlap:?},"stretch":{stretch:?}"#)?;
         }
-        if let Some(path) = path {
-            out.write_all(br#","nodes":"#)?;
-            serde_json::to_writer(&mut *out, &self.graph.names_along(path))?;
-            out.write_all(br#","edges":"#)?;
-            serde_json::to_writer(
-                &mut *out,
-                &path.edges.iter().map(|edge| edge.index()).collect::<Vec<_>>(),
-            )?;
-        }
-        Ok(())
+        path.map_or(Ok(()), |path| write_json_path(out, self.graph, path))
     }
 }

@@ -6,6 +6,7 @@ mod manual;
 mod networks;
 mod puzzle;
 mod route;
+mod tour;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,0 +1,138 @@
+//! The flags of `sunward tour`.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use sunward::tour::Method;
+use sunward_io::{StopsFormat, StopsOptions};
+
+use crate::args::Shared;
+use crate::network::Network;
+
+const EXAMPLES: &str = "Examples:
+  sunward tour examples/town-map.csv --start Harbour
+  sunward tour examples/town.txt --undirected --stops examples/errands.txt --open
+  sunward tour cities.tsp --method genetic --time 10s -o cities.tour";
+
+/// Find a short order in which to visit stops
+#[derive(clap::Args)]
+#[command(
+    after_help = EXAMPLES,
+    mut_arg("graph", |arg| arg.value_name("FILE").help(
+        "TSPLIB, a table of points, a distance matrix, or with --stops a graph; - is standard input"
+    )),
+    mut_arg("time", |arg| arg.help("Search for this long, such as 500ms or 10s [default: 2s, without --steps]")),
+    mut_arg("max_expansions", |arg| arg.visible_alias("steps").help(
+        "Search for this many steps; without --time, a seed then always gives the same tour"
+    )),
+)]
+pub struct Args {
+    /// Visit these nodes of a graph, one a line, by its shortest paths
+    #[arg(long, value_name = "FILE")]
+    pub stops: Option<PathBuf>,
+
+    /// Begin at this stop [default: the first, or any with --open]
+    #[arg(long, value_name = "STOP", allow_hyphen_values = true)]
+    pub start: Option<String>,
+
+    /// End at this stop, without going back to the start
+    #[arg(long, value_name = "STOP", allow_hyphen_values = true)]
+    pub end: Option<String>,
+
+    /// Do not go back to the start
+    #[arg(long)]
+    pub open: bool,
+
+    /// How to search
+    #[arg(long, visible_alias = "algo", value_name = "NAME", value_enum, ignore_case = true, default_value_t = Choice::Auto)]
+    method: Choice,
+
+    /// Seed the random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+
+    /// Also print each improvement of the best cost
+    #[arg(long)]
+    pub history: bool,
+
+    /// Print all of a long tour on a terminal too
+    #[arg(long)]
+    pub full: bool,
+
+    /// Also write the order to this file as a TSPLIB tour; - prints that alone
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// Read the stops as this [default: as the content shows]
+    #[arg(long, value_enum, ignore_case = true, conflicts_with = "stops")]
+    format: Option<Format>,
+
+    /// The column that holds the points' names, by name or by number from 1
+    #[arg(long, value_name = "COLUMN", conflicts_with = "stops")]
+    names: Option<String>,
+
+    #[command(flatten)]
+    pub network: Network,
+
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Choice {
+    /// By the number of stops and the budget
+    Auto,
+    /// Simulated annealing
+    #[value(alias = "annealing")]
+    Anneal,
+    /// An ant colony
+    Ants,
+    /// A genetic search
+    Genetic,
+    /// Held-Karp, which proves its tour optimal; for few stops
+    Exact,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// A position in each row
+    Points,
+    /// The cost from each stop to each
+    Matrix,
+    /// A .tsp or .atsp file
+    Tsplib,
+}
+
+impl Choice {
+    fn method(self) -> Method {
+        match self {
+            Self::Auto => Method::Auto,
+            Self::Anneal => Method::Anneal,
+            Self::Ants => Method::Ants,
+            Self::Genetic => Method::Genetic,
+            Self::Exact => Method::Exact,
+        }
+    }
+}
+
+/// What `--method` calls it.
+pub fn method_name(method: Method) -> String {
+    let choice = Choice::value_variants().iter().find(|choice| choice.method() == method);
+    choice.and_then(Choice::to_possible_value).map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+impl Args {
+    pub(super) fn method(&self) -> Method {
+        self.method.method()
+    }
+
+    pub(super) fn stops_options(&self) -> anyhow::Result<StopsOptions> {
+        let format = self.format.map(|format| match format {
+            Format::Points => StopsFormat::Points,
+            Format::Matrix => StopsFormat::Matrix,
+            Format::Tsplib => StopsFormat::Tsplib,
+        });
+        let options = format.into_iter().fold(self.network.for_stops()?, StopsOptions::format);
+        Ok(self.names.iter().fold(options, StopsOptions::names))
+    }
+}

@@ -1,0 +1,135 @@
+//! `sunward tour`: the best order in which to visit stops.
+
+mod args;
+mod json;
+mod words;
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{anyhow, ensure};
+pub use args::Args;
+use sunward::graph::{Names, NodeId, NodeRef};
+use sunward::tour::{Tour, TourQuery};
+use sunward::{Error, Event, Graph};
+use sunward_io::{AnyGraph, AnyStops, read_stops, write_tour};
+
+use crate::args::check_output;
+use crate::progress::Progress;
+use crate::report::{Exit, Number, Printable, Status, Summary, note};
+
+/// How the search ended, with all that printing it needs.
+struct Answer<'a, W: Number> {
+    args: &'a Args,
+    names: &'a Names,
+    graph: Option<&'a Graph<W>>,
+    summary: Summary<W>,
+    /// The best that was found, even if the search was stopped.
+    tour: Option<Tour<W>>,
+    unreachable: Vec<usize>,
+}
+
+impl<W: Number> Answer<'_, W> {
+    fn names_of(&self, stops: &[usize]) -> Vec<Cow<'_, str>> {
+        stops.iter().filter_map(|&stop| self.names.get(NodeId::new(stop as u32))).collect()
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    match &args.output {
+        Some(path) if path == Path::new("-") => {
+            ensure!(!args.shared.json, "--json and -o - cannot both print; give -o a file's name");
+        }
+        Some(path) => check_output(path, args.network.inputs().chain(&args.stops))?,
+        None => {}
+    }
+    let files = &args.shared.files;
+    if let Some(list) = &args.stops {
+        return match args.network.read(files)?.graph {
+            AnyGraph::Integer(graph) => on_graph(&graph, list, args),
+            AnyGraph::Float(graph) => on_graph(&graph, list, args),
+        };
+    }
+    let file = read_stops(files.open(&args.network.graph)?, &args.stops_options()?)?;
+    match &file.stops {
+        AnyStops::Integer(stops) => print(&solve(stops.tour(), &file.names, None, args)?),
+        AnyStops::Float(stops) => print(&solve(stops.tour(), &file.names, None, args)?),
+    }
+}
+
+fn on_graph<W: Number>(graph: &Graph<W>, list: &Path, args: &Args) -> anyhow::Result<Exit> {
+    let (mut names, mut nodes, mut repeated) = (Names::new(), Vec::new(), None);
+    for node in args.shared.files.read_nodes(list, graph.names())? {
+        let name = graph.names().get(node).unwrap_or_default();
+        if names.insert(&name)?.index() == nodes.len() {
+            nodes.push(node);
+        } else {
+            repeated.get_or_insert(name);
+        }
+    }
+    if let Some(name) = repeated {
+        note(format_args!("a stop that is listed again, such as {}, counts once", Printable(&name)));
+    }
+    print(&solve(graph.tour(nodes), &names, Some(graph), args)?)
+}
+
+fn find_stop(flag: &str, name: &str, names: &Names) -> anyhow::Result<usize> {
+    name.resolve(names).map(NodeId::index).map_err(|error| match error {
+        Error::UnknownNode { name, hint, .. } => anyhow!("{flag}: there is no stop {name:?}{hint}"),
+        other => other.into(),
+    })
+}
+
+fn solve<'a, W: Number>(
+    mut query: TourQuery<W>,
+    names: &'a Names,
+    graph: Option<&'a Graph<W>>,
+    args: &'a Args,
+) -> anyhow::Result<Answer<'a, W>> {
+    if let Some(name) = &args.start {
+        query = query.start(find_stop("--start", name, names)?);
+    }
+    if let Some(name) = &args.end {
+        query = query.end(find_stop("--end", name, names)?);
+    }
+    args.shared.start_pool()?;
+    let query = query.open(args.open).method(args.method()).seed(args.seed).limits(args.shared.limits());
+    let progress = Progress::new("Searching");
+    let (summary, tour) = Summary::of(query.solve_observed(|event| {
+        if let Event::Improved { cost, .. } = event {
+            progress.report_best(cost);
+        }
+    })?);
+    let unreachable = match summary.status {
+        Status::Unreachable => query.unreachable_stops()?,
+        _ => Vec::new(),
+    };
+    Ok(Answer { args, names, graph, summary, tour, unreachable })
+}
+
+fn print<W: Number>(answer: &Answer<'_, W>) -> anyhow::Result<Exit> {
+    let (args, mut out) = (answer.args, BufWriter::new(io::stdout().lock()));
+    let name = args
+        .network
+        .graph
+        .file_stem()
+        .filter(|&stem| stem != "-")
+        .map_or("tour".into(), |it| it.to_string_lossy());
+    let is_piped = args.output.as_deref() == Some(Path::new("-"));
+    // The file is saved first, in case the pipe is closed. If that fails, the tour is still worth printing.
+    let saved = match (&args.output, &answer.tour) {
+        (Some(path), Some(tour)) if !is_piped => sunward_io::save(path, |out| write_tour(out, &name, tour)),
+        _ => Ok(()),
+    };
+    let printed = match &answer.tour {
+        Some(tour) if is_piped => write_tour(&mut out, &name, tour),
+        None if is_piped => answer.write_words(&mut io::stderr()),
+        _ if args.shared.json => answer.write_json(&mut out),
+        _ => answer.write_words(&mut out),
+    };
+    let printed = printed.and_then(|()| out.flush());
+    saved?;
+    printed?;
+    Ok(answer.summary.exit())
+}
