@@ -60,4 +60,5 @@ pub use table_cache::{CacheEvent, TableCache};
 #[doc = include_str!("../../../docs/networks.md")]
 #[doc = include_str!("../../../docs/grids.md")]
 #[doc = include_str!("../../../docs/puzzles.md")]
+#[doc = include_str!("../../../docs/tours.md")]
 mod manual {}
