@@ -61,4 +61,5 @@ pub use table_cache::{CacheEvent, TableCache};
 #[doc = include_str!("../../../docs/grids.md")]
 #[doc = include_str!("../../../docs/puzzles.md")]
 #[doc = include_str!("../../../docs/tours.md")]
+#[doc = include_str!("../../../docs/optimizers.md")]
 mod manual {}

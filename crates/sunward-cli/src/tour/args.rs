@@ -31,6 +31,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     pub stops: Option<PathBuf>,
 
+    /// Close the nodes and edges in this file, as for route
+    #[arg(long, value_name = "FILE", requires = "stops")]
+    pub avoid: Option<PathBuf>,
+
     /// Begin at this stop [default: the first, or any with --open]
     #[arg(long, value_name = "STOP", allow_hyphen_values = true)]
     pub start: Option<String>,

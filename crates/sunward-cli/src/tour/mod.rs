@@ -13,7 +13,7 @@ pub use args::Args;
 use sunward::graph::{Names, NodeId, NodeRef};
 use sunward::tour::{Tour, TourQuery};
 use sunward::{Error, Event, Graph};
-use sunward_io::{AnyGraph, AnyStops, read_stops, write_tour};
+use sunward_io::{AnyGraph, AnyStops, read_closures, read_stops, write_tour};
 
 use crate::args::check_output;
 use crate::progress::Progress;
@@ -41,7 +41,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         Some(path) if path == Path::new("-") => {
             ensure!(!args.shared.json, "--json and -o - cannot both print; give -o a file's name");
         }
-        Some(path) => check_output(path, args.network.inputs().chain(&args.stops))?,
+        Some(path) => check_output(path, args.network.inputs().chain(&args.stops).chain(&args.avoid))?,
         None => {}
     }
     let files = &args.shared.files;
@@ -71,7 +71,11 @@ fn on_graph<W: Number>(graph: &Graph<W>, list: &Path, args: &Args) -> anyhow::Re
     if let Some(name) = repeated {
         note(format_args!("a stop that is listed again, such as {}, counts once", Printable(&name)));
     }
-    print(&solve(graph.tour(nodes), &names, Some(graph), args)?)
+    let mut query = graph.tour(nodes);
+    if let Some(file) = &args.avoid {
+        query = query.changes(&read_closures(args.shared.files.open(file)?, graph)?);
+    }
+    print(&solve(query, &names, Some(graph), args)?)
 }
 
 fn find_stop(flag: &str, name: &str, names: &Names) -> anyhow::Result<usize> {

@@ -53,7 +53,7 @@ impl<W: Cost> Graph<W> {
     }
 
     /// Makes this handle, and no other, see the changes.
-    pub(super) fn apply(&mut self, changes: &Changes<W>) -> Result<(), Error> {
+    pub(crate) fn apply(&mut self, changes: &Changes<W>) -> Result<(), Error> {
         if !Arc::ptr_eq(&self.shared, &changes.graph.shared) {
             return Err(Error::Invalid("these changes were made for another graph".into()));
         }

@@ -26,6 +26,7 @@ mod kicks;
 mod methods;
 mod metric;
 mod neighbors;
+mod on_graph;
 mod query;
 mod reach;
 mod reduce;

@@ -3,15 +3,13 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use rayon::prelude::*;
-
 use super::instance::Instance;
-use super::stops::check_count;
-use super::{MAX_EXACT_STOPS, MAX_MATRIX_STOPS, Method, Shape, Stops, Tour, exact, methods, reach};
-use crate::graph::{GraphPath, NodeId, NodeRef};
+use super::on_graph::OnGraph;
+use super::{MAX_EXACT_STOPS, Method, Shape, Stops, Tour, exact, methods, reach};
+use crate::graph::{Changes, NodeRef};
 use crate::limits::Meter;
 use crate::optimize::{Improvement, seeded};
-use crate::{Cost, Error, Event, Graph, Guarantee, Limits, Outcome, Path, Reason};
+use crate::{Cost, Error, Event, Graph, Guarantee, Limits, Outcome, Reason};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 const EXACT_BY_DEFAULT: usize = 16;
@@ -24,7 +22,7 @@ type TourResult<W> = Result<Outcome<Tour<W>, W>, Error>;
 pub struct TourQuery<W: Cost> {
     /// On a graph, the stops' costs are found on first need.
     stops: OnceLock<Stops<W>>,
-    on_graph: Option<(Graph<W>, Result<Vec<NodeId>, Error>)>,
+    on_graph: Option<OnGraph<W>>,
     shape: Shape,
     method: Method,
     seed: u64,
@@ -50,13 +48,12 @@ impl<W: Cost> Graph<W> {
     /// # Ok::<(), sunward::Error>(())
     /// ```
     pub fn tour(&self, stops: impl IntoIterator<Item: NodeRef>) -> TourQuery<W> {
-        let nodes = stops.into_iter().take(MAX_MATRIX_STOPS + 1).map(|stop| self.node(stop)).collect();
-        TourQuery::new(OnceLock::new(), Some((self.clone(), nodes)))
+        TourQuery::new(OnceLock::new(), Some(OnGraph::new(self, stops)))
     }
 }
 
 impl<W: Cost> TourQuery<W> {
-    fn new(stops: OnceLock<Stops<W>>, on_graph: Option<(Graph<W>, Result<Vec<NodeId>, Error>)>) -> Self {
+    fn new(stops: OnceLock<Stops<W>>, on_graph: Option<OnGraph<W>>) -> Self {
         Self {
             stops,
             on_graph,
@@ -82,6 +79,15 @@ impl<W: Cost> TourQuery<W> {
     /// Leaves out the leg back to the first stop. An end that is not given is chosen freely.
     pub fn open(mut self, is_open: bool) -> Self {
         self.shape.is_open = is_open;
+        self
+    }
+
+    /// For stops on a graph, answers for the graph with these changes. Other stops ignore them.
+    pub fn changes(mut self, changes: &Changes<W>) -> Self {
+        if let Some(on_graph) = &mut self.on_graph {
+            on_graph.apply(changes);
+            self.stops.take();
+        }
         self
     }
 
@@ -140,17 +146,8 @@ impl<W: Cost> TourQuery<W> {
     }
 
     fn stops(&self, meter: &Meter) -> Result<&Stops<W>, Error> {
-        if let (None, Some((graph, nodes))) = (self.stops.get(), &self.on_graph) {
-            let nodes = nodes.as_ref().map_err(Error::clone)?;
-            check_count(nodes.len(), MAX_MATRIX_STOPS)?;
-            let limits = meter.remaining().without_expansions();
-            let matrix = graph.matrix(nodes.iter().copied(), nodes.iter().copied()).limits(limits).solve()?;
-            // Floats that are summed from the other end may differ in the last digit.
-            let is_undirected = graph.direction() == crate::graph::Direction::Undirected;
-            let cost = |from: usize, to: usize| {
-                if is_undirected && from > to { matrix.get(to, from) } else { matrix.get(from, to) }
-            };
-            _ = self.stops.set(Stops::from_fn(nodes.len(), cost)?);
+        if let (None, Some(on_graph)) = (self.stops.get(), &self.on_graph) {
+            _ = self.stops.set(on_graph.stops(meter.remaining().without_expansions())?);
         }
         self.stops.get().ok_or(Error::Unreachable)
     }
@@ -269,28 +266,11 @@ impl<W: Cost> TourQuery<W> {
             .try_fold(W::ZERO, W::checked_plus)
             .filter(|&cost| cost < W::CAP)
             .ok_or(Error::Overflow)?;
-        let path = match &self.on_graph {
-            Some((graph, Ok(nodes))) => Some(whole_path(graph, nodes, shape, &order, cost)?),
-            _ => None,
-        };
+        let path = self
+            .on_graph
+            .as_ref()
+            .map(|it| it.path(order[0], shape.legs(&order).collect(), cost))
+            .transpose()?;
         Ok(Some(Tour { order, cost, is_closed: !shape.is_open, path, method, history: Vec::new() }))
     }
-}
-
-fn whole_path<W: Cost>(
-    graph: &Graph<W>,
-    nodes: &[NodeId],
-    shape: Shape,
-    order: &[usize],
-    cost: W,
-) -> Result<GraphPath<W>, Error> {
-    let route = |(from, to): (usize, usize)| graph.route(nodes[from], nodes[to]).shortest()?.found();
-    let legs: Vec<_> =
-        Vec::from_iter(shape.legs(order)).into_par_iter().map(route).collect::<Result<_, Error>>()?;
-    let mut path = Path { cost, nodes: vec![nodes[order[0]]], edges: Vec::new() };
-    for leg in legs {
-        path.nodes.extend(&leg.nodes[1..]);
-        path.edges.extend(leg.edges);
-    }
-    Ok(path)
 }

@@ -243,3 +243,13 @@ fn bad_requests_are_errors() {
             && Stops::tsplib(Tsplib::Att, [[f64::NAN; 2]]).is_err()
     );
 }
+
+#[test]
+fn a_tour_goes_round_closures() {
+    let graph = Graph::undirected([("a", "b", 1), ("a", "x", 2), ("x", "b", 2)]).unwrap();
+    let mut changes = graph.changes();
+    changes.close_between("a", "b").unwrap();
+    let tour = graph.tour(["a", "b"]).changes(&changes).solve().unwrap().found().unwrap();
+    assert_eq!(tour.cost, 8);
+    assert_eq!(graph.names_along(&tour.path.unwrap()), ["a", "x", "b", "x", "a"]);
+}
