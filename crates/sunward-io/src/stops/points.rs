@@ -51,7 +51,8 @@ impl Columns {
     }
 }
 
-/// A column that is called so, or else the first if it has a heading, or else the first with text.
+/// A column that is called so, or else the first if it has a heading, or else the first with text, or else an
+/// index as pandas writes it.
 fn name_column(table: &Table<'_>, header: &Row, position: [usize; 2]) -> Option<usize> {
     let sample = table.sample();
     let could_name = |&column: &usize| match column {
@@ -63,7 +64,8 @@ fn name_column(table: &Table<'_>, header: &Row, position: [usize; 2]) -> Option<
         }),
     };
     let called = find_column(header, READABLE_NAMES).or_else(|| find_column(header, NODE_NAMES));
-    called.or_else(|| (0..header.len()).find(could_name))
+    let is_index = !position.contains(&0) && sample.iter().any(|row| !row.get(0).is_empty());
+    called.or_else(|| (0..header.len()).find(could_name)).or(is_index.then_some(0))
 }
 
 /// Whether the last position is a spreadsheet's sum of the others. A stop may be called Total too.

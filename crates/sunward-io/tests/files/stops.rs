@@ -58,10 +58,8 @@ fn points_as_people_save_them() {
             "# no header\na 0 0\n007 1.5 0\nc 0 2\n",
         ],
     );
-    assert_all(
-        "1:0,3,4 2:3,0,5 3:4,5,0",
-        &["x,y\n0,0\n3,0\n0,4\n", "0 0\n3 0\n0 4\n", ",x,y\n0,0,0\n1,3,0\n2,0,4\n"],
-    );
+    assert_all("1:0,3,4 2:3,0,5 3:4,5,0", &["x,y\n0,0\n3,0\n0,4\n", "0 0\n3 0\n0 4\n"]);
+    assert_all("0:0,3,4 1:3,0,5 2:4,5,0", &[",x,y\n0,0,0\n1,3,0\n2,0,4\n"]);
     assert_all("only:0", &["name,lat,lon\nonly,1,2\n"]);
     assert_eq!(
         read_with("name,code,x,y\na,p,0,0\na,q,1,0", &StopsOptions::new().names("code")),
@@ -146,6 +144,7 @@ fn bad_matrices_are_named() {
         (",a,b\na,0,\"1,200\"\nb,1,0\n", "f:2: \"1,200\" may have a decimal comma"),
         (",a,b\na,0,9007199254740993\nb,0.5,0\n", "f:2: this weight is too large"),
         ("0 1 1 1\n1 0 1 1\n1 1 0 1\n1 1 1 0\n1 1 1 1\n", "f:5: this is row 5"),
+        ("0,1,2,3\n0,0,4,5\n0,0,0,6\n0,0,0,0\n", "f: every cost on one side"),
         (",5,9\n5,,3\n9,3,\n", "f:1: this row may be costs or"),
         (&"0,".repeat(10_001), "f:1: 10001 stops are more than a matrix's limit"),
     ]);

@@ -33,16 +33,17 @@ pub trait Neighborhood {
     /// How much the move would add to the cost. Infinity forbids it.
     fn delta(&mut self, state: &Self::State, change: &Self::Move) -> f64;
 
-    /// [`delta`](Self::delta), for problems that save work by knowing the state's cost.
-    fn delta_from(&mut self, state: &Self::State, _cost: f64, change: &Self::Move) -> f64 {
-        self.delta(state, change)
+    /// The cost after the move, from the cost before it. Override this where that is known more exactly than as
+    /// a sum of deltas, which loses digits after a very large cost.
+    fn cost_after(&mut self, state: &Self::State, cost: f64, change: &Self::Move) -> f64 {
+        cost + self.delta(state, change)
     }
 
     /// Makes the move. Accepted moves may be made again, in order, on an earlier copy of the state.
     fn apply(&self, state: &mut Self::State, change: &Self::Move);
 }
 
-/// The [`Neighborhood`] of [`Annealing::from_fns`]. A move is the next state, with its cost.
+/// The [`Neighborhood`] of [`Annealing::from_fns`]. A move is the next state.
 #[derive(Clone, Debug)]
 pub struct NeighborhoodFns<S, N, C> {
     neighbor: N,
@@ -68,8 +69,8 @@ impl<S: Clone, N: FnMut(&S, &mut Random) -> S, C: FnMut(&S) -> f64> Neighborhood
         (self.cost)(next) - (self.cost)(state)
     }
 
-    fn delta_from(&mut self, _: &S, cost: f64, next: &S) -> f64 {
-        (self.cost)(next) - cost
+    fn cost_after(&mut self, _: &S, _: f64, next: &S) -> f64 {
+        (self.cost)(next)
     }
 
     fn apply(&self, state: &mut S, next: &S) {
@@ -275,11 +276,11 @@ impl<P: Neighborhood, O: Observer<P::State, f64>> Walk<P, O> {
         self.record.meter.tick(|| 0)?;
         self.record.meter.generated += 1;
         let change = self.problem.propose(&self.state, &mut self.random);
-        let delta = self.problem.delta_from(&self.state, self.cost, &change);
-        if delta == f64::INFINITY {
-            return Ok(delta);
+        let cost = self.problem.cost_after(&self.state, self.cost, &change);
+        if cost == f64::INFINITY {
+            return Ok(cost);
         }
-        let cost = finite(self.cost + delta)?;
+        let delta = finite(cost)? - self.cost;
         if self.checked {
             self.check(&change, delta)?;
         }

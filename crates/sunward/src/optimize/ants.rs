@@ -49,7 +49,7 @@ pub trait Construction: Sync {
     /// `leader`, the improved solution that laid the last pheromone.
     fn improve(&self, _ant: &mut Self::State, _leader: Option<&Self::State>, _random: &mut Random) {}
 
-    /// What is to be minimised, for a complete solution.
+    /// What is to be minimised, for a complete solution. Infinity rules it out, as for an ant in a dead end.
     fn cost(&self, ant: &Self::State) -> f64;
 
     /// Adds the edges that a complete solution uses to `edges`.
@@ -115,7 +115,7 @@ impl<P: Construction, O: Observer<P::State, f64>> Ants<P, O> {
     /// Runs until the budget is used.
     ///
     /// # Errors
-    /// [`Error::Invalid`] for a setting, appeal or edge out of range, or a cost that is not finite.
+    /// [`Error::Invalid`] for a setting, appeal or edge out of range, or a cost of NaN or minus infinity.
     pub fn run(self, random: &mut impl Rng) -> Optimized<P::State> {
         let Self { problem, settings, terms, observer } = self;
         let Settings { ants, evaporation, deviations, patience } = settings;
@@ -227,7 +227,12 @@ impl<P: Construction, O: Observer<P::State, f64>> Colony<P, O> {
                 let cost = self.problem.cost(&ant);
                 Ok((ant, cost))
             })?;
-            let Some(winner) = walked.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)) else { break };
+            let Some(winner) =
+                walked.into_iter().filter(|it| it.1.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1))
+            else {
+                idle += 1;
+                continue;
+            };
             idle = if champion.as_ref().is_none_or(|champion| winner.1 < champion.1) { 0 } else { idle + 1 };
             let champion = match &mut champion {
                 Some(champion) if champion.1 < winner.1 => champion,

@@ -24,7 +24,7 @@ pub trait Breeding: Sync {
     /// A random genome.
     fn create(&self, random: &mut Random) -> Self::Genome;
 
-    /// What is to be minimised.
+    /// What is to be minimised. Infinity rules the genome out.
     fn cost(&self, genome: &Self::Genome) -> f64;
 
     /// A child of two parents. Under [`Survival::Lineage`] it competes with the `first`.
@@ -182,7 +182,7 @@ impl<P: Breeding, O: Observer<P::Genome, f64>> Genetic<P, O> {
     /// Runs until the budget is used.
     ///
     /// # Errors
-    /// [`Error::Invalid`](crate::Error::Invalid) for a setting out of range, or a cost that is not finite.
+    /// [`Error::Invalid`](crate::Error::Invalid) for a setting out of range, or a cost of NaN or minus infinity.
     pub fn run(self, random: &mut impl Rng) -> Optimized<P::Genome> {
         let Self { problem, settings, terms, observer } = self;
         let [first, most] = settings.population;
@@ -230,7 +230,7 @@ impl<P: Breeding, O: Observer<P::Genome, f64>> Search<P, O> {
                 self.evolve()?;
             }
             agreed = if self.record.best_cost < best_before { 0 } else { agreed };
-            agreed += usize::from(size == most && reached == self.record.best_cost);
+            agreed += usize::from(size == most && reached.is_finite() && reached == self.record.best_cost);
             if (1..=agreed).contains(&self.settings.agreement) {
                 return Err(End::Satisfied);
             }

@@ -1,6 +1,6 @@
 //! Good solutions to problems too large to search exactly: [`Annealing`], [`Ants`] and [`Genetic`].
 //!
-//! All three minimise an `f64` cost, which may be negative but must be finite. They run until their budget is
+//! All three minimise an `f64` cost, which may be negative; infinity rules a solution out. They run until their budget is
 //! used: the time or the steps ([`Limits::expansions`](crate::Limits::expansions)) of their limits. That is
 //! the normal end, and the outcome is *found*, with no guarantee. Cancelling gives *stopped*, with the best so
 //! far. With a budget of steps alone, one seed gives one answer on any number of threads.

@@ -128,7 +128,7 @@ impl<O> Record<O> {
         for (solution, cost) in &made {
             self.meter.expanded += 1;
             self.meter.generated += 1;
-            if finite(*cost)? < self.best_cost {
+            if *cost != f64::INFINITY && finite(*cost)? < self.best_cost {
                 *best = Some(solution.clone());
                 self.improve(solution, *cost)?;
             }

@@ -82,8 +82,8 @@ impl Construction for Colony<'_> {
         self.instance.nearest_free(ant.last, &ant.is_free).map(|entry| self.enter(ant, entry)).is_some()
     }
 
-    fn improve(&self, ant: &mut Ant, leader: Option<&Ant>, _: &mut Random) {
-        let cycle = Cycle::new(std::mem::take(&mut ant.cycle.order));
+    fn improve(&self, ant: &mut Ant, leader: Option<&Ant>, random: &mut Random) {
+        let cycle = Cycle::new(self.instance.made_possible(std::mem::take(&mut ant.cycle.order), random));
         let is_new = |&node: &u32| {
             let [before, after] = cycle.beside(node);
             leader

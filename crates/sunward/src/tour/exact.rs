@@ -7,6 +7,15 @@ use crate::{Cost, Reason};
 /// The most stops for [`Method::Exact`](super::Method::Exact), which then takes up to 400 MB.
 pub const MAX_EXACT_STOPS: usize = 21;
 
+/// Whether the table for a few stops fits the limits, with time to spare on a slow machine.
+pub(super) fn fits<W>(count: usize, meter: &Meter) -> bool {
+    let has_time =
+        meter.time_left().is_none_or(|time| time.as_nanos() as f64 >= ((4 * count * count) << count) as f64);
+    has_time
+        && meter.expansions_left() >= 1 << count
+        && meter.max_memory() >= (count << count) * size_of::<W>()
+}
+
 /// The best order, or `None` if there is none. A subset of the stops counts as an expansion.
 pub(super) fn best_order<W: Cost>(
     stops: &Stops<W>,

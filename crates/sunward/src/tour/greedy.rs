@@ -43,5 +43,5 @@ pub(super) fn tour(instance: &Instance, noise: f32, random: &mut Random) -> Cycl
         (is_end[first as usize], is_end[last as usize]) = (false, false);
         next = instance.nearest_free(last, &is_end);
     }
-    Cycle::new(order)
+    Cycle::new(instance.made_possible(order, random))
 }

@@ -4,13 +4,17 @@
 //! symmetric a place is a node. Otherwise it is two, an entry (even) and an exit (odd), and legs join exits to
 //! entries. Edges that every tour must have cost so far below zero that no gain can pay for removing one.
 
-use super::kd_tree::KdTree;
+use rand::seq::SliceRandom;
+
 use super::metric::{Metric, Point};
 use super::neighbors::Neighbors;
+use super::places::Places;
 use super::reduce::reduce;
+use super::scale::Scale;
 use super::stops::Costs;
 use super::{NONE, Shape, Stops};
 use crate::limits::Meter;
+use crate::optimize::Random;
 use crate::{Cost, Reason};
 
 /// A leg with no way. Costs are scaled so that any tour without one is shorter.
@@ -41,82 +45,118 @@ impl Depot {
         let is_fixed = |leg| [[self.place, self.start], [self.end, self.place]].contains(&leg);
         if is_fixed([from, to]) || (!self.is_directed && is_fixed([to, from])) { FIXED } else { 0 }
     }
+
+    /// The scaled matrix, with the depot's row and column if there is one.
+    fn added_to<W: Cost>(
+        &self,
+        cells: &[W],
+        count: usize,
+        scale: Scale,
+        meter: &Meter,
+    ) -> Result<Vec<i64>, Reason> {
+        let (mut matrix, is_open) = (Vec::with_capacity((count + 1) * (count + 1)), self.place != NONE);
+        for (from, row) in (0..).zip(cells.chunks(count)) {
+            meter.interruption()?;
+            matrix.extend(row.iter().map(|&cell| scale.apply(cell)));
+            matrix.extend(is_open.then(|| self.cost(from, self.place)));
+        }
+        matrix.extend((0..=count as u32).filter(|_| is_open).map(|to| self.cost(self.place, to)));
+        Ok(matrix)
+    }
 }
 
 pub(super) struct Instance {
     legs: Legs,
-    /// Internal cost for each unit of the user's.
-    scale: f64,
+    scale: Scale,
     /// What every tour costs beyond its internal length.
     offset: i64,
-    /// The stop at each place but the depot, which is the last.
-    stops: Vec<u32>,
+    /// All but the depot, which comes after them.
+    places: Places,
+    /// If some stops cannot get back to others, the groups of places that must be visited one after another.
+    groups: Vec<Vec<usize>>,
+    pub has_gaps: bool,
     is_directed: bool,
     depot: Depot,
     pub nodes: usize,
     pub neighbors: Neighbors,
 }
 
-/// A power of two that makes the most of the room below `MISSING`. Whole numbers that fit stay as they are.
-fn scale_for<W: Cost>(longest_leg: f64, count: usize) -> f64 {
-    let room = ((MISSING / 2) as f64 / count as f64 / longest_leg).log2().floor().min(1000.0);
-    if W::INTEGER { room.min(0.0) } else { room }.exp2()
-}
-
 impl Instance {
-    pub fn new<W: Cost>(stops: &Stops<W>, shape: Shape, meter: &Meter) -> Result<Self, Reason> {
-        let (count, is_directed) = (stops.count(), !stops.is_symmetric());
-        let (places, tree) = (
-            count + usize::from(shape.is_open),
-            match &*stops.costs {
-                Costs::Points(metric, points) => Some(KdTree::new(metric.flatten(points))),
-                Costs::Matrix(_) => None,
-            },
-        );
-        let order: Vec<u32> = tree.as_ref().map_or_else(
-            || (0..count as u32).collect(),
-            |tree| tree.points.iter().map(|point| point.1).collect(),
-        );
-        let place_of =
-            |stop: Option<usize>| order.iter().position(|&it| shape.is_open && Some(it as usize) == stop);
+    pub fn new<W: Cost>(
+        stops: &Stops<W>,
+        shape: Shape,
+        groups: Vec<Vec<usize>>,
+        meter: &Meter,
+    ) -> Result<Self, Reason> {
+        let (places, tree) = match &*stops.costs {
+            Costs::Points(metric, points) => {
+                let (places, tree) = Places::by_position(*metric, points, shape);
+                (places, Some(tree))
+            }
+            Costs::Matrix(_) => (Places::one_each(stops.count()), None),
+        };
+        let (count, is_directed) = (places.stops.len(), !stops.is_symmetric());
+        let place_of = |stop: Option<usize>| {
+            places.stops.iter().position(|&it| shape.is_open && Some(it as usize) == stop)
+        };
         let [start, end] =
             [shape.start, shape.end].map(|stop| place_of(stop).map_or(NONE, |place| place as u32));
         let depot = Depot { place: if shape.is_open { count as u32 } else { NONE }, start, end, is_directed };
+        let width = count + usize::from(shape.is_open);
         let (legs, scale, offset) = match &*stops.costs {
             Costs::Matrix(cells) => {
-                let longest = cells.iter().filter(|&&cell| cell != W::UNREACHED).map(|cell| cell.to_f64());
-                let scale = scale_for::<W>(longest.fold(0.0, f64::max), count);
-                let scaled =
-                    |&cell: &W| if cell == W::UNREACHED { MISSING } else { (cell.to_f64() * scale) as i64 };
-                let mut matrix = Vec::with_capacity(places * places);
-                for (from, row) in (0..).zip(cells.chunks(count)) {
-                    meter.interruption()?;
-                    matrix.extend(
-                        row.iter().map(scaled).chain(shape.is_open.then(|| depot.cost(from, depot.place))),
-                    );
-                }
-                matrix.extend(
-                    (0..places as u32).filter(|_| shape.is_open).map(|to| depot.cost(depot.place, to)),
-                );
-                let offset = if is_directed { reduce(&mut matrix, places, meter)? } else { 0 };
-                (Legs::Matrix(matrix, places), scale, offset)
+                let scale = Scale::for_matrix(cells, count);
+                let mut matrix = depot.added_to(cells, count, scale, meter)?;
+                let offset = if is_directed { reduce(&mut matrix, width, meter)? } else { 0 };
+                (Legs::Matrix(matrix, width), scale, offset)
             }
             Costs::Points(metric, points) => {
                 let radius = points.iter().map(|point| metric.between(&points[0], point)).fold(0.0, f64::max);
-                let scale = scale_for::<W>(2.0 * radius + f64::from(u8::from(W::INTEGER)), count);
-                (Legs::Points(*metric, order.iter().map(|&stop| points[stop as usize]).collect()), scale, 0)
+                let scale = Scale::new::<W>(2.0 * radius + f64::from(u8::from(W::INTEGER)), stops.count());
+                // TSPLIB's GEO charges 1 for going nowhere.
+                let staying =
+                    scale.apply(metric.between(&points[0], &points[0])) * (stops.count() - count) as i64;
+                (
+                    Legs::Points(*metric, places.stops.iter().map(|&stop| points[stop as usize]).collect()),
+                    scale,
+                    staying,
+                )
             }
         };
-        let (nodes, neighbors) = (places << u8::from(is_directed), Neighbors::default());
-        let mut instance = Self { legs, scale, offset, stops: order, is_directed, depot, nodes, neighbors };
+        let (nodes, neighbors, has_gaps) =
+            (width << u8::from(is_directed), Neighbors::default(), !groups.is_empty());
+        let groups = if groups.len() > 1 { groups } else { Vec::new() };
+        let mut instance =
+            Self { legs, scale, offset, places, groups, has_gaps, is_directed, depot, nodes, neighbors };
         instance.neighbors = Neighbors::new(&instance, tree.as_ref(), meter)?;
         Ok(instance)
     }
 
-    /// A length in the user's unit, unless a leg is missing.
+    /// A length in the user's unit, if it can be told.
     pub fn in_units(&self, length: f64) -> Option<f64> {
-        let length = length + self.offset as f64;
-        (length < MISSING as f64).then_some(length / self.scale)
+        self.scale.undo(length + self.offset as f64)
+    }
+
+    /// Whether it is proved that every tour has a missing leg.
+    pub fn is_hopeless(&self) -> bool {
+        self.offset >= MISSING
+    }
+
+    /// The order of nodes as it is, unless it has a missing leg that taking the groups in turn avoids.
+    pub fn made_possible(&self, order: Vec<u32>, random: &mut Random) -> Vec<u32> {
+        if self.groups.is_empty() || self.length(&order) < MISSING {
+            return order;
+        }
+        let mut by_groups = self.bridge();
+        for mut group in self.groups.iter().cloned() {
+            group.shuffle(random);
+            let free = group
+                .into_iter()
+                .map(|place| place as u32)
+                .filter(|place| ![self.depot.start, self.depot.end].contains(place));
+            by_groups.extend(free.flat_map(|place| self.nodes_of(place)));
+        }
+        if self.length(&by_groups) < MISSING { by_groups } else { order }
     }
 
     #[inline(always)]
@@ -131,7 +171,7 @@ impl Instance {
         match &self.legs {
             Legs::Matrix(cells, places) => cells[from as usize * places + to as usize],
             Legs::Points(metric, points) => match (points.get(from as usize), points.get(to as usize)) {
-                (Some(from), Some(to)) => (metric.between(from, to) * self.scale) as i64,
+                (Some(from), Some(to)) => (metric.between(from, to) * self.scale.factor) as i64,
                 _ => self.depot.cost(from, to),
             },
         }
@@ -200,6 +240,6 @@ impl Instance {
                 places.reverse();
             }
         }
-        places.into_iter().map(|place| self.stops[place as usize] as usize).collect()
+        places.into_iter().flat_map(|place| self.places.stops_at(place)).collect()
     }
 }

@@ -68,10 +68,11 @@ pub(super) fn run(
         }
         Method::Genetic => {
             let most = most_members(instance, meter);
+            // With gaps, populations may agree on a tour that is none.
             let genetic = Genetic::new(Assembly::new(instance, meter, most))
                 .population(most.min(FIRST_POPULATION), most)
                 .patience(5)
-                .agreement(3);
+                .agreement(if instance.has_gaps { 0 } else { 3 });
             let outcome =
                 genetic.good_enough(0.0).limits(meter.remaining()).with_observer(observer).run(random);
             as_order(outcome, |member| member.cycle.order.clone())

@@ -27,9 +27,11 @@ mod methods;
 mod metric;
 mod neighbors;
 mod on_graph;
+mod places;
 mod query;
 mod reach;
 mod reduce;
+mod scale;
 mod stops;
 
 pub use exact::MAX_EXACT_STOPS;
@@ -47,7 +49,7 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
-    /// `Exact` up to 16 stops, `Genetic` where the budget lets a population converge, and otherwise `Anneal`.
+    /// `Exact` up to 16 stops if the limits allow, `Genetic` where the budget lets a population converge, and otherwise `Anneal`.
     #[default]
     Auto,
     /// The Held-Karp dynamic programme, for up to [`MAX_EXACT_STOPS`].

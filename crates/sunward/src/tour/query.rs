@@ -38,7 +38,8 @@ impl<W: Cost> Stops<W> {
 
 impl<W: Cost> Graph<W> {
     /// Begins a request for a tour of some nodes, whose legs are shortest paths. The answer has the whole
-    /// [`path`](Tour::path). A stop is known by its position in `stops`.
+    /// [`path`](Tour::path). A stop is known by its position in `stops`. Without a budget, the 2 seconds
+    /// begin once the legs' costs are known.
     ///
     /// ```
     /// let town = sunward::Graph::undirected([("depot", "x", 1), ("x", "a", 2), ("x", "b", 3)])?;
@@ -82,12 +83,12 @@ impl<W: Cost> TourQuery<W> {
         self
     }
 
-    /// For stops on a graph, answers for the graph with these changes. Other stops ignore them.
+    /// For stops on a graph, answers for the graph with these changes. For other stops they are an error.
     pub fn changes(mut self, changes: &Changes<W>) -> Self {
         if let Some(on_graph) = &mut self.on_graph {
             on_graph.apply(changes);
-            self.stops.take();
         }
+        self.stops.take();
         self
     }
 
@@ -142,14 +143,14 @@ impl<W: Cost> TourQuery<W> {
     /// As for [`solve`](Self::solve), and [`Error::Stopped`].
     pub fn unreachable_stops(&self) -> Result<Vec<usize>, Error> {
         let stops = self.stops(&Meter::start(self.limits.clone()))?;
-        Ok(reach::stranded(stops, self.checked_shape(stops.count())?))
+        Ok(reach::stranded(stops, &reach::groups(stops), self.checked_shape(stops.count())?))
     }
 
     fn stops(&self, meter: &Meter) -> Result<&Stops<W>, Error> {
         if let (None, Some(on_graph)) = (self.stops.get(), &self.on_graph) {
             _ = self.stops.set(on_graph.stops(meter.remaining().without_expansions())?);
         }
-        self.stops.get().ok_or(Error::Unreachable)
+        self.stops.get().ok_or_else(|| Error::Invalid("changes are for stops on a graph".into()))
     }
 
     fn checked_shape(&self, count: usize) -> Result<Shape, Error> {
@@ -175,10 +176,14 @@ impl<W: Cost> TourQuery<W> {
                 "the exact method takes at most {most} stops, and there are {count}"
             )));
         }
-        if !reach::stranded(stops, shape).is_empty() {
+        let groups = reach::groups(stops);
+        if !reach::stranded(stops, &groups, shape).is_empty() {
             return Err(Error::Unreachable);
         }
-        let is_exact_in_reach = count <= EXACT_BY_DEFAULT && meter.expansions_left() >= 1 << count;
+        let is_exact_in_reach = count <= EXACT_BY_DEFAULT && exact::fits::<W>(count, meter);
+        if count <= 3 {
+            *meter = Meter::start(Limits::new());
+        }
         if count <= 3 || self.method == Method::Exact || (self.method == Method::Auto && is_exact_in_reach) {
             let order = exact::best_order(stops, shape, meter)?.ok_or(Error::Unreachable)?;
             let mut answer = self.tour(stops, shape, order, Method::Exact)?.ok_or(Error::Unreachable)?;
@@ -187,13 +192,14 @@ impl<W: Cost> TourQuery<W> {
             answer.history.push(Improvement { step: stats.expanded, elapsed: stats.elapsed, cost });
             return Ok(Outcome::Found { answer, guarantee: Guarantee::Optimal, stats });
         }
-        self.optimize(stops, shape, meter, improved)
+        self.optimize(stops, shape, groups, meter, improved)
     }
 
     fn optimize(
         &self,
         stops: &Stops<W>,
         shape: Shape,
+        groups: Vec<Vec<usize>>,
         whole: &mut Meter,
         improved: &mut dyn FnMut(f64),
     ) -> TourResult<W> {
@@ -206,7 +212,10 @@ impl<W: Cost> TourQuery<W> {
             _ => whole.remaining().time(DEFAULT_TIME),
         };
         let (meter, began) = (Meter::start(limits), whole.stats().elapsed);
-        let instance = Instance::new(stops, shape, &meter)?;
+        let instance = Instance::new(stops, shape, groups, &meter)?;
+        if instance.is_hopeless() {
+            return Err(Error::Unreachable);
+        }
         let method =
             if self.method == Method::Auto { methods::choose(&instance, &meter) } else { self.method };
 
@@ -229,7 +238,14 @@ impl<W: Cost> TourQuery<W> {
             Some(Improvement { cost: instance.in_units(it.cost)?, elapsed: set_up + it.elapsed, ..*it })
         };
         answer.history.extend(solution.history.iter().filter_map(converted));
-        answer.history.last_mut().into_iter().for_each(|last| last.cost = answer.cost.to_f64());
+        // The last cost is the true one, and not a sum of scaled legs.
+        let last = solution.history.last().map(|it| Improvement {
+            cost: answer.cost.to_f64(),
+            elapsed: set_up + it.elapsed,
+            ..*it
+        });
+        answer.history.retain(|it| last.is_some_and(|last| it.step < last.step && it.cost > last.cost));
+        answer.history.extend(last);
         Ok(match stop {
             None => Outcome::Found { answer, guarantee: Guarantee::None, stats: whole.stats() },
             Some(reason) => {

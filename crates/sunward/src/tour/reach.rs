@@ -8,12 +8,11 @@ use crate::Cost;
 
 /// The stops that are left over when as many as possible are kept that can follow each other, with the given
 /// ends. If there are any, there is no tour. On a graph the converse holds too.
-pub(super) fn stranded<W: Cost>(stops: &Stops<W>, shape: Shape) -> Vec<usize> {
-    if !matches!(&*stops.costs, Costs::Matrix(cells) if cells.contains(&W::UNREACHED)) {
+pub(super) fn stranded<W: Cost>(stops: &Stops<W>, groups: &[Vec<usize>], shape: Shape) -> Vec<usize> {
+    if groups.len() < 2 {
         return Vec::new();
     }
     let leads = |from: usize, to: usize| stops.cost(from, to).is_some();
-    let groups = groups(stops.count(), leads);
     let group_of = |stop: usize| groups.iter().position(|group| group.contains(&stop));
     let (first, last) = (shape.start.and_then(group_of), shape.end.and_then(group_of));
 
@@ -37,13 +36,18 @@ pub(super) fn stranded<W: Cost>(stops: &Stops<W>, shape: Shape) -> Vec<usize> {
     (0..stops.count()).filter(|&stop| !is_kept[stop]).collect()
 }
 
-/// The strongly connected components, each sorted, in an order in which none leads to an earlier one.
+/// The strongly connected components, each sorted, in an order in which none leads to an earlier one. There
+/// are none if every leg has a way.
 ///
 /// This is Kosaraju's algorithm on the matrix itself, since a graph would take several times its memory.
-fn groups(count: usize, leads: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
+pub(super) fn groups<W: Cost>(stops: &Stops<W>) -> Vec<Vec<usize>> {
+    if !matches!(&*stops.costs, Costs::Matrix(cells) if cells.contains(&W::UNREACHED)) {
+        return Vec::new();
+    }
+    let (count, leads) = (stops.count(), |from: usize, to: usize| stops.cost(from, to).is_some());
     let mut is_seen = vec![false; count];
     let finished: Vec<usize> =
-        (0..count).flat_map(|root| finishing_order(root, &mut is_seen, &leads)).collect();
+        (0..count).flat_map(|root| finishing_order(root, &mut is_seen, leads)).collect();
     is_seen.fill(false);
     let groups = finished
         .into_iter()

@@ -251,3 +251,20 @@ fn faults_are_errors() {
             .is_err()
     );
 }
+
+#[test]
+fn a_huge_start_cost_loses_no_digits() {
+    let annealing = Annealing::from_fns(3, |n, _| n - 1, |&n| if n == 3 { 1e30 } else { f64::from(n) });
+    assert_eq!(annealing.good_enough(0.0).run(&mut seeded(1)).unwrap().found().unwrap().best, 0);
+}
+
+#[test]
+fn infinity_rules_a_genome_out() {
+    let least = |allowed: u8| {
+        let cost = |&n: &u8| if n < allowed { -f64::from(n) } else { f64::INFINITY };
+        let genetic =
+            Genetic::from_fns(|random| random.random(), cost, |&n, _, _| n, |n, random| *n = random.random());
+        genetic.agreement(1).limits(steps(50_000)).run(&mut seeded(1)).unwrap().found().map(|it| it.best)
+    };
+    assert_eq!([least(9), least(0)], [Ok(8), Err(Reason::Expansions.into())]);
+}

@@ -253,3 +253,42 @@ fn a_tour_goes_round_closures() {
     assert_eq!(tour.cost, 8);
     assert_eq!(graph.names_along(&tour.path.unwrap()), ["a", "x", "b", "x", "a"]);
 }
+
+#[test]
+fn a_huge_cost_for_no_way_hides_no_other() {
+    let plain = matrix(1, 12, true, (100, 0.2));
+    let optimum = plain.tour().solve().unwrap().found().unwrap().cost as f64;
+    let stops =
+        Stops::from_fn(12, |from, to| Some(plain.cost(from, to).map_or(1e30, |cost| cost as f64))).unwrap();
+    for method in HEURISTICS {
+        assert_eq!(
+            stops.tour().method(method).limits(steps(500)).solve().unwrap().found().unwrap().cost,
+            optimum
+        );
+    }
+}
+
+#[test]
+fn a_one_way_chain_has_its_tour() {
+    let graph = Graph::directed((0..100).flat_map(|i| [(i, i + 1, 9), (i, i + 7, 1)])).unwrap();
+    for method in HEURISTICS {
+        let query = graph.tour((0..100).map(|i| i * 37 % 100)).open(true).method(method).limits(steps(20));
+        assert_eq!(query.solve().unwrap().found().unwrap().cost, 99 * 9);
+    }
+}
+
+#[test]
+fn copies_of_a_point_cost_nothing() {
+    let lattice = (0..5_000).map(|i| [f64::from(i % 6), f64::from(i / 6 % 6)]);
+    let stops = Stops::at(Surface::Plane, lattice).unwrap();
+    let tour = stops.tour().limits(steps(300)).solve().unwrap().found().unwrap();
+    Ends::new(0, 5_000).check(&stops, &tour);
+    assert_eq!(tour.cost, 36.0);
+}
+
+#[test]
+fn limits_too_tight_for_the_exact_method_still_give_a_tour() {
+    for (count, limits) in [(16, Limits::new().memory(1 << 20).expansions(1 << 16)), (3, steps(1))] {
+        assert!(matrix(1, count, true, (100, 0.0)).tour().limits(limits).solve().unwrap().found().is_ok());
+    }
+}

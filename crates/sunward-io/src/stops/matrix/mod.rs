@@ -10,7 +10,7 @@ pub(super) use rows::Head;
 
 use super::cells::{Cells, check_size};
 use super::roll::{Roll, or_numbered};
-use super::{StopsFile, StopsFormat};
+use super::{AnyStops, StopsFile, StopsFormat};
 use crate::Error;
 use crate::error::quoted;
 use crate::lines::Lines;
@@ -59,12 +59,28 @@ pub(super) fn read(mut lines: Lines<'_>, layout: &Layout) -> Result<StopsFile, E
         let rows = own_columns.len();
         return Err(lines.file_error(format_args!("there are {count} columns but {rows} rows; {SQUARE}")));
     }
+    let stops = cells.into_stops(count, |from, to| from * count + own_columns[to], &lines)?;
+    if is_half_filled(&stops, count) {
+        return Err(lines
+            .file_error("every cost on one side of the diagonal is 0; give the costs in both directions"));
+    }
     Ok(StopsFile {
-        stops: cells.into_stops(count, |from, to| from * count + own_columns[to], &lines)?,
+        stops,
         names: or_numbered(roll.into_names().or(columns.map(|columns| columns.names)), count, &lines)?,
         format: StopsFormat::Matrix,
         coordinates: None,
     })
+}
+
+/// Whether it is a triangle padded with zeros, which would make half of the legs free.
+fn is_half_filled(stops: &AnyStops, count: usize) -> bool {
+    let is_free = |from, to| match stops {
+        AnyStops::Integer(stops) => stops.cost(from, to) == Some(0),
+        AnyStops::Float(stops) => stops.cost(from, to) == Some(0.0),
+    };
+    let pairs =
+        || (0..count).flat_map(|high| (0..high).map(move |low| [is_free(low, high), is_free(high, low)]));
+    count > 2 && [[true, false], [false, true]].iter().any(|half| pairs().all(|pair| pair == *half))
 }
 
 /// Returns the cause of a fault.
