@@ -1,0 +1,82 @@
+//! Files, and the bytes of pickles.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use pyo3::exceptions::PyOSError;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyBytes;
+use sunward::graph::{Coordinates, Names, NodeId, Surface};
+use sunward_io::Source;
+
+use crate::interrupt::detached;
+use crate::outcome::InputError;
+
+/// A file's path and encoding, or its content.
+#[derive(FromPyObject)]
+pub enum Input {
+    File(PathBuf, Option<String>),
+    Bytes(PyBackedBytes),
+}
+
+impl Input {
+    pub fn read<T: Send>(
+        &self,
+        py: Python<'_>,
+        reader: impl FnOnce(Source<'_>) -> Result<T, sunward_io::Error> + Send,
+    ) -> PyResult<T> {
+        let read = || match self {
+            Self::File(path, None) => reader(Source::open(path)?),
+            Self::File(path, Some(encoding)) => reader(Source::open(path)?.encoding(encoding)?),
+            Self::Bytes(bytes) => reader(Source::new("the pickle", &bytes[..])),
+        };
+        detached(py, read)?.map_err(|error| InputError::new_err(with_keywords(&error.to_string())))
+    }
+}
+
+/// A message's remedies name the command's flags, and each has a keyword of the same name.
+fn with_keywords(message: &str) -> String {
+    let mut parts = message.split(" --");
+    let keyword = |part: &str| {
+        let (flag, rest) = part.split_at(part.find(|c: char| !c.is_ascii_lowercase()).unwrap_or(part.len()));
+        if flag.is_empty() { format!(" --{part}") } else { format!(" {flag}={rest}") }
+    };
+    parts.next().map(str::to_owned).into_iter().chain(parts.map(keyword)).collect()
+}
+
+/// Saves a file, or without a path returns its bytes.
+pub fn write<'py>(
+    py: Python<'py>,
+    path: Option<PathBuf>,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
+) -> PyResult<Bound<'py, PyBytes>> {
+    let mut bytes = Vec::new();
+    let written = detached(py, || match path {
+        Some(path) => sunward_io::save(path, content).map_err(|error| error.to_string()),
+        None => content(&mut bytes).map_err(|error| error.to_string()),
+    });
+    written?.map_err(PyOSError::new_err)?;
+    Ok(PyBytes::new(py, &bytes))
+}
+
+/// A `range` for consecutive numbers, and otherwise a list of strings.
+pub fn names<'py>(py: Python<'py>, names: &Names) -> PyResult<Bound<'py, PyAny>> {
+    match names.first_number().map(|first| first as isize) {
+        Some(first) => Ok(pyo3::types::PyRange::new(py, first, first + names.len() as isize)?.into_any()),
+        None => Vec::from_iter(names.iter()).into_pyobject(py),
+    }
+}
+
+/// Each node's position, with NaN for none, and whether they are degrees.
+pub type Positions<'py> = (Bound<'py, numpy::PyArray2<f64>>, bool);
+
+pub fn positions<'py>(py: Python<'py>, coordinates: &Coordinates, count: usize) -> Positions<'py> {
+    let part = |(node, axis): (usize, usize)| coordinates.get(NodeId::new(node as u32)).map_or(f64::NAN, |it| it[axis]);
+    let array = numpy::ndarray::Array2::from_shape_fn((count, 2), part);
+    (numpy::PyArray2::from_owned_array(py, array), coordinates.surface() == Surface::Earth)
+}
+
+pub fn surface(degrees: bool) -> Surface {
+    if degrees { Surface::Earth } else { Surface::Plane }
+}

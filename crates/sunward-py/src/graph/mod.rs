@@ -1,0 +1,232 @@
+//! Graphs.
+
+mod adjacency;
+mod paths;
+mod queries;
+
+use std::path::PathBuf;
+
+use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
+pub use paths::Paths;
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use sunward::graph::{Changes, Coordinates, Direction, Edge, EdgeId, GraphPath, Names, NodeId, Route};
+use sunward_io::{AnyGraph, GraphFile, GraphOptions, read_coordinates, read_graph};
+
+use crate::convert::{Number, either};
+use crate::files::{self, Input, Positions};
+use crate::interrupt::{detached, in_parallel};
+use crate::limits::Keywords;
+use crate::outcome::{InputError, raise};
+
+/// A graph as its queries see it.
+pub struct View<W: Number> {
+    pub graph: sunward::Graph<W>,
+    pub changes: Option<Changes<W>>,
+}
+
+impl<W: Number> View<W> {
+    fn route(&self, from: u32, to: u32) -> Route<W> {
+        self.changes.iter().fold(self.graph.route(NodeId::new(from), NodeId::new(to)), Route::changes)
+    }
+}
+
+pub enum AnyView {
+    Integer(View<u64>),
+    Float(View<f64>),
+}
+
+#[pyclass(frozen, module = "sunward._native")]
+pub struct Graph(pub AnyView);
+
+impl<G: Into<AnyGraph>> From<G> for Graph {
+    fn from(graph: G) -> Self {
+        Self(match graph.into() {
+            AnyGraph::Integer(graph) => AnyView::Integer(View { graph, changes: None }),
+            AnyGraph::Float(graph) => AnyView::Float(View { graph, changes: None }),
+        })
+    }
+}
+
+/// A path's cost, nodes and edges.
+pub fn numbered<W>(path: GraphPath<W>) -> (W, Vec<usize>, Vec<usize>) {
+    (path.cost, path.nodes.into_iter().map(NodeId::index).collect(), path.edges.into_iter().map(EdgeId::index).collect())
+}
+
+#[derive(FromPyObject)]
+enum Weights<'py> {
+    Integer(PyReadonlyArray1<'py, u64>),
+    Float(PyReadonlyArray1<'py, f64>),
+}
+
+/// Consecutive numbers from one on, or text.
+#[derive(FromPyObject)]
+enum NodeNames {
+    From(u32),
+    Text(Vec<String>),
+}
+
+fn build<W: Number>(py: Python<'_>, count: usize, ends: &[[u32; 2]], weights: &[W], directed: bool) -> PyResult<sunward::Graph<W>> {
+    let edge = |(&[from, to], &weight): (&[u32; 2], &W)| Edge { from: NodeId::new(from), to: NodeId::new(to), weight };
+    let edges = ends.iter().zip(weights).map(edge).collect();
+    let direction = if directed { Direction::Directed } else { Direction::Undirected };
+    detached(py, || sunward::Graph::new(Names::numbered(0, count)?, edges, direction))?.map_err(raise)
+}
+
+#[pymethods]
+impl Graph {
+    /// `ends` has a row for each edge.
+    #[new]
+    fn new(py: Python<'_>, count: usize, ends: PyReadonlyArray2<'_, u32>, weights: Weights<'_>, directed: bool) -> PyResult<Self> {
+        let ends = ends.as_slice()?.as_chunks().0;
+        either!(Weights, weights, weights => build(py, count, ends, weights.as_slice()?, directed).map(Self::from))
+    }
+
+    #[staticmethod]
+    fn from_adjacency(
+        adjacency: &Bound<'_, PyAny>,
+        index: &Bound<'_, pyo3::types::PyDict>,
+        weight: &Bound<'_, PyAny>,
+        directed: bool,
+        multigraph: bool,
+    ) -> PyResult<(Self, Vec<Py<PyAny>>, bool)> {
+        adjacency::convert(adjacency, index, weight, directed, multigraph)
+    }
+
+    /// `columns` are the source's, the target's and the weight's; `flags` are undirected, unweighted and degrees.
+    #[staticmethod]
+    fn read<'py>(
+        py: Python<'py>,
+        input: Input,
+        columns: [Option<String>; 3],
+        flags: [bool; 3],
+        coords: Option<Input>,
+    ) -> PyResult<(Self, Bound<'py, PyAny>)> {
+        let ([source, target, weight], [undirected, unweighted, degrees]) = (columns, flags);
+        let mut options = GraphOptions::new().undirected(undirected).unweighted(unweighted).degrees(degrees && coords.is_none());
+        options = source.into_iter().fold(options, GraphOptions::source);
+        options = target.into_iter().fold(options, GraphOptions::target);
+        options = weight.into_iter().fold(options, GraphOptions::weight);
+        let mut graph = input.read(py, |source| read_graph(source, &options))?.graph;
+        if let Some(coords) = coords {
+            let coordinates = coords.read(py, |source| read_coordinates(source, graph.names(), degrees))?;
+            graph = graph.with_coordinates(coordinates).map_err(raise)?;
+        }
+        let names = files::names(py, graph.names())?;
+        Ok((graph.into(), names))
+    }
+
+    fn write<'py>(&self, py: Python<'py>, path: Option<PathBuf>, names: NodeNames) -> PyResult<Bound<'py, PyBytes>> {
+        let names = match names {
+            NodeNames::From(first) => Names::numbered(first, self.size().0),
+            NodeNames::Text(texts) => texts.iter().try_fold(Names::new(), |mut names, text| names.insert(text).map(|_| names)),
+        };
+        let names = names.map_err(raise)?;
+        let file = either!(AnyView, &self.0, view => GraphFile::new(view.graph.with_names(names).map_err(raise)?));
+        files::write(py, path, |out| file.write_to(out))
+    }
+
+    /// The numbers of nodes and of edges, and whether it is directed and prepared.
+    fn size(&self) -> (usize, usize, bool, bool) {
+        either!(AnyView, &self.0, View { graph, .. } => {
+            (graph.node_count(), graph.edges().len(), graph.direction() == Direction::Directed, graph.index_size().is_some())
+        })
+    }
+
+    /// The edges' ends, flat, and their weights.
+    fn edges<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        either!(AnyView, &self.0, View { graph, .. } => {
+            let ends = graph.edges().iter().flat_map(|edge| [edge.from, edge.to]).map(|end| end.index() as u32);
+            let weights = graph.edges().iter().map(|edge| edge.weight);
+            (PyArray1::from_iter(py, ends), PyArray1::from_iter(py, weights)).into_bound_py_any(py)
+        })
+    }
+
+    fn edges_between(&self, source: u32, target: u32) -> PyResult<Vec<usize>> {
+        let edges = either!(AnyView, &self.0, view => view.graph.edges_between(NodeId::new(source), NodeId::new(target)));
+        Ok(edges.map_err(raise)?.into_iter().map(EdgeId::index).collect())
+    }
+
+    fn components(&self, py: Python<'_>, strong: bool) -> PyResult<Vec<u32>> {
+        let direction = if strong { Direction::Directed } else { Direction::Undirected };
+        detached(py, || either!(AnyView, &self.0, view => view.graph.components(direction)))
+    }
+
+    fn prepare(&self, py: Python<'_>, threads: Option<usize>, progress: Option<Py<PyAny>>, limits: Keywords) -> PyResult<Self> {
+        let (limits, switch) = limits.switched();
+        let prepared = in_parallel(py, (threads, &switch), progress.as_ref(), |report| {
+            either!(AnyView, &self.0, view => view.graph.prepare_within(limits, report).map(Self::from))
+        });
+        prepared?.map_err(raise)
+    }
+
+    /// The graph with just these changes.
+    fn changed(&self, nodes: Vec<u32>, edges: Vec<u32>, weights: Vec<(u32, Bound<'_, PyAny>)>) -> PyResult<Self> {
+        fn changed<W: Number>(view: &View<W>, closed: [&[u32]; 2], weights: &[(u32, Bound<'_, PyAny>)]) -> PyResult<View<W>> {
+            let mut changes = view.graph.changes();
+            for (edge, weight) in weights {
+                changes.raise(EdgeId::new(*edge), W::exactly(weight)?).map_err(raise)?;
+            }
+            closed[0].iter().try_for_each(|&node| changes.close_node(NodeId::new(node)).map(drop)).map_err(raise)?;
+            closed[1].iter().try_for_each(|&edge| changes.close_edge(EdgeId::new(edge)).map(drop)).map_err(raise)?;
+            Ok(View { graph: view.graph.clone(), changes: Some(changes) })
+        }
+        Ok(Self(match &self.0 {
+            AnyView::Integer(view) => AnyView::Integer(changed(view, [&nodes, &edges], &weights)?),
+            AnyView::Float(view) => AnyView::Float(changed(view, [&nodes, &edges], &weights)?),
+        }))
+    }
+
+    fn with_positions(&self, positions: PyReadonlyArray2<'_, f64>, degrees: bool) -> PyResult<Self> {
+        let known = positions.as_slice()?.as_chunks().0.iter().map(|&[x, y]| (!x.is_nan()).then_some([x, y]));
+        let coordinates = Coordinates::new(files::surface(degrees), known).map_err(raise)?;
+        either!(AnyView, &self.0, view => view.graph.with_coordinates(coordinates).map(Self::from)).map_err(raise)
+    }
+
+    fn positions<'py>(&self, py: Python<'py>) -> Option<Positions<'py>> {
+        self.coordinates().map(|coordinates| files::positions(py, coordinates, self.size().0))
+    }
+
+    fn nearest(&self, position: [f64; 2]) -> PyResult<usize> {
+        let lacking = || InputError::new_err("the graph has no positions; give it some with with_positions()");
+        Ok(self.coordinates().ok_or_else(lacking)?.nearest(position).map_err(raise)?.0.index())
+    }
+
+    fn path<'py>(&self, py: Python<'py>, source: u32, target: u32, algorithm: &str, max_cost: Option<Bound<'py, PyAny>>, limits: Keywords) -> PyResult<crate::outcome::Raw<'py>> {
+        either!(AnyView, &self.0, view => view.path(py, [source, target], algorithm, max_cost, limits))
+    }
+
+    fn ranked(&self, source: u32, target: u32, kind: &str, max_cost: Option<Bound<'_, PyAny>>, limits: Keywords) -> PyResult<Paths> {
+        either!(AnyView, &self.0, view => view.ranked([source, target], kind, max_cost, limits).map(Paths::from))
+    }
+
+    /// `variety` is the count, the most overlap and the most stretch.
+    fn alternatives<'py>(&self, py: Python<'py>, source: u32, target: u32, variety: (usize, f64, f64), limits: Keywords) -> PyResult<crate::outcome::Raw<'py>> {
+        either!(AnyView, &self.0, view => view.alternatives(py, [source, target], variety, limits))
+    }
+
+    fn batch<'py>(&self, py: Python<'py>, pairs: PyReadonlyArray2<'py, u32>, build: bool, threads: Option<usize>, limits: Keywords) -> PyResult<Bound<'py, PyAny>> {
+        let pairs = pairs.as_slice()?.as_chunks().0;
+        either!(AnyView, &self.0, view => crate::batch::answer(py, pairs, build, (threads, limits), |[from, to], limits| {
+            view.route(from, to).limits(limits).shortest()
+        }, numbered, raise))
+    }
+
+    fn matrix<'py>(&self, py: Python<'py>, sources: Vec<u32>, targets: Vec<u32>, threads: Option<usize>, limits: Keywords) -> PyResult<Bound<'py, PyAny>> {
+        either!(AnyView, &self.0, view => view.matrix(py, [sources, targets], threads, limits))
+    }
+
+    fn tour<'py>(&self, py: Python<'py>, stops: Vec<u32>, request: crate::tour::Request) -> PyResult<crate::tour::Answer<'py>> {
+        either!(AnyView, &self.0, view => {
+            let query = view.graph.tour(stops.into_iter().map(NodeId::new));
+            request.solve(py, view.changes.iter().fold(query, sunward::tour::TourQuery::changes))
+        })
+    }
+}
+
+impl Graph {
+    fn coordinates(&self) -> Option<&Coordinates> {
+        either!(AnyView, &self.0, view => view.graph.coordinates())
+    }
+}

@@ -1,0 +1,56 @@
+//! Questions about a graph, for either type of weight.
+
+use numpy::PyArray1;
+use pyo3::prelude::*;
+use sunward::graph::{Algorithm, MatrixQuery, NodeId, Paths, Route, Variety};
+
+use super::{View, numbered};
+use crate::convert::{Number, ceiling, choice};
+use crate::interrupt::{detached, quietly_in_parallel};
+use crate::limits::Keywords;
+use crate::outcome::{Raw, raise, raw};
+
+const ALGORITHMS: [(&str, Algorithm); 4] = [
+    ("auto", Algorithm::Auto),
+    ("bidirectional", Algorithm::Bidirectional),
+    ("dijkstra", Algorithm::Dijkstra),
+    ("astar", Algorithm::AStar),
+];
+
+impl<W: Number> View<W> {
+    fn limited(&self, [from, to]: [u32; 2], max_cost: Option<Bound<'_, PyAny>>, limits: Keywords) -> PyResult<Route<W>> {
+        Ok(ceiling(max_cost)?.into_iter().fold(self.route(from, to).limits(limits.watched()), Route::max_cost))
+    }
+
+    pub(super) fn path<'py>(&self, py: Python<'py>, ends: [u32; 2], algorithm: &str, max_cost: Option<Bound<'py, PyAny>>, limits: Keywords) -> PyResult<Raw<'py>> {
+        let route = self.limited(ends, max_cost, limits)?.algorithm(choice("algorithm", algorithm, &ALGORITHMS)?);
+        raw(py, detached(py, || route.shortest())?.map_err(raise)?.map(numbered))
+    }
+
+    pub(super) fn ranked(&self, ends: [u32; 2], kind: &str, max_cost: Option<Bound<'_, PyAny>>, limits: Keywords) -> PyResult<Paths<W>> {
+        let route = self.limited(ends, max_cost, limits)?;
+        Ok(if kind == "walks" { route.walks() } else { route.parallel_edges(kind == "edges").paths() })
+    }
+
+    pub(super) fn alternatives<'py>(&self, py: Python<'py>, ends: [u32; 2], (count, overlap, stretch): (usize, f64, f64), limits: Keywords) -> PyResult<Raw<'py>> {
+        let (route, variety) = (self.limited(ends, None, limits)?, Variety::new(count).max_overlap(overlap).max_stretch(stretch));
+        let outcome = detached(py, || route.alternatives(variety))?.map_err(raise)?;
+        raw(py, outcome.map(|all| Vec::from_iter(all.into_iter().map(|it| (numbered(it.path), it.overlap, it.stretch)))))
+    }
+
+    /// The costs, row after row.
+    pub(super) fn matrix<'py>(&self, py: Python<'py>, ends: [Vec<u32>; 2], threads: Option<usize>, limits: Keywords) -> PyResult<Bound<'py, PyAny>> {
+        let ([sources, targets], (limits, switch)) = (ends.map(|nodes| nodes.into_iter().map(NodeId::new)), limits.switched());
+        let query = self.changes.iter().fold(self.graph.matrix(sources, targets).limits(limits), MatrixQuery::changes);
+        let cells = quietly_in_parallel(py, (threads, &switch), || {
+            let matrix = query.solve()?;
+            let ((rows, columns), mut cells) = (matrix.size(), Vec::new());
+            cells.reserve_exact(rows * columns);
+            for row in (0..rows).take_while(|_| !switch.is_cancelled()) {
+                cells.extend((0..columns).map(|column| matrix.get(row, column).unwrap_or(W::NO_PATH)));
+            }
+            if cells.len() == rows * columns { Ok(cells) } else { Err(sunward::Reason::Cancelled.into()) }
+        });
+        Ok(PyArray1::from_vec(py, cells?.map_err(raise)?).into_any())
+    }
+}

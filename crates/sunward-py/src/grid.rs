@@ -1,0 +1,242 @@
+//! Grids, with cells as `[row, column]`.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use numpy::ndarray::{Array2, Array3};
+use numpy::{PyArray1, PyArray2, PyArray3, PyReadonlyArray2};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use sunward::Error;
+use sunward::grid::{Algorithm, Cell, Estimator, FieldQuery, GridPath, Moves, Route};
+use sunward_io::{MapFile, MapFormat, MapOptions, Unknown, Zero, read_map};
+
+use crate::convert::choice;
+use crate::files::{self, Input};
+use crate::interrupt::{detached, in_parallel};
+use crate::limits::Keywords;
+use crate::outcome::{self, InputError, Raw, raw};
+
+const MOVES: [(&str, Moves); 5] =
+    [("4", Moves::Four), ("avoid", Moves::Eight), ("cut", Moves::EightCutting), ("squeeze", Moves::EightSqueezing), ("any", Moves::Any)];
+const HEURISTICS: [(&str, Estimator); 6] = [
+    ("auto", Estimator::Auto),
+    ("manhattan", Estimator::Manhattan),
+    ("octile", Estimator::Octile),
+    ("euclidean", Estimator::Euclidean),
+    ("chebyshev", Estimator::Chebyshev),
+    ("zero", Estimator::Zero),
+];
+
+fn cell([row, column]: [u32; 2]) -> Cell {
+    (column, row)
+}
+
+/// The engine writes a cell as `x,y`.
+fn raise(error: Error) -> PyErr {
+    let (Error::Invalid(_) | Error::InvalidCost { .. }) = error else { return outcome::raise(error) };
+    let in_rows = |word: &str| {
+        let (pair, rest) = word.split_at(word.trim_end_matches(|c: char| !c.is_ascii_digit()).len());
+        let numbers = pair.split_once(',').filter(|(x, y)| [x, y].iter().all(|it| it.parse::<u32>().is_ok()));
+        numbers.map_or_else(|| word.to_owned(), |(x, y)| format!("({y}, {x}){rest}"))
+    };
+    InputError::new_err(Vec::from_iter(error.to_string().split(' ').map(in_rows)).join(" "))
+}
+
+/// A path's cost, and its rows and columns by turns.
+fn flat(py: Python<'_>, path: GridPath) -> (f64, Bound<'_, PyArray1<i64>>) {
+    let mut numbers = vec![0; 2 * path.nodes.len()];
+    numbers.as_chunks_mut().0.iter_mut().zip(path.nodes).for_each(|(pair, (x, y))| *pair = [y.into(), x.into()]);
+    (path.cost, PyArray1::from_vec(py, numbers))
+}
+
+/// Moves, agent size, algorithm, its weight, heuristic, cost ceiling, waypoints and closest.
+type Arguments = (pyo3::pybacked::PyBackedStr, u32, pyo3::pybacked::PyBackedStr, f64, pyo3::pybacked::PyBackedStr, Option<f64>, bool, bool);
+
+/// Returns what sets these options on a route.
+fn options(arguments: Arguments) -> PyResult<impl Fn(Route<'_>) -> Route<'_> + Sync + Send> {
+    let (moves, agent_size, algorithm, weight, heuristic, max_cost, waypoints, closest) = arguments;
+    let algorithms = [
+        ("auto", Algorithm::Auto),
+        ("bfs", Algorithm::BreadthFirst),
+        ("dfs", Algorithm::DepthFirst),
+        ("dijkstra", Algorithm::Dijkstra),
+        ("greedy", Algorithm::Greedy),
+        ("astar", Algorithm::AStar),
+        ("weighted", Algorithm::Weighted(weight)),
+        ("jps", Algorithm::JumpPoint),
+    ];
+    let (moves, algorithm) = (choice("moves", &moves, &MOVES)?, choice("algorithm", &algorithm, &algorithms)?);
+    let (heuristic, max_cost) = (choice("heuristic", &heuristic, &HEURISTICS)?, max_cost.filter(|&it| it != f64::INFINITY));
+    fn typed(set: impl Fn(Route<'_>) -> Route<'_> + Sync + Send) -> impl Fn(Route<'_>) -> Route<'_> + Sync + Send {
+        set
+    }
+    Ok(typed(move |route| {
+        let route = route.moves(moves).agent_size(agent_size).algorithm(algorithm).heuristic(heuristic);
+        max_cost.into_iter().fold(route.waypoints(waypoints).or_closest(closest), Route::max_cost)
+    }))
+}
+
+/// A query keeps the map as it was when it began, so an edit meanwhile goes to a copy and nothing waits.
+#[pyclass(frozen, module = "sunward._native")]
+pub struct Grid(Mutex<Arc<MapFile>>);
+
+impl From<MapFile> for Grid {
+    fn from(map: MapFile) -> Self {
+        Self(Mutex::new(Arc::new(map)))
+    }
+}
+
+impl Grid {
+    fn lock(&self) -> MutexGuard<'_, Arc<MapFile>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn map(&self) -> Arc<MapFile> {
+        self.lock().clone()
+    }
+}
+
+type FieldArrays<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray3<i8>>);
+
+#[pymethods]
+impl Grid {
+    /// Infinity is a wall.
+    #[new]
+    fn new(costs: PyReadonlyArray2<'_, f64>) -> PyResult<Self> {
+        let costs = costs.as_array();
+        let (height, width) = costs.dim();
+        sunward::Grid::check_size(width as u64, height as u64).map_err(raise)?;
+        let grid = sunward::Grid::from_costs(width as u32, height as u32, |(x, y)| costs[[y as usize, x as usize]]);
+        Ok(MapFile::new(grid.map_err(raise)?).into())
+    }
+
+    #[staticmethod]
+    fn read(py: Python<'_>, input: Input, format: Option<&str>, zero: Option<&str>, unknown: Option<&str>) -> PyResult<Self> {
+        let mut options = MapOptions::new();
+        if let Some(name) = format {
+            options = options.format(choice("format", name, &[("maze", MapFormat::Maze), ("table", MapFormat::Table)])?);
+        }
+        if let Some(name) = zero {
+            options = options.zero(choice("zero", name, &[("wall", Zero::Wall), ("floor", Zero::Floor), ("cost", Zero::Cost)])?);
+        }
+        if let Some(name) = unknown {
+            options = options.unknown(choice("unknown", name, &[("wall", Unknown::Wall), ("floor", Unknown::Floor)])?);
+        }
+        input.read(py, |source| read_map(source, &options)).map(Self::from)
+    }
+
+    fn write<'py>(&self, py: Python<'py>, path: Option<PathBuf>) -> PyResult<Bound<'py, PyBytes>> {
+        let map = self.map();
+        files::write(py, path, |out| map.write_to(out))
+    }
+
+    fn copy(&self) -> Self {
+        Self(Mutex::new(self.map()))
+    }
+
+    /// The numbers of rows and of columns, and whether it is prepared.
+    fn size(&self) -> (u32, u32, bool) {
+        let map = self.lock();
+        (map.grid.height(), map.grid.width(), map.grid.index_size().is_some())
+    }
+
+    /// The start and the goals that the file marked.
+    fn marks(&self) -> (Option<Cell>, Vec<Cell>) {
+        let (map, swapped) = (self.map(), |&(x, y): &Cell| (y, x));
+        (map.start.as_ref().map(swapped), map.goals.iter().map(swapped).collect())
+    }
+
+    /// A ROS map's cell at a position in metres.
+    fn cell_at(&self, position: [f64; 2]) -> PyResult<Option<Cell>> {
+        Ok(self.frame()?.cell(position).map(|(x, y)| (y, x)))
+    }
+
+    fn position_of(&self, row: f64, column: f64) -> PyResult<[f64; 2]> {
+        Ok(self.frame()?.position([column, row]))
+    }
+
+    /// The costs where these rows and columns cross.
+    fn costs<'py>(&self, py: Python<'py>, rows: Vec<u32>, columns: Vec<u32>) -> Bound<'py, PyArray2<f64>> {
+        let map = self.map();
+        let cost = |(row, column): (usize, usize)| map.grid.cost((columns[column], rows[row])).unwrap_or(f64::INFINITY);
+        PyArray2::from_owned_array(py, Array2::from_shape_fn((rows.len(), columns.len()), cost))
+    }
+
+    /// The caller has checked the cells and the costs, so that an edit is whole or not at all.
+    fn set_costs(&self, rows: Vec<u32>, columns: Vec<u32>, costs: PyReadonlyArray2<'_, f64>) -> PyResult<()> {
+        let cells = rows.iter().flat_map(|&row| columns.iter().map(move |&column| (column, row)));
+        let edited = {
+            let mut map = self.lock();
+            let grid = &mut Arc::make_mut(&mut map).grid;
+            cells.zip(costs.as_array()).try_for_each(|(cell, &cost)| grid.set_cost(cell, cost))
+        };
+        edited.map_err(raise)
+    }
+
+    fn prepare(&self, py: Python<'_>, threads: Option<usize>, progress: Option<Py<PyAny>>, limits: Keywords) -> PyResult<Self> {
+        let (mut map, (limits, switch)) = (MapFile::clone(&self.map()), limits.switched());
+        let prepared = in_parallel(py, (threads, &switch), progress.as_ref(), |report| map.grid.prepare_within(limits, report));
+        map.grid = prepared?.map_err(raise)?;
+        Ok(map.into())
+    }
+
+    fn path<'py>(&self, py: Python<'py>, start: [u32; 2], goals: Vec<[u32; 2]>, arguments: Arguments, limits: Keywords) -> PyResult<Raw<'py>> {
+        let map = self.map();
+        let route = options(arguments)?(map.grid.route_to_any(cell(start), goals.into_iter().map(cell))).limits(limits.watched());
+        raw(py, detached(py, || route.shortest())?.map_err(raise)?.map(|path| flat(py, path)))
+    }
+
+    fn start(&self, start: [u32; 2], goals: Vec<[u32; 2]>, arguments: Arguments, limits: Keywords) -> PyResult<Run> {
+        let map = self.map();
+        let route = options(arguments)?(map.grid.route_to_any(cell(start), goals.into_iter().map(cell))).limits(limits.watched());
+        Ok(Run(crate::interrupt::guarded(|| route.start())?.map_err(raise)?))
+    }
+
+    /// Each row of `trips` has a start and a goal.
+    fn batch<'py>(&self, trips: PyReadonlyArray2<'py, u32>, arguments: Arguments, build: bool, threads: Option<usize>, limits: Keywords) -> PyResult<Bound<'py, PyAny>> {
+        let (py, map, options) = (trips.py(), self.map(), options(arguments)?);
+        let ask = |[a, b, c, d]: [u32; 4], limits| options(map.grid.route(cell([a, b]), cell([c, d]))).limits(limits).shortest();
+        crate::batch::answer(py, trips.as_slice()?.as_chunks().0, build, (threads, limits), ask, |path| flat(py, path), raise)
+    }
+
+    fn field<'py>(&self, py: Python<'py>, goals: Vec<[u32; 2]>, moves: &str, agent_size: u32, max_cost: Option<f64>, limits: Keywords) -> PyResult<FieldArrays<'py>> {
+        let map = self.map();
+        let query = map.grid.field(goals.into_iter().map(cell)).moves(choice("moves", moves, &MOVES)?).agent_size(agent_size);
+        let query = max_cost.filter(|&it| it != f64::INFINITY).into_iter().fold(query.limits(limits.watched()), FieldQuery::max_cost);
+        let (height, width) = (map.grid.height(), map.grid.width());
+        let arrays = detached(py, || {
+            let (field, size) = (query.solve()?, (height as usize, width as usize));
+            let (mut distances, mut steps) = (Array2::zeros(size), Array3::zeros((size.0, size.1, 2)));
+            for y in (0..height).take_while(|_| !crate::interrupt::is_interrupted()) {
+                for x in 0..width {
+                    let ((next_x, next_y), at) = (field.next((x, y)).unwrap_or((x, y)), [y as usize, x as usize]);
+                    distances[at] = field.distance((x, y)).unwrap_or(f64::INFINITY);
+                    steps[[at[0], at[1], 0]] = next_y.wrapping_sub(y) as i8;
+                    steps[[at[0], at[1], 1]] = next_x.wrapping_sub(x) as i8;
+                }
+            }
+            Ok((distances, steps))
+        });
+        let (distances, steps) = arrays?.map_err(raise)?;
+        Ok((PyArray2::from_owned_array(py, distances), PyArray3::from_owned_array(py, steps)))
+    }
+}
+
+impl Grid {
+    fn frame(&self) -> PyResult<sunward_io::Frame> {
+        self.map().frame.ok_or_else(|| InputError::new_err("only a ROS map has positions in metres"))
+    }
+}
+
+#[pyclass(module = "sunward._native")]
+pub struct Run(sunward::grid::Run);
+
+#[pymethods]
+impl Run {
+    fn step<'py>(&mut self, py: Python<'py>, grid: &Grid, expansions: u64) -> PyResult<Option<Raw<'py>>> {
+        let map = grid.map();
+        let outcome = detached(py, || self.0.step(&map.grid, expansions))?.map_err(raise)?;
+        outcome.map(|outcome| raw(py, outcome.map(|path| flat(py, path)))).transpose()
+    }
+}

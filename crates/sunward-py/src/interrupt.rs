@@ -1,0 +1,111 @@
+//! Running the engine so that Ctrl-C, or a callback's exception, stops it and comes through unchanged.
+//!
+//! Either is kept as the calling thread's pending exception, which the engine sees as a cancellation.
+
+use std::cell::{Cell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use sunward::Cancel;
+
+/// How long a signal may wait. Looking takes the GIL, which may itself take 5 ms.
+const PATIENCE: Duration = Duration::from_millis(25);
+const MOST_THREADS: usize = 1024;
+
+thread_local! {
+    static PENDING: RefCell<Option<PyErr>> = const { RefCell::new(None) };
+    static LAST_LOOK: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+fn is_pending() -> bool {
+    PENDING.with_borrow(Option::is_some)
+}
+
+/// Calls into Python, unless an exception is pending. One that it raises becomes so.
+#[inline]
+pub fn callback<T>(call: impl FnOnce(Python<'_>) -> PyResult<T>) -> Option<T> {
+    if is_pending() {
+        return None;
+    }
+    Python::attach(|py| call(py).map_err(|error| PENDING.set(Some(error))).ok())
+}
+
+/// Whether the work on this thread must stop. Now and then it runs Python's signal handlers.
+pub fn is_interrupted() -> bool {
+    let now = Instant::now();
+    if LAST_LOOK.get().is_none_or(|last| now - last >= PATIENCE) {
+        LAST_LOOK.set(Some(now));
+        callback(|py| py.check_signals());
+    }
+    is_pending()
+}
+
+/// Runs work on this thread, with the GIL.
+#[inline]
+pub fn guarded<T>(work: impl FnOnce() -> T) -> PyResult<T> {
+    let result = catch_unwind(AssertUnwindSafe(work));
+    match PENDING.take() {
+        Some(error) => Err(error),
+        None => result.map_err(|_| PyRuntimeError::new_err("this is a bug in Sunward; please report it")),
+    }
+}
+
+/// Runs work on this thread, without the GIL.
+#[inline]
+pub fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> T + Send) -> PyResult<T> {
+    guarded(|| py.detach(work))
+}
+
+/// Tells Python of progress, from any thread.
+pub type Report<'a, P> = &'a (dyn Fn(P) + Sync);
+
+/// Runs work on other threads, while this one looks for signals and passes reports to `progress`.
+///
+/// The threads are new, because a lasting pool would hang in a forked child. `switch` is thrown on an exception.
+pub fn in_parallel<T: Send, P: Send + for<'py> IntoPyObject<'py>>(
+    py: Python<'_>,
+    (threads, switch): (Option<usize>, &Cancel),
+    progress: Option<&Py<PyAny>>,
+    work: impl FnOnce(Report<'_, P>) -> T + Send,
+) -> PyResult<T> {
+    if threads.is_some_and(|count| !(1..=MOST_THREADS).contains(&count)) {
+        return Err(crate::outcome::InputError::new_err(format!("threads must be from 1 to {MOST_THREADS}")));
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
+    let pool = pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
+    let result = detached(py, || {
+        let ((sender, reports), mut result) = (mpsc::channel(), None);
+        pool.in_place_scope(|scope| {
+            let result = &mut result;
+            scope.spawn(move |_| *result = Some(work(&|report| _ = progress.map(|_| sender.send(report)))));
+            loop {
+                match reports.recv_timeout(PATIENCE / 2) {
+                    // A slow listener hears only the latest.
+                    Ok(report) => {
+                        let latest = reports.try_iter().last().unwrap_or(report);
+                        progress.and_then(|progress| callback(|py| progress.call1(py, (latest,))));
+                    }
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => break,
+                }
+                if is_interrupted() {
+                    switch.cancel();
+                }
+            }
+        });
+        result
+    })?;
+    result.ok_or_else(|| PyRuntimeError::new_err("a worker thread was lost"))
+}
+
+/// [`in_parallel`] with no progress to report.
+pub fn quietly_in_parallel<T: Send>(
+    py: Python<'_>,
+    threads_and_switch: (Option<usize>, &Cancel),
+    work: impl FnOnce() -> T + Send,
+) -> PyResult<T> {
+    in_parallel::<T, f64>(py, threads_and_switch, None, |_| work())
+}

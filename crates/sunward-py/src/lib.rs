@@ -1,0 +1,52 @@
+//! `sunward._native`: the engine with nodes as numbers and results as tuples. The package's Python half gives
+//! them names, defaults and documentation.
+
+mod batch;
+mod convert;
+mod files;
+mod graph;
+mod grid;
+mod interrupt;
+mod limits;
+mod operators;
+mod optimize;
+mod outcome;
+mod problem;
+mod puzzle;
+mod search;
+mod tour;
+
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::graph::{Graph, Paths};
+    #[pymodule_export]
+    use super::grid::{Grid, Run};
+    #[pymodule_export]
+    use super::limits::Cancel;
+    #[pymodule_export]
+    use super::operators::{cross_permutations, vary_bits, vary_permutation, vary_reals};
+    #[pymodule_export]
+    use super::optimize::{anneal, ants, genetic};
+    #[pymodule_export]
+    use super::problem::Adjacency;
+    #[pymodule_export]
+    use super::puzzle::{Puzzle, parse_board};
+    #[pymodule_export]
+    use super::search::{Solutions, audit, list_solutions, search};
+    #[pymodule_export]
+    use super::tour::Stops;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the `sunward` command, and returns its exit status.
+    #[pyfunction]
+    fn command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| sunward_cli::run(arguments))
+    }
+}

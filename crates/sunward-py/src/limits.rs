@@ -1,0 +1,83 @@
+//! The keyword arguments that limit a search.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use sunward::Limits;
+
+use crate::interrupt::is_interrupted;
+use crate::outcome::InputError;
+
+/// A switch that stops searches from another thread. Pass it to them as ``cancel=``.
+#[pyclass(frozen, module = "sunward")]
+#[derive(Default)]
+pub struct Cancel(sunward::Cancel);
+
+#[pymethods]
+impl Cancel {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stop every search that was given this switch, now and later.
+    fn cancel(&self) {
+        self.0.cancel();
+    }
+
+    /// Whether ``cancel`` was called.
+    #[getter]
+    fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled()
+    }
+}
+
+#[derive(Default)]
+pub struct Keywords {
+    limits: Limits,
+    cancel: Option<sunward::Cancel>,
+}
+
+impl FromPyObject<'_, '_> for Keywords {
+    type Error = PyErr;
+
+    fn extract(keywords: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let Self { mut limits, mut cancel } = Self::default();
+        for (name, value) in keywords.cast::<PyDict>()?.iter() {
+            let name: String = name.extract()?;
+            let amount = || match value.extract::<f64>() {
+                Ok(amount) if amount >= 0.0 => Ok(amount),
+                _ => Err(InputError::new_err(format!("{name} is {value:?}, but must be a number, 0 or more"))),
+            };
+            match name.as_str() {
+                "time" | "expansions" | "steps" | "memory" | "cancel" if value.is_none() => {}
+                "time" => limits = limits.time(Duration::try_from_secs_f64(amount()?).unwrap_or(Duration::MAX)),
+                "expansions" | "steps" => limits = limits.expansions(amount()? as u64),
+                "memory" => limits = limits.memory(amount()? as usize),
+                "cancel" => cancel = Some(value.cast::<Cancel>()?.get().0.clone()),
+                _ => return Err(PyTypeError::new_err(format!("got an unexpected keyword argument '{name}'"))),
+            }
+        }
+        Ok(Self { limits, cancel })
+    }
+}
+
+impl Keywords {
+    /// For work on the calling thread, which looks for signals itself.
+    pub fn watched(self) -> Limits {
+        static INTERRUPTS: LazyLock<sunward::Cancel> = LazyLock::new(|| sunward::Cancel::when(is_interrupted));
+        match self.cancel {
+            None => self.limits.cancel(&INTERRUPTS),
+            Some(own) => self.limits.cancel(&sunward::Cancel::when(move || own.is_cancelled() || is_interrupted())),
+        }
+    }
+
+    /// For work on other threads, with the switch that stops it.
+    pub fn switched(self) -> (Limits, sunward::Cancel) {
+        let switch = self.cancel.map_or_else(sunward::Cancel::new, |own| sunward::Cancel::when(move || own.is_cancelled()));
+        (self.limits.cancel(&switch), switch)
+    }
+}

@@ -1,0 +1,101 @@
+//! Tours.
+
+use numpy::PyReadonlyArray2;
+use pyo3::prelude::*;
+use sunward::Event;
+use sunward::tour::{Method, TourQuery};
+use sunward_io::{AnyStops, StopsFormat, StopsOptions, read_stops};
+
+use crate::convert::{Number, choice, either};
+use crate::files::{self, Input, Positions};
+use crate::graph::numbered;
+use crate::interrupt::in_parallel;
+use crate::limits::Keywords;
+use crate::outcome::{Raw, history, raise, raw};
+
+const METHODS: [(&str, Method); 5] = [
+    ("auto", Method::Auto),
+    ("exact", Method::Exact),
+    ("anneal", Method::Anneal),
+    ("ants", Method::Ants),
+    ("genetic", Method::Genetic),
+];
+
+/// Start, end, open, method, seed, threads, progress and limits.
+#[derive(FromPyObject)]
+pub struct Request(Option<usize>, Option<usize>, bool, String, u64, Option<usize>, Option<Py<PyAny>>, Keywords);
+
+/// The outcome, and the stops to blame if there is no tour.
+pub type Answer<'py> = (Raw<'py>, Vec<usize>);
+
+impl Request {
+    pub fn solve<W: Number>(self, py: Python<'_>, query: TourQuery<W>) -> PyResult<Answer<'_>> {
+        let Self(start, end, is_open, method, seed, threads, progress, limits) = self;
+        let (limits, switch) = limits.switched();
+        let query = query.open(is_open).method(choice("method", &method, &METHODS)?).seed(seed).limits(limits);
+        let query = end.into_iter().fold(start.into_iter().fold(query, TourQuery::start), TourQuery::end);
+        let solved = in_parallel(py, (threads, &switch), progress.as_ref(), |report| {
+            let outcome = query.solve_observed(|event| {
+                if let Event::Improved { cost, .. } = event {
+                    report(cost);
+                }
+            })?;
+            let is_unreachable = matches!(outcome, sunward::Outcome::Unreachable { .. });
+            Ok((outcome, if is_unreachable { query.unreachable_stops()? } else { Vec::new() }))
+        });
+        let (outcome, stranded) = solved?.map_err(raise::<std::convert::Infallible>)?;
+        let outcome = outcome.map(|tour| {
+            let method = METHODS.iter().find(|it| it.1 == tour.method).map(|it| it.0);
+            (tour.cost, tour.order, tour.is_closed, method, history(&tour.history), tour.path.map(numbered))
+        });
+        Ok((raw(py, outcome)?, stranded))
+    }
+}
+
+#[derive(FromPyObject)]
+enum Matrix<'py> {
+    Integer(PyReadonlyArray2<'py, u64>),
+    Float(PyReadonlyArray2<'py, f64>),
+}
+
+fn from_matrix<W: Number>(matrix: &PyReadonlyArray2<'_, W>) -> PyResult<sunward::tour::Stops<W>> {
+    let cells = matrix.as_array();
+    let cost = |from, to| cells.get([from, to]).copied().filter(|&cost| cost != W::NO_PATH);
+    sunward::tour::Stops::from_fn(cells.nrows(), cost).map_err(raise)
+}
+
+#[pyclass(frozen, module = "sunward._native")]
+pub struct Stops(AnyStops);
+
+#[pymethods]
+impl Stops {
+    #[new]
+    fn new(positions: PyReadonlyArray2<'_, f64>, degrees: bool) -> PyResult<Self> {
+        let stops = sunward::tour::Stops::at(files::surface(degrees), positions.as_slice()?.as_chunks().0.iter().copied());
+        Ok(Self(AnyStops::Float(stops.map_err(raise)?)))
+    }
+
+    #[staticmethod]
+    fn from_matrix(matrix: Matrix<'_>) -> PyResult<Self> {
+        Ok(Self(match matrix {
+            Matrix::Integer(matrix) => AnyStops::Integer(from_matrix(&matrix)?),
+            Matrix::Float(matrix) => AnyStops::Float(from_matrix(&matrix)?),
+        }))
+    }
+
+    #[staticmethod]
+    fn read<'py>(py: Python<'py>, input: Input, format: Option<&str>, names: Option<String>, degrees: bool) -> PyResult<(Self, Bound<'py, PyAny>, Option<Positions<'py>>)> {
+        let mut options = names.into_iter().fold(StopsOptions::new().degrees(degrees), StopsOptions::names);
+        if let Some(name) = format {
+            let formats = [("tsplib", StopsFormat::Tsplib), ("points", StopsFormat::Points), ("matrix", StopsFormat::Matrix)];
+            options = options.format(choice("format", name, &formats)?);
+        }
+        let file = input.read(py, |source| read_stops(source, &options))?;
+        let positions = file.coordinates.map(|it| files::positions(py, &it, file.names.len()));
+        Ok((Self(file.stops), files::names(py, &file.names)?, positions))
+    }
+
+    fn tour<'py>(&self, py: Python<'py>, request: Request) -> PyResult<Answer<'py>> {
+        either!(AnyStops, &self.0, stops => request.solve(py, stops.tour()))
+    }
+}
