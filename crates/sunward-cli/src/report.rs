@@ -135,7 +135,7 @@ impl<C: Number> Summary<C> {
             Status::Found | Status::Unreachable => {}
             Status::Failed => write!(out, r#","reason":"error""#)?,
             Status::Stopped { reason, lower_bound } => {
-                write!(out, r#","reason":"{}""#, names_of(reason).0)?;
+                write!(out, r#","reason":"{}""#, reason.name())?;
                 if let Some(bound) = lower_bound {
                     write!(out, r#","lower_bound":"#)?;
                     bound.write_exactly(out)?;
@@ -161,15 +161,14 @@ impl<C: Number> Summary<C> {
     }
 }
 
-/// A limit's name in JSON, and the flag that sets it.
-fn names_of(reason: Reason) -> (&'static str, &'static str) {
+/// What set a limit.
+fn flag_of(reason: Reason) -> &'static str {
     match reason {
-        Reason::Time => ("time", "--time"),
-        Reason::Expansions => ("expansions", "--max-expansions"),
-        Reason::Memory => ("memory", "--max-memory"),
-        Reason::Cost => ("cost", "--max-cost"),
-        Reason::GaveUp => ("gave_up", "--max-cost"),
-        _ => ("cancelled", "Ctrl-C"),
+        Reason::Time => "--time",
+        Reason::Expansions => "--max-expansions",
+        Reason::Memory => "--max-memory",
+        Reason::Cost | Reason::GaveUp => "--max-cost",
+        _ => "Ctrl-C",
     }
 }
 
@@ -178,7 +177,7 @@ pub struct StoppedBy(pub Reason);
 
 impl Display for StoppedBy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "stopped by {} ({})", self.0, names_of(self.0).1)
+        write!(f, "stopped by {} ({})", self.0, flag_of(self.0))
     }
 }
 

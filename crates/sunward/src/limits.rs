@@ -1,5 +1,7 @@
 //! Budgets and cancellation.
 
+use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -75,8 +77,14 @@ impl Limits {
 }
 
 /// A switch that stops searches from another thread. Clones share the switch.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+#[derive(Clone, Default)]
+pub struct Cancel(Arc<Switch>);
+
+#[derive(Default)]
+struct Switch {
+    is_thrown: AtomicBool,
+    condition: Option<Box<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>>,
+}
 
 impl Cancel {
     /// A switch that is not yet thrown.
@@ -84,14 +92,26 @@ impl Cancel {
         Self::default()
     }
 
-    /// Stops every search that was given this switch, now and later.
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+    /// A switch that also counts as thrown while `condition` holds. Searches ask it often, from any of their
+    /// threads, so it must be quick.
+    pub fn when(condition: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        Self(Arc::new(Switch { is_thrown: AtomicBool::new(false), condition: Some(Box::new(condition)) }))
     }
 
-    /// Whether [`cancel`](Self::cancel) was called.
+    /// Stops every search that was given this switch, now and later.
+    pub fn cancel(&self) {
+        self.0.is_thrown.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the switch is thrown.
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.0.is_thrown.load(Ordering::Relaxed) || self.0.condition.as_ref().is_some_and(|holds| holds())
+    }
+}
+
+impl fmt::Debug for Cancel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Cancel").field(&self.0.is_thrown).finish()
     }
 }
 

@@ -142,6 +142,21 @@ pub enum Reason {
     Cancelled,
 }
 
+impl Reason {
+    /// A word for programs to read, such as `time` or `gave_up`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Time => "time",
+            Self::Expansions => "expansions",
+            Self::Memory => "memory",
+            Self::Cost => "cost",
+            Self::Width => "width",
+            Self::GaveUp => "gave_up",
+            Self::Cancelled => "cancelled",
+        }
+    }
+}
+
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

@@ -220,6 +220,18 @@ impl<W: Cost> Graph<W> {
         Ok(Self { shared: Arc::new(shared), hierarchy: None, geometry: None, overlay: None })
     }
 
+    /// The same graph, with its index and coordinates, under other names.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless there is one name for each node.
+    pub fn with_names(&self, names: Names) -> Result<Self, Error> {
+        if names.len() != self.node_count() {
+            return Err(Error::Invalid(format!("{} nodes need as many distinct names", self.node_count())));
+        }
+        let Self { shared, .. } = Self::unlinked(names, self.edges().to_vec(), self.direction())?;
+        Ok(Self { shared, ..self.clone() })
+    }
+
     /// The nodes' names.
     pub fn names(&self) -> &Names {
         &self.shared.names

@@ -112,6 +112,12 @@ impl<P: Construction, O: Observer<P::State, f64>> Ants<P, O> {
         self
     }
 
+    /// With `false`, the problem is only ever called on the calling thread.
+    pub fn parallel(mut self, is_parallel: bool) -> Self {
+        self.terms.is_parallel = is_parallel;
+        self
+    }
+
     /// Runs until the budget is used.
     ///
     /// # Errors

@@ -179,6 +179,12 @@ impl<P: Breeding, O: Observer<P::Genome, f64>> Genetic<P, O> {
         self
     }
 
+    /// With `false`, the problem is only ever called on the calling thread.
+    pub fn parallel(mut self, is_parallel: bool) -> Self {
+        self.terms.is_parallel = is_parallel;
+        self
+    }
+
     /// Runs until the budget is used.
     ///
     /// # Errors

@@ -14,11 +14,12 @@ const HISTORY_RESOLUTION: u64 = 200;
 pub(super) struct Terms {
     pub limits: Limits,
     pub good_enough: f64,
+    pub is_parallel: bool,
 }
 
 impl Default for Terms {
     fn default() -> Self {
-        Self { limits: Limits::new(), good_enough: f64::NEG_INFINITY }
+        Self { limits: Limits::new(), good_enough: f64::NEG_INFINITY, is_parallel: true }
     }
 }
 
@@ -59,15 +60,16 @@ pub(super) struct Record<O> {
     pub meter: Meter,
     pub best_cost: f64,
     good_enough: f64,
+    is_parallel: bool,
     history: Vec<Improvement>,
     observer: O,
 }
 
 impl<O> Record<O> {
     pub fn begin(terms: Terms, default_steps: u64, observer: O) -> Self {
-        let Terms { limits, good_enough } = terms;
+        let Terms { limits, good_enough, is_parallel } = terms;
         let meter = Meter::start(if limits.has_budget() { limits } else { limits.expansions(default_steps) });
-        Self { meter, best_cost: f64::INFINITY, good_enough, history: Vec::new(), observer }
+        Self { meter, best_cost: f64::INFINITY, good_enough, is_parallel, history: Vec::new(), observer }
     }
 
     /// Notes a new best.
@@ -120,9 +122,9 @@ impl<O> Record<O> {
             let may_start = (needs_one && index == 0) || meter.interruption().is_ok();
             may_start.then(|| make(index, &mut seeded(seed.wrapping_add(index as u64))))
         };
-        let made: Vec<_> = match rayon::current_num_threads() {
-            1 => (0..granted).filter_map(one).collect(),
-            _ => (0..granted).into_par_iter().filter_map(one).collect(),
+        let made: Vec<_> = match self.is_parallel && rayon::current_num_threads() > 1 {
+            true => (0..granted).into_par_iter().filter_map(one).collect(),
+            false => (0..granted).filter_map(one).collect(),
         };
         let made = made.into_iter().collect::<Result<Vec<_>, _>>()?;
         for (solution, cost) in &made {

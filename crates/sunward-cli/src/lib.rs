@@ -1,0 +1,75 @@
+//! The `sunward` command, as a function that its binary and the Python package both call.
+
+mod args;
+mod grid;
+mod info;
+mod interrupt;
+mod kth;
+mod map;
+mod matrix;
+mod network;
+mod ordered;
+mod prepare;
+mod progress;
+mod puzzle;
+mod report;
+mod route;
+mod sheet;
+mod tour;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use clap::{Parser, Subcommand};
+
+use report::Exit;
+
+/// Best paths by heuristic search.
+#[derive(Parser)]
+#[command(name = "sunward", bin_name = "sunward", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str =
+    "Exit status: 0 answered, 1 no solution exists, 2 bad input or usage, 3 stopped by a limit, 130 Ctrl-C.";
+
+#[derive(Subcommand)]
+enum Command {
+    Route(route::Args),
+    Grid(grid::Args),
+    Tour(tour::Args),
+    Prepare(prepare::Args),
+    Matrix(matrix::Args),
+    Info(info::Args),
+    Kth(kth::Args),
+    Puzzle(puzzle::Args),
+}
+
+/// Runs the command, and returns its exit status. The first argument is the program's name.
+///
+/// It owns the process: it may set a Ctrl-C handler and rayon's global pool, or exit.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let result = match Cli::parse_from(arguments).command {
+        Command::Route(args) => route::run(&args),
+        Command::Grid(args) => grid::run(&args),
+        Command::Tour(args) => tour::run(&args),
+        Command::Prepare(args) => prepare::run(&args),
+        Command::Matrix(args) => matrix::run(&args),
+        Command::Info(args) => info::run(&args),
+        Command::Kth(args) => kth::run(&args),
+        Command::Puzzle(args) => puzzle::run(&args),
+    };
+    let exit = result.unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return Exit::Answered;
+        }
+        // There is nowhere left to report a failure to write this.
+        let _ = writeln!(io::stderr(), "error: {error:#}");
+        Exit::BadInput
+    });
+    // Only a Rust program's own end flushes this.
+    let _ = io::stdout().flush();
+    exit.code()
+}
