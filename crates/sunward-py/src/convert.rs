@@ -2,7 +2,7 @@
 
 use numpy::Element;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyFloat};
 use sunward::Cost;
 
 use crate::outcome::{CostOverflow, InputError};
@@ -52,6 +52,12 @@ impl Number for u64 {
             _ => Err(InputError::new_err(format!("an estimate or ceiling is {value}, but must be 0 or more"))),
         })
     }
+}
+
+/// Whether a NetworkX edge with this weight is left out.
+#[inline]
+pub fn is_hidden(weight: &Bound<'_, PyAny>) -> bool {
+    weight.is_none() || weight.cast::<PyFloat>().is_ok_and(|float| float.value() == f64::INFINITY)
 }
 
 pub fn ceiling<W: Number>(max_cost: Option<Bound<'_, PyAny>>) -> PyResult<Option<W>> {

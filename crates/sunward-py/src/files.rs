@@ -35,8 +35,9 @@ impl Input {
     }
 }
 
-/// A message's remedies name the command's flags, and each has a keyword of the same name.
+/// A message's remedies name the command's flags, and most have a keyword of the same name.
 fn with_keywords(message: &str) -> String {
+    let message = message.replace("--unweighted", "weight=None").replace("--undirected", "directed=False");
     let mut parts = message.split(" --");
     let keyword = |part: &str| {
         let (flag, rest) = part.split_at(part.find(|c: char| !c.is_ascii_lowercase()).unwrap_or(part.len()));

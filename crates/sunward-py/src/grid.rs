@@ -97,6 +97,11 @@ impl Grid {
     }
 }
 
+#[pyfunction]
+pub fn check_grid_size(rows: u64, columns: u64) -> PyResult<()> {
+    sunward::Grid::check_size(columns, rows).map_err(raise)
+}
+
 type FieldArrays<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray3<i8>>);
 
 #[pymethods]
@@ -106,7 +111,7 @@ impl Grid {
     fn new(costs: PyReadonlyArray2<'_, f64>) -> PyResult<Self> {
         let costs = costs.as_array();
         let (height, width) = costs.dim();
-        sunward::Grid::check_size(width as u64, height as u64).map_err(raise)?;
+        check_grid_size(height as u64, width as u64)?;
         let grid = sunward::Grid::from_costs(width as u32, height as u32, |(x, y)| costs[[y as usize, x as usize]]);
         Ok(MapFile::new(grid.map_err(raise)?).into())
     }

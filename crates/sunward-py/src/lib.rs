@@ -25,7 +25,7 @@ mod _native {
     #[pymodule_export]
     use super::graph::{Graph, Paths};
     #[pymodule_export]
-    use super::grid::{Grid, Run};
+    use super::grid::{Grid, Run, check_grid_size};
     #[pymodule_export]
     use super::limits::Cancel;
     #[pymodule_export]
@@ -43,6 +43,9 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const MAX_CELL_COST: f64 = sunward::grid::MAX_CELL_COST;
 
     /// Runs the `sunward` command, and returns its exit status.
     #[pyfunction]

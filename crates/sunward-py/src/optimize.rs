@@ -1,4 +1,4 @@
-//! The three optimisers, over an object with the methods of their traits.
+//! The three optimisers, over lists of functions.
 //!
 //! Callbacks run on the calling thread, and draw from a generator of Python's. After an exception they are
 //! skipped, and stand-ins keep the optimiser going until it sees the cancellation.
@@ -103,7 +103,7 @@ pub fn anneal(py: Python<'_>, start: Object, functions: Functions, copy: Object,
     run!(py, scheduled(Annealing::new(functions, Mutable(start, copy)), schedule), terms, |state: &Mutable| state.0.clone())
 }
 
-/// Create, cost, cross and mutate, which returns the genome.
+/// Create, cost and cross, which mutates too.
 impl Breeding for Functions {
     type Genome = Object;
 
@@ -117,12 +117,6 @@ impl Breeding for Functions {
 
     fn cross(&self, first: &Object, second: &Object, _: &mut Random) -> Object {
         self.call(2, (first, second))
-    }
-
-    fn mutate(&self, genome: &mut Object, _: &mut Random) {
-        if let Some(mutated) = self.call(3, (&*genome,)) {
-            *genome = mutated;
-        }
     }
 }
 

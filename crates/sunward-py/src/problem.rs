@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 use sunward::{Event, Goal, Heuristic, Observer, Problem, Reversible};
 
-use crate::convert::{Number, each_item, get};
+use crate::convert::{Number, each_item, get, is_hidden};
 use crate::interrupt::callback;
 
 /// Any hashable object, hashed once.
@@ -104,7 +104,7 @@ fn list_moves<'py, C: Number>(source: &Bound<'py, PyAny>, state: &Bound<'py, PyA
                 true => weight.call1((state, &next, data))?,
                 false => get(&data, weight)?.map_or_else(|| pyo3::IntoPyObjectExt::into_bound_py_any(1, py), Ok)?,
             };
-            if cost.is_none() { Ok(()) } else { emit(next, cost, None) }
+            if is_hidden(&cost) { Ok(()) } else { emit(next, cost, None) }
         });
     }
     source.call1((state,))?.try_iter()?.try_for_each(|item| {

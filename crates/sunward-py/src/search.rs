@@ -13,7 +13,7 @@ use crate::limits::Keywords;
 use crate::outcome::{Raw, item, or_limit, raise, raw};
 use crate::problem::{Label, Optional, Space, State, Target};
 
-/// The fields of `sunward._search._Request`.
+/// The fields of `sunward._space.Request`.
 #[derive(FromPyObject)]
 pub struct Request {
     start: State,
@@ -122,13 +122,13 @@ pub fn list_solutions(py: Python<'_>, request: Request, kind: &str, weight: f64)
 
 /// The report in words; the overestimate and the inconsistency; the states met, and those with a path; and what
 /// ended the exploration.
-type Audit = (String, Option<(Option<f64>, Listed)>, Option<((Option<f64>, f64), Listed)>, usize, usize, Option<&'static str>);
+type Audit = (String, Option<Listed>, Option<Listed>, usize, usize, Option<&'static str>);
 
 #[pyfunction]
 pub fn audit(py: Python<'_>, request: Request, budget: usize) -> PyResult<Audit> {
     let query = request.query::<f64>(py)?;
     let (words, audit) = guarded(|| sunward::search::audit(query, budget).map(|audit| (audit.to_string(), audit)))?.map_err(raise)?;
-    let overestimate = audit.overestimate.map(|it| (it.estimate, listed(it.path)));
-    let inconsistency = audit.inconsistency.map(|it| (it.estimates, listed(it.step)));
+    let overestimate = audit.overestimate.map(|it| listed(it.path));
+    let inconsistency = audit.inconsistency.map(|it| listed(it.step));
     Ok((words, overestimate, inconsistency, audit.states, audit.states_with_a_path, audit.stopped.map(sunward::Reason::name)))
 }

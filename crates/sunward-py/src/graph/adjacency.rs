@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat};
 
 use super::{Graph, build};
-use crate::convert::{Number, each_item};
+use crate::convert::{Number, each_item, is_hidden};
 use crate::outcome::InputError;
 
 /// Integers for as long as all are.
@@ -53,7 +53,7 @@ pub fn convert(
                 };
                 is_seen |= value.is_some();
                 let value = value.as_ref().unwrap_or(&one);
-                if !value.is_none() {
+                if !is_hidden(value) {
                     if !weights.push(value)? {
                         let fault = format!("the weight of the edge from {u:?} to {v:?} is {value:?}");
                         return Err(InputError::new_err(fault + ", but must be a finite number, 0 or more"));

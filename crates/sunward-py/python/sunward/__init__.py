@@ -1,0 +1,55 @@
+"""Fast heuristic search: graphs, grids, puzzles, tours, and any state space that you define.
+
+>>> import sunward
+>>> sunward.astar(1, lambda n: [(n + 1, 1), (n * 2, 1)], 20).nodes
+[1, 2, 4, 5, 10, 20]
+
+A search returns its answer, raises `NoPath` if it proves that there is none, or raises `LimitReached`.
+Every search takes the keywords in `Limits`.
+"""
+
+from . import _native, operators
+from ._audit import Audit, audit
+from ._errors import CostOverflow, InputError, LimitReached, NoPath, SunwardError, UnknownNode
+from ._graph import Graph
+from ._graph_paths import Alternative, GraphPath, GraphPaths
+from ._grid import Grid, GridOptions
+from ._grid_paths import Field, GridPath, GridRun
+from ._limits import Budget, Limits
+from ._native import Cancel
+from ._optimize import OptimizerOptions, Solution, anneal, anneal_in_place, ants, genetic
+from ._puzzle import Puzzle, PuzzlePath
+from ._results import Improvement, Path, Result, Stats
+from ._search import (
+    anytime,
+    astar,
+    beam,
+    bidirectional,
+    breadth_first,
+    depth_first,
+    dijkstra,
+    greedy,
+    ida_star,
+    iterative_deepening,
+    optimal_solutions,
+    solutions,
+)
+from ._space import Event, SearchOptions, StatePath
+from ._tour import Stops, Tour, TourOptions
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "Alternative", "Audit", "Budget", "Cancel", "CostOverflow", "Event", "Field", "Graph", "GraphPath",
+    "GraphPaths", "Grid", "GridOptions", "GridPath", "GridRun", "Improvement", "InputError", "LimitReached",
+    "Limits", "NoPath", "OptimizerOptions", "Path", "Puzzle", "PuzzlePath", "Result", "SearchOptions",
+    "Solution", "StatePath", "Stats", "Stops", "SunwardError", "Tour", "TourOptions", "UnknownNode", "anneal",
+    "anneal_in_place", "ants", "anytime", "astar", "audit", "beam", "bidirectional", "breadth_first",
+    "depth_first", "dijkstra", "genetic", "greedy", "ida_star", "iterative_deepening", "operators",
+    "optimal_solutions", "solutions",
+]  # fmt: skip
+
+# Pickles and tracebacks then name the public place, which leaves the private modules free to move.
+for _name in __all__:
+    if isinstance(globals()[_name], type) and _name != "Cancel":
+        globals()[_name].__module__ = __name__

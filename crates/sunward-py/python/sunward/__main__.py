@@ -1,0 +1,16 @@
+"""The ``sunward`` command."""
+
+import signal
+import sys
+
+from . import _native
+
+
+def main() -> int:
+    # Python's handler would hold Ctrl-C back until the command had ended.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return _native.command(sys.argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

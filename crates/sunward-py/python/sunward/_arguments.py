@@ -1,0 +1,89 @@
+"""Arrays, numbers and paths on their way to the engine, and arrays of costs on their way back."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Callable
+from numbers import Integral
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._errors import CostOverflow, InputError, LimitReached
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Costs: TypeAlias = "np.ma.MaskedArray[Any, Any]"
+
+NO_INTEGER_PATH = np.iinfo(np.uint64).max
+
+
+def whole(value: Any, what: str, below: int = 2**32) -> int:
+    try:
+        if 0 <= (number := operator.index(value)) < below:
+            return number
+    except TypeError:
+        pass
+    raise InputError(f"{what} is {value!r}, but must be a whole number from 0 to {below - 1}")
+
+
+def thread_count(threads: int | None) -> int | None:
+    return None if threads is None else whole(threads, "threads", 1025)
+
+
+def existing(path: FilePath, encoding: str | None) -> tuple[str, str | None]:
+    """A missing file raises what it does everywhere in Python."""
+    os.stat(path)
+    return os.fspath(path), encoding
+
+
+def numeric(values: ArrayLike, what: str) -> NDArray[Any]:
+    """An array of booleans, integers or floats, in which no integer has been rounded."""
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind == "f" and not hasattr(values, "dtype") and (array >= 2.0**63).any():
+            array = np.array(values, dtype=object)
+        if array.dtype.kind == "O":
+            is_whole = all(isinstance(value, Integral) and int(value) >= 0 for value in array.flat)
+            array = array.astype(np.uint64 if is_whole else np.float64)
+    except OverflowError:
+        raise CostOverflow(f"{what} hold an integer that does not fit in 64 bits") from None
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{what} must be an array of numbers: {error}") from None
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"{what} must be real numbers, not {array.dtype}")
+    return array
+
+
+def require(valid: NDArray[np.bool_], array: NDArray[Any], name: Callable[..., str], rule: str) -> None:
+    """Refuses the first entry that is not valid. `name` describes it, given its indices."""
+    if not valid.all():
+        at = tuple(map(int, np.unravel_index(valid.argmin(), valid.shape)))
+        raise InputError(f"{name(*at)} is {array[at]}, but must be {rule}")
+
+
+def native_costs(array: NDArray[Any]) -> NDArray[Any]:
+    return np.array(array, np.float64 if array.dtype.kind == "f" else np.uint64, order="C")
+
+
+def positions_of(points: ArrayLike) -> NDArray[np.float64]:
+    array = numeric(points, "positions")
+    if array.ndim != 2 or array.shape[1] != 2:
+        raise InputError(f"positions must have the shape (n, 2), not {array.shape}")
+    return np.array(array, np.float64, order="C")
+
+
+def masked(costs: NDArray[Any], limit: str | None = None) -> Costs:
+    """Masks the pairs with no path. Integers become signed where they fit, since unsigned differences wrap."""
+    is_float = costs.dtype.kind == "f"
+    mask = costs == (np.inf if is_float else NO_INTEGER_PATH)
+    signed = np.iinfo(np.int64).max
+    if not is_float and costs.max(where=~mask, initial=0) < signed:
+        costs = np.minimum(costs, np.uint64(signed), out=costs).view(np.int64)
+    result: Costs = np.ma.MaskedArray(
+        costs, mask, fill_value=np.inf if is_float else np.iinfo(costs.dtype).max
+    )
+    if limit is not None:
+        raise LimitReached(limit, result)
+    return result

@@ -1,0 +1,129 @@
+"""The parts of a graph, from each library's way of listing edges."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arguments import native_costs, numeric, require
+from ._errors import InputError
+from ._nodes import Numbering
+
+
+class Parts(NamedTuple):
+    native: _native.Graph
+    numbering: Numbering
+    keys: list[Hashable] | None = None
+
+
+class _Unchosen(str):
+    """A name that the caller did not ask for, so that its absence is no mistake."""
+
+
+DEFAULT_WEIGHT: str = _Unchosen("weight")
+
+
+def assemble(numbering: Numbering, ends: NDArray[Any], weights: ArrayLike | None, directed: bool) -> Parts:
+    def name(edge: int) -> str:
+        return "the weight of the edge from {!r} to {!r}".format(*numbering.named(ends[edge].tolist()))
+
+    if np.ma.is_masked(weights):
+        raise InputError("some weights are masked; leave those edges out")
+    array = np.ones(len(ends), np.uint64) if weights is None else numeric(weights, "weights")
+    if array.shape != (len(ends),):
+        raise InputError(f"{len(ends)} edges need as many weights, not an array of the shape {array.shape}")
+    require((array >= 0) & (array < np.inf), array, name, "a finite number, 0 or more")
+    ends = np.array(ends, np.uint32, order="C")
+    return Parts(_native.Graph(len(numbering.nodes), ends, native_costs(array), directed), numbering)
+
+
+def number_ends(
+    ends: Sequence[Hashable] | NDArray[Any], first: Iterable[Hashable]
+) -> tuple[Numbering, NDArray[Any]]:
+    """`ends` has sources and targets by turns."""
+    index = {node: number for number, node in enumerate(dict.fromkeys(first))}
+    if isinstance(ends, np.ndarray):
+        if ends.dtype.kind == "f" and (np.abs(ends) <= 2**53).all() and (ends == np.floor(ends)).all():
+            ends = ends.astype(np.int64)
+        if ends.dtype.kind in "iu" and not index:
+            nodes, numbers = np.unique(ends, return_inverse=True)
+            return Numbering(nodes.tolist()), numbers.reshape(-1, 2)
+        ends = ends.tolist()
+    numbers = np.array([index.setdefault(node, len(index)) for node in ends], np.uint32)
+    if any(isinstance(node, float) and node != node for node in index):
+        raise InputError("an edge has NaN for a node")
+    return Numbering(list(index)), numbers.reshape(-1, 2)
+
+
+def from_edges(edges: Any, weights: ArrayLike | None, directed: bool, nodes: Iterable[Hashable]) -> Parts:
+    ends: Any
+    if isinstance(edges, np.ndarray) and edges.ndim == 2 and edges.shape[1] in (2, 3):
+        edges = np.asarray(edges)
+        ends, own = edges[:, :2].ravel(), edges[:, 2] if edges.shape[1] == 3 else None
+    else:
+        rows = list(edges)
+        for row in rows:
+            if isinstance(row, str) or not hasattr(row, "__len__") or len(row) not in (2, 3):
+                raise InputError(f"an edge is {row!r}, but must be (u, v) or (u, v, weight)")
+        ends, own = [end for row in rows for end in (row[0], row[1])], None
+        if any(len(row) == 3 for row in rows):
+            own = [row[2] if len(row) == 3 else 1 for row in rows]
+    if own is not None and weights is not None:
+        raise InputError("the edges have weights of their own; leave out weights=")
+    return assemble(*number_ends(ends, nodes), weights if own is None else own, directed)
+
+
+def from_pandas(frame: Any, source: Hashable, target: Hashable, weight: Hashable, directed: bool) -> Parts:
+    columns = list(frame.columns)
+    if weight is DEFAULT_WEIGHT and len(columns) == 2:
+        weight = None
+    for keyword, column in (("source", source), ("target", target), ("weight", weight)):
+        if column is None and keyword == "weight":
+            continue
+        if columns.count(column) != 1:
+            raise InputError(
+                f"the frame needs one column {column!r}, and has {columns}; choose with {keyword}="
+            )
+        missing = frame[column].isna()
+        if missing.any():
+            raise InputError(f"row {missing.idxmax()!r} has no value in the column {column!r}")
+    ends: list[Hashable] = [None] * (2 * len(frame))
+    ends[0::2], ends[1::2] = frame[source].tolist(), frame[target].tolist()
+    return assemble(*number_ends(ends, ()), None if weight is None else frame[weight].to_numpy(), directed)
+
+
+def from_scipy(matrix: Any, directed: bool) -> Parts:
+    if not hasattr(matrix, "tocoo"):
+        raise InputError(
+            "a sparse matrix is needed; if zero means no edge, pass scipy.sparse.csr_array(dense)"
+        )
+    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"the matrix must be square, not of the shape {matrix.shape}")
+    entries = matrix.tocoo(copy=True)
+    entries.sum_duplicates()
+    ends, weights = np.column_stack([entries.row, entries.col]), entries.data
+    if not directed:
+        # An entry and its equal mirror image are one edge.
+        low, high = ends.min(axis=1), ends.max(axis=1)
+        order = np.lexsort((high, low))
+        is_twin = np.all([part[order][1:] == part[order][:-1] for part in (low, high, weights)], axis=0)
+        twins = order[1:][is_twin]
+        ends, weights = np.delete(ends, twins, axis=0), np.delete(weights, twins)
+    return assemble(Numbering(range(matrix.shape[0])), ends, weights, directed)
+
+
+def from_networkx(graph: Any, weight: Any, directed: bool, *, strict: bool) -> Parts:
+    """If `strict`, an attribute that no edge has is an error."""
+    numbering, is_multigraph = Numbering(list(graph)), graph.is_multigraph()
+    native, keys, is_seen = _native.Graph.from_adjacency(
+        graph.adjacency(), numbering, weight, directed, is_multigraph
+    )
+    if strict and weight is not None and not is_seen and native.size()[1]:
+        names = sorted({repr(name) for *_, data in graph.edges(data=True) for name in data})
+        others = f"they have {', '.join(names[:20])}" if names else "they have none"
+        raise InputError(f"no edge has the attribute {weight!r}; {others}. Pass weight=None to count edges")
+    return Parts(native, numbering, keys if is_multigraph else None)

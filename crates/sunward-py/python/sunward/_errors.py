@@ -1,0 +1,73 @@
+"""The exceptions."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ._results import Stats
+
+_CAUSES = {
+    "time": "the time limit",
+    "expansions": "the limit on expansions or steps",
+    "memory": "the memory limit",
+    "cost": "the cost ceiling: nothing costs as little as max_cost",
+    "width": "the beam's width",
+    "gave_up": "an inexact method, which found nothing within max_cost",
+    "cancelled": "cancellation",
+}
+
+
+class SunwardError(Exception):
+    """The base of Sunward's own exceptions."""
+
+
+class NoPath(SunwardError):
+    """It is proved that there is no answer.
+
+    Attributes:
+        stats: The work done.
+        stops: For a tour, the stops that cannot be reached or left.
+    """
+
+    def __init__(self, message: str, stats: Stats | None = None, stops: Sequence[Hashable] = ()) -> None:
+        super().__init__(message)
+        self.stats = stats
+        self.stops = list(stops)
+
+
+class LimitReached(SunwardError):
+    """A limit came first. An answer may or may not exist.
+
+    Attributes:
+        reason: "time", "expansions", "memory", "cost", "width", "gave_up" or "cancelled".
+        best: The best answer so far, in the form that the call returns, or None.
+        lower_bound: No answer costs less than this, or None if that is not known.
+        stats: The work done, where it was counted.
+    """
+
+    def __init__(
+        self, reason: str, best: Any = None, lower_bound: float | None = None, stats: Stats | None = None
+    ) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.best = best
+        self.lower_bound = lower_bound
+        self.stats = stats
+
+    def __str__(self) -> str:
+        best = "" if self.best is None else "; .best has the best so far"
+        return f"stopped by {_CAUSES.get(self.reason, self.reason)}{best}"
+
+
+class InputError(SunwardError, ValueError):
+    """An argument or a file is not valid. The message says why."""
+
+
+class UnknownNode(InputError, LookupError):
+    """A graph has no such node, or a tour no such stop."""
+
+
+class CostOverflow(InputError, OverflowError):
+    """An integer cost is too large to be kept exact."""

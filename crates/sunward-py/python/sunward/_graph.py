@@ -1,0 +1,431 @@
+"""Graphs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _edges, _graph_paths, _native, _pickles, _tour
+from ._arguments import Costs, FilePath, existing, masked, positions_of, thread_count, whole
+from ._edges import DEFAULT_WEIGHT, Parts
+from ._errors import InputError
+from ._graph_paths import Alternative, GraphPath, GraphPaths
+from ._limits import Limits
+from ._nodes import Numbering
+from ._results import answer, answers, failure
+from ._tour import Tour, TourOptions
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Edge = int | tuple[Hashable, Hashable] | tuple[Hashable, Hashable, Hashable]
+
+
+class _Changes(NamedTuple):
+    nodes: list[int]
+    edges: list[int]
+    weights: list[tuple[int, float]]
+
+
+class Graph:
+    """An immutable multigraph, made by `from_networkx`, `from_scipy`, `from_edges`, `from_pandas` or `read`.
+
+    Nodes are any hashable objects. Weights are 0 or more; if all are integers, costs are exact integers. Any number
+    of threads may query a graph at once, and it pickles, index and all.
+
+    >>> town = Graph.from_edges([("a", "b", 1), ("b", "c", 1), ("a", "c", 5)])
+    >>> town.path("a", "c")
+    GraphPath(cost=2, nodes=['a', 'b', 'c'], guarantee='optimal')
+    >>> [path.cost for path in town.paths("a", "c")]
+    [2, 5]
+    """
+
+    def __init__(self, parts: Parts, changes: _Changes | None = None) -> None:
+        if not isinstance(parts, Parts):
+            raise TypeError("make a Graph with from_networkx, from_scipy, from_edges, from_pandas or read")
+        native, self._numbering, self._keys = parts
+        self._native: _native.Graph = native if changes is None else native.changed(*changes)
+        self._changes = changes
+
+    @classmethod
+    def from_networkx(
+        cls, graph: Any, weight: Hashable | Callable[[Any, Any, Any], float | None] = DEFAULT_WEIGHT
+    ) -> Graph:
+        """A copy of any of NetworkX's four kinds of graph.
+
+        Args:
+            weight: The attribute to use; an edge without it counts 1, but a name that you give and no edge has is
+                an error. None counts every edge 1. A function is called once for each edge, parallel ones too,
+                as ``weight(u, v, data)``. A weight of None or infinity leaves its edge out.
+        """
+        return cls(
+            _edges.from_networkx(graph, weight, graph.is_directed(), strict=weight is not DEFAULT_WEIGHT)
+        )
+
+    @classmethod
+    def from_scipy(cls, matrix: Any, *, directed: bool = True) -> Graph:
+        """From a square sparse matrix, whose rows are the nodes 0, 1, ... Stored zeros are edges."""
+        return cls(_edges.from_scipy(matrix, directed))
+
+    @classmethod
+    def from_edges(
+        cls,
+        edges: Iterable[Sequence[Any]] | NDArray[Any],
+        weights: ArrayLike | None = None,
+        *,
+        directed: bool = True,
+        nodes: Iterable[Hashable] = (),
+    ) -> Graph:
+        """From rows of ``(u, v)`` or ``(u, v, weight)``. An edge without a weight counts 1.
+
+        Args:
+            weights: One for each edge, if the rows have none.
+            nodes: Nodes to include even if no edge touches them.
+        """
+        return cls(_edges.from_edges(edges, weights, directed, nodes))
+
+    @classmethod
+    def from_pandas(
+        cls,
+        frame: Any,
+        source: Hashable = "source",
+        target: Hashable = "target",
+        weight: Hashable = DEFAULT_WEIGHT,
+        *,
+        directed: bool = True,
+    ) -> Graph:
+        """From a data frame with a row for each edge. With ``weight=None``, or only two columns, each counts 1."""
+        return cls(_edges.from_pandas(frame, source, target, weight, directed))
+
+    @classmethod
+    def read(
+        cls,
+        path: FilePath,
+        *,
+        weight: str | None = DEFAULT_WEIGHT,
+        source: str | None = None,
+        target: str | None = None,
+        directed: bool = True,
+        nodetype: Callable[[Any], Hashable] | None = None,
+        coords: FilePath | None = None,
+        degrees: bool = False,
+        encoding: str | None = None,
+    ) -> Graph:
+        """Reads an edge list, CSV, DIMACS, GraphML, Matrix Market or saved graph, gzipped or not.
+
+        Nodes are integers in formats that number them (DIMACS and Matrix Market), and otherwise strings. A query
+        finds the node "7" as 7 too, and the other way round.
+
+        Args:
+            weight: The column or attribute of the weights, if it is not plain; None counts every edge 1.
+            source: The column of the edges' starts, if it has no usual name. `target` likewise.
+            directed: False makes every edge two-way. Edges that the file calls so always are.
+            nodetype: Converts each name, as `int` does.
+            coords: A file of the nodes' positions.
+            degrees: Whether x and y are longitude and latitude.
+            encoding: Such as "windows-1252", for a file that is not Unicode.
+        """
+        columns = (source, target, None if weight is DEFAULT_WEIGHT else weight)
+        positions = None if coords is None else existing(coords, encoding)
+        flags = (not directed, weight is None, degrees)
+        native, names = _native.Graph.read(existing(path, encoding), columns, flags, positions)
+        return cls(Parts(native, Numbering(names if nodetype is None else list(map(nodetype, names)), True)))
+
+    def save(self, path: FilePath) -> None:
+        """Writes a prepared graph that `read` and the command open. It is prepared first if need be.
+
+        Nodes are stored as their `str`, and keys not at all; pickle a graph to keep those as they are.
+        """
+        if self._changes is not None:
+            raise InputError("a file does not hold closures; save the graph that avoid() was called on")
+        nodes = self._numbering.nodes
+        names = nodes.start if isinstance(nodes, range) else Numbering(list(map(str, nodes))).nodes
+        self.prepare()._native.write(os.fspath(path), names)
+
+    @property
+    def nodes(self) -> Sequence[Any]:
+        """The nodes, in the order that `components` and `positions` use."""
+        nodes = self._numbering.nodes
+        return nodes if isinstance(nodes, range) else tuple(nodes)
+
+    @property
+    def node_count(self) -> int:
+        """How many nodes there are."""
+        return self._native.size()[0]
+
+    @property
+    def edge_count(self) -> int:
+        """How many edges there are."""
+        return self._native.size()[1]
+
+    @property
+    def is_directed(self) -> bool:
+        """Whether edges are one-way."""
+        return self._native.size()[2]
+
+    @property
+    def is_prepared(self) -> bool:
+        """Whether the graph has an index; see `prepare`."""
+        return self._native.size()[3]
+
+    @property
+    def positions(self) -> NDArray[np.float64] | None:
+        """Each node's x and y, or NaN; None if the graph has no positions."""
+        positions = self._native.positions()
+        return None if positions is None else positions[0]
+
+    def __contains__(self, node: Hashable) -> bool:
+        return self._numbering.find(node) is not None
+
+    def __repr__(self) -> str:
+        kind = ("directed" if self.is_directed else "undirected") + (", prepared" if self.is_prepared else "")
+        return f"<Graph of {self.node_count} nodes and {self.edge_count} edges, {kind}>"
+
+    def components(self, *, strong: bool = True) -> NDArray[np.int64]:
+        """A number for each node, the same for nodes that reach each other. Closures are not considered.
+
+        Args:
+            strong: False ignores the edges' directions.
+        """
+        return np.array(self._native.components(strong), np.int64)
+
+    def prepare(
+        self,
+        *,
+        threads: int | None = None,
+        progress: Callable[[float], object] | None = None,
+        **limits: Unpack[Limits],
+    ) -> Graph:
+        """Returns the graph with an index, which makes every query on a road network far faster.
+
+        Args:
+            threads: All cores by default.
+            progress: Called now and then with the share that is done.
+        """
+        if self.is_prepared:
+            return self
+        return self._with(self._native.prepare(thread_count(threads), progress, limits), self._changes)
+
+    def avoid(
+        self,
+        nodes: Iterable[Hashable] = (),
+        edges: Iterable[Edge] = (),
+        weights: Mapping[Edge, float] | None = None,
+    ) -> Graph:
+        """Returns the graph with nodes and edges closed, and weights raised. It shares the graph and its index.
+
+        An edge is ``(u, v)`` for all that lead from u to v, ``(u, v, key)``, or one of a path's `edge_ids`.
+        """
+        before = self._changes or _Changes([], [], [])
+        changes = _Changes(
+            before.nodes + self._numbering.numbers(nodes).tolist(),
+            before.edges + [number for edge in edges for number in self._edge_ids(edge)],
+            before.weights
+            + [(number, new) for edge, new in (weights or {}).items() for number in self._edge_ids(edge)],
+        )
+        return self._with(self._native, changes)
+
+    def with_positions(
+        self, positions: Mapping[Any, Sequence[float]] | ArrayLike, *, degrees: bool = False
+    ) -> Graph:
+        """Returns the graph with positions, for `nearest` and ``algorithm="astar"``.
+
+        Args:
+            positions: A mapping from nodes to ``(x, y)``, or an array in the order of `nodes`.
+            degrees: Whether x and y are longitude and latitude.
+        """
+        if isinstance(positions, Mapping):
+            array = np.full((self.node_count, 2), np.nan)
+            array[self._numbering.numbers(positions)] = positions_of(list(positions.values()))
+        else:
+            array = positions_of(positions)
+        return self._with(self._native.with_positions(array, degrees), self._changes)
+
+    def nearest(self, x: float, y: float) -> Any:
+        """The node nearest to a position; on the Earth, x is the longitude."""
+        return self._numbering.nodes[self._native.nearest((x, y))]
+
+    def path(
+        self,
+        source: Hashable,
+        target: Hashable,
+        *,
+        algorithm: Literal["auto", "bidirectional", "dijkstra", "astar"] = "auto",
+        max_cost: float | None = None,
+        **limits: Unpack[Limits],
+    ) -> GraphPath:
+        """A shortest path. Every algorithm is optimal; "astar" needs positions or an index.
+
+        Raises:
+            NoPath: There is none.
+            LimitReached: A limit came first, or every path costs more than `max_cost`.
+            UnknownNode: An end is not in the graph.
+        """
+        raw = self._native.path(self._numbering[source], self._numbering[target], algorithm, max_cost, limits)
+        if raw[0] is None:
+            return GraphPath(self, raw)
+        raise failure(raw, partial(GraphPath, self), _no_path(source, target))
+
+    def paths(
+        self,
+        source: Hashable,
+        target: Hashable,
+        k: int | None = None,
+        *,
+        parallel_edges: bool = False,
+        max_cost: float | None = None,
+        **limits: Unpack[Limits],
+    ) -> GraphPaths:
+        """The paths that visit no node twice, cheapest first, lazily: all of them, or the first `k`.
+
+        Args:
+            parallel_edges: Whether paths with the same nodes and different edges count as different.
+        """
+        ends, kind = (
+            (self._numbering[source], self._numbering[target]),
+            "edges" if parallel_edges else "nodes",
+        )
+        return GraphPaths(self, self._native.ranked(*ends, kind, max_cost, limits), k)
+
+    def walks(
+        self,
+        source: Hashable,
+        target: Hashable,
+        k: int | None = None,
+        *,
+        max_cost: float | None = None,
+        **limits: Unpack[Limits],
+    ) -> GraphPaths:
+        """As `paths`, but nodes and edges may repeat, so there are often infinitely many."""
+        ends = self._numbering[source], self._numbering[target]
+        return GraphPaths(self, self._native.ranked(*ends, "walks", max_cost, limits), k)
+
+    def alternatives(
+        self,
+        source: Hashable,
+        target: Hashable,
+        count: int = 3,
+        *,
+        max_overlap: float = 0.6,
+        max_stretch: float = 1.3,
+        **limits: Unpack[Limits],
+    ) -> list[Alternative]:
+        """Up to `count` routes that really differ and make no pointless detours, the shortest first."""
+        ends = self._numbering[source], self._numbering[target]
+        raw = self._native.alternatives(*ends, (whole(count, "count"), max_overlap, max_stretch), limits)
+        return answer(raw, partial(_graph_paths.alternatives, self), _no_path(source, target))
+
+    def batch(
+        self,
+        sources: Iterable[Hashable],
+        targets: Iterable[Hashable],
+        *,
+        threads: int | None = None,
+        **limits: Unpack[Limits],
+    ) -> list[GraphPath | None]:
+        """A shortest path from each source to the target in the same place, or None, on all cores.
+
+        Raises:
+            LimitReached: Limits hold for each query. If any is stopped, `best` is the whole list, with an
+                exception of its own in that query's place.
+        """
+        batch = self._native.batch(self._pairs(sources, targets), True, thread_count(threads), limits)
+        return answers(batch, partial(GraphPath, self))
+
+    def costs(
+        self,
+        sources: Iterable[Hashable],
+        targets: Iterable[Hashable],
+        *,
+        threads: int | None = None,
+        **limits: Unpack[Limits],
+    ) -> Costs:
+        """As `batch`, but just the costs, in an array that is masked where there is no path.
+
+        Raises:
+            LimitReached: In its `best`, the stopped queries are masked too.
+        """
+        return masked(
+            *self._native.batch(self._pairs(sources, targets), False, thread_count(threads), limits)
+        )
+
+    def matrix(
+        self,
+        sources: Iterable[Hashable],
+        targets: Iterable[Hashable] | None = None,
+        *,
+        threads: int | None = None,
+        **limits: Unpack[Limits],
+    ) -> Costs:
+        """The cost from every source (a row) to every target (a column), masked where there is no path.
+
+        Without targets, the sources are the targets too.
+        """
+        rows = self._numbering.numbers(sources).tolist()
+        columns = rows if targets is None else self._numbering.numbers(targets).tolist()
+        costs = self._native.matrix(rows, columns, thread_count(threads), limits)
+        return masked(costs.reshape(len(rows), len(columns)))
+
+    def tour(self, stops: Iterable[Hashable], **options: Unpack[TourOptions]) -> Tour:
+        """A short order in which to visit some nodes, with the whole way as its `path`; see `TourOptions`.
+
+        A start or an end that is not among the stops is added to them.
+        """
+        ends = {
+            end: self._numbering[node] for end in ("start", "end") if (node := options.get(end)) is not None
+        }
+        numbers = list(dict.fromkeys([*self._numbering.numbers(stops).tolist(), *ends.values()]))
+        names = Numbering(self._numbering.named(numbers), self._numbering.from_file)
+        return _tour.solve(partial(self._native.tour, numbers), names, self, **options)
+
+    def _with(self, native: _native.Graph, changes: _Changes | None) -> Graph:
+        return Graph(Parts(native, self._numbering, self._keys), changes)
+
+    def _pairs(self, sources: Iterable[Hashable], targets: Iterable[Hashable]) -> NDArray[np.uint32]:
+        ends = self._numbering.numbers(sources), self._numbering.numbers(targets)
+        if len(ends[0]) != len(ends[1]):
+            raise InputError(
+                f"there are {len(ends[0])} sources but {len(ends[1])} targets; matrix() pairs all"
+            )
+        return np.column_stack(ends)
+
+    def _edge_ids(self, edge: Any) -> list[int]:
+        if isinstance(edge, Integral):
+            return [whole(edge, "an edge's id", self.edge_count)]
+        if not isinstance(edge, tuple | list | np.ndarray) or len(edge) not in (
+            2,
+            2 if self._keys is None else 3,
+        ):
+            raise InputError(f"an edge is {edge!r}, but must be (u, v), a multigraph's (u, v, key), or an id")
+        found = self._native.edges_between(self._numbering[edge[0]], self._numbering[edge[1]])
+        if self._keys is not None and len(edge) == 3:
+            found = [number for number in found if self._keys[number] == edge[2]]
+        if not found:
+            raise InputError(f"there is no edge {edge!r}")
+        return found
+
+    def __getstate__(self) -> dict[str, Any]:
+        changes = None if self._changes is None else tuple(self._changes)
+        nodes = (self._numbering.nodes, self._numbering.from_file)
+        return {
+            "version": 1,
+            "graph": _pickles.pack_graph(self._native),
+            "nodes": nodes,
+            "keys": self._keys,
+            "changes": changes,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        _pickles.check_version(state)
+        parts = Parts(_pickles.unpack_graph(state["graph"]), Numbering(*state["nodes"]), state["keys"])
+        Graph.__init__(self, parts, None if state["changes"] is None else _Changes(*state["changes"]))
+
+
+def _no_path(source: Hashable, target: Hashable) -> str:
+    return f"no path leads from {source!r} to {target!r}"

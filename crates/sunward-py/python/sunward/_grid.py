@@ -1,0 +1,374 @@
+"""Grids."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native, _pickles
+from ._arguments import Costs, FilePath, existing, masked, numeric, require, thread_count, whole
+from ._errors import InputError
+from ._grid_paths import Cell, Field, GridPath, GridRun, cell_of
+from ._limits import Limits
+from ._results import answers, failure
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Area = tuple[int | slice, int | slice]
+Moves = Literal[4, 8, "any"]
+Corners = Literal["avoid", "cut", "squeeze"]
+Zero = Literal["wall", "floor", "cost"]
+
+
+class GridOptions(Limits, total=False):
+    """Keywords of a grid's searches, beside those of `Limits`.
+
+    Attributes:
+        moves: 4, 8 (the default), or "any" for the truly shortest path in any direction. That runs between
+            cells' top-left corners, and lists the corners where it turns.
+        corners: With 8 moves, a diagonal step may "avoid" walls (the default), "cut" past one, or "squeeze"
+            between two.
+        agent_size: Moves a square of this many cells a side, whose place is its top-left cell.
+        algorithm: "auto" is the fastest optimal one for the map.
+        weight: For "weighted", the factor on the heuristic; 1.5 by default.
+        heuristic: "auto" suits the moves. One that may overestimate drops the guarantee.
+        max_cost: Ignores paths that cost more.
+        waypoints: Lists only the ends and the cells where the path turns.
+        closest: If no goal can be reached, goes to the reachable cell that is closest to one.
+    """
+
+    moves: Moves
+    corners: Corners
+    agent_size: int
+    algorithm: Literal["auto", "bfs", "dfs", "dijkstra", "greedy", "astar", "weighted", "jps"]
+    weight: float
+    heuristic: Literal["auto", "manhattan", "octile", "euclidean", "chebyshev", "zero"]
+    max_cost: float | None
+    waypoints: bool
+    closest: bool
+
+
+class Grid:
+    """A rectangle of cells, each a wall or open at a cost. Cells are ``(row, column)``, as in NumPy.
+
+    A step costs its length times the cost of the cell that it enters. Threads may query and edit a grid at once;
+    a query sees it as it was when the query began. It pickles, index and all.
+
+    >>> grid = Grid([[1, 1, 1], [1, 0, 1]])
+    >>> grid.path((1, 0), (1, 2))
+    GridPath(cost=4.0, nodes=[(1, 0), (0, 0), (0, 1), (0, 2), (1, 2)], guarantee='optimal')
+
+    Args:
+        cells: A two-dimensional array of costs, which is copied. Infinity and masked cells are walls.
+        zero: What 0 or False is. By default a "wall", so that True is open. With "floor" it is open, and anything
+            else is a wall, as in an occupancy map. With "cost" it is a cell that costs nothing.
+    """
+
+    def __init__(self, cells: ArrayLike, *, zero: Zero = "wall") -> None:
+        array = numeric(cells, "cells")
+        if array.ndim != 2:
+            raise InputError(f"a grid needs a two-dimensional array, not one of the shape {array.shape}")
+        if zero not in ("wall", "floor", "cost"):
+            raise InputError(f"zero is {zero!r}, but must be 'wall', 'floor' or 'cost'")
+        _native.check_grid_size(*array.shape)
+        costs = array.astype(np.float64, order="C")
+        costs[np.ma.getmask(cells)] = np.inf
+        require(costs >= 0, costs, "the cell ({}, {})".format, "0 or more; infinity is a wall")
+        if zero == "wall":
+            costs[costs == 0] = np.inf
+        elif zero == "floor":
+            costs = np.where(costs == 0, 1.0, np.inf)
+        self._native = _native.Grid(costs)
+
+    @classmethod
+    def read(
+        cls,
+        path: FilePath,
+        *,
+        format: Literal["maze", "table"] | None = None,
+        zero: Zero | None = None,
+        unknown: Literal["wall", "floor"] | None = None,
+        encoding: str | None = None,
+    ) -> Grid:
+        """Reads a Moving AI map, text maze, CSV of costs, PNG, PGM, ROS map or saved grid.
+
+        Args:
+            format: Which it is, if the content leaves that open.
+            zero: What 0 is, if the content leaves that open.
+            unknown: What a ROS map's unknown cells are; walls by default.
+            encoding: Such as "windows-1252", for a file that is not Unicode.
+        """
+        return cls._of(_native.Grid.read(existing(path, encoding), format, zero, unknown))
+
+    @classmethod
+    def _of(cls, native: _native.Grid) -> Grid:
+        grid = cls.__new__(cls)
+        grid._native = native
+        return grid
+
+    def save(self, path: FilePath) -> None:
+        """Writes a file that `read` and the command open, with the index if there is one."""
+        self._native.write(os.fspath(path))
+
+    def prepare(
+        self,
+        *,
+        threads: int | None = None,
+        progress: Callable[[float], object] | None = None,
+        **limits: Unpack[Limits],
+    ) -> Grid:
+        """Returns a copy with an index, for a map without terrain that does not change. An edit drops the index.
+
+        Args:
+            threads: All cores by default.
+            progress: Called now and then with the share that is done.
+        """
+        return self._of(self._native.prepare(thread_count(threads), progress, limits))
+
+    def copy(self) -> Grid:
+        """A grid that is edited apart from this one. The cells are copied at the first edit."""
+        return self._of(self._native.copy())
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
+        return self._native.size()[:2]
+
+    @property
+    def is_prepared(self) -> bool:
+        """Whether the grid has an index; see `prepare`."""
+        return self._native.size()[2]
+
+    def __repr__(self) -> str:
+        return "<Grid of {} rows and {} columns{}>".format(
+            *self.shape, ", prepared" if self.is_prepared else ""
+        )
+
+    def to_array(self) -> NDArray[np.float64]:
+        """Every cell's cost, with infinity for a wall."""
+        return self._native.costs(*self._lines((slice(None), slice(None))))
+
+    def cost(self, cell: Cell) -> float:
+        """What it costs to enter a cell; infinity for a wall."""
+        return float(self._native.costs(*self._lines(cell_of(cell)))[0, 0])
+
+    def block(self, cells: Area) -> None:
+        """Makes a wall of a cell, or of an area such as ``numpy.s_[2:5, 3]``."""
+        self.set_cost(cells, np.inf)
+
+    def unblock(self, cells: Area) -> None:
+        """Opens a cell or an area at a cost of 1."""
+        self.set_cost(cells, 1.0)
+
+    def set_cost(self, cells: Area, cost: ArrayLike) -> None:
+        """Gives a cell or an area a cost, or an array of costs. Infinity is a wall, and 0 costs nothing."""
+        rows, columns = self._lines(cells)
+        costs = np.ma.MaskedArray(numeric(cost, "costs").astype(np.float64), np.ma.getmask(cost)).filled(
+            np.inf
+        )
+        valid = (costs >= 0) & ((costs <= _native.MAX_CELL_COST) | (costs == np.inf))
+        require(valid, costs, lambda *_: "a cost", f"from 0 to {_native.MAX_CELL_COST:g}, or infinity")
+        shape = [
+            len(line) for line, index in zip((rows, columns), cells, strict=True) if isinstance(index, slice)
+        ]
+        try:
+            costs = np.broadcast_to(costs, shape).reshape(len(rows), len(columns))
+        except ValueError:
+            raise InputError(
+                f"costs of the shape {costs.shape} do not fit an area of {tuple(shape)}"
+            ) from None
+        self._native.set_costs(rows, columns, costs)
+
+    def cell_at(self, x: float, y: float) -> Cell:
+        """The cell of a ROS map at a position in metres."""
+        cell = self._native.cell_at((x, y))
+        if cell is None or cell[0] >= self.shape[0] or cell[1] >= self.shape[1]:
+            raise InputError(f"the position ({x}, {y}) is off the map")
+        return cell
+
+    def position_of(self, cell: Cell) -> tuple[float, float]:
+        """The middle of a ROS map's cell, in metres."""
+        row, column = cell_of(cell)
+        x, y = self._native.position_of(row + 0.5, column + 0.5)
+        return x, y
+
+    def path(
+        self,
+        start: Cell | None = None,
+        goal: Cell | Iterable[Cell] | None = None,
+        **options: Unpack[GridOptions],
+    ) -> GridPath:
+        """A shortest path to a goal, or to the nearest of several; see `GridOptions`.
+
+        The ends may be left out if the grid was read from a maze that marks them.
+
+        Raises:
+            NoPath: There is none, which is known at once.
+            LimitReached: A limit came first, or every path costs more than `max_cost`.
+            InputError: An end is a wall or off the map, or the options do not go together.
+        """
+        start, goals = self._ends(start, goal)
+        raw = self._native.path(start, goals, *(_split(**options) if options else _DEFAULTS))
+        if raw[0] is None:
+            return GridPath(self, raw)
+        raise failure(
+            raw,
+            partial(GridPath, self),
+            f"no path leads from {start} to {goals[0] if len(goals) == 1 else 'a goal'}",
+        )
+
+    def start(
+        self,
+        start: Cell | None = None,
+        goal: Cell | Iterable[Cell] | None = None,
+        **options: Unpack[GridOptions],
+    ) -> GridRun:
+        """As `path`, but returns a search whose `step` does a few expansions at a time, such as one frame's."""
+        return GridRun(self, self._native.start(*self._ends(start, goal), *_split(**options)))
+
+    def batch(
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike,
+        *,
+        threads: int | None = None,
+        **options: Unpack[GridOptions],
+    ) -> list[GridPath | None]:
+        """A path from each start to the goal in the same place, or None, on all cores.
+
+        Args:
+            starts: An array of the shape (n, 2), or one cell for all. `goals` likewise.
+
+        Raises:
+            LimitReached: As for `Graph.batch`.
+        """
+        arguments, limits = _split(**options)
+        batch = self._native.batch(_trips(starts, goals), arguments, True, thread_count(threads), limits)
+        return answers(batch, partial(GridPath, self))
+
+    def costs(
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike,
+        *,
+        threads: int | None = None,
+        **options: Unpack[GridOptions],
+    ) -> Costs:
+        """As `batch`, but just the costs, in an array that is masked where there is no path."""
+        arguments, limits = _split(**options)
+        return masked(
+            *self._native.batch(_trips(starts, goals), arguments, False, thread_count(threads), limits)
+        )
+
+    def field(
+        self,
+        goal: Cell | Iterable[Cell],
+        *,
+        moves: Literal[4, 8] = 8,
+        corners: Corners = "avoid",
+        agent_size: int = 1,
+        max_cost: float | None = None,
+        **limits: Unpack[Limits],
+    ) -> Field:
+        """The distance and the next step from every cell to the nearest goal, for crowds.
+
+        Args:
+            max_cost: Cells that are further away count as having no way.
+        """
+        rule, size = _rule(moves, corners), whole(agent_size, "agent_size")
+        return Field(*self._native.field(_cells(goal), rule, size, max_cost, limits))
+
+    def _ends(self, start: Any, goal: Any) -> tuple[Cell, list[Cell]]:
+        if start is None or goal is None:
+            marked_start, marked_goals = self._native.marks()
+            start, goal = (
+                marked_start if start is None else start,
+                (marked_goals or None) if goal is None else goal,
+            )
+            if start is None or goal is None:
+                raise InputError("give a start and a goal; the map does not mark them")
+        return cell_of(start), _cells(goal)
+
+    def _lines(self, cells: Any) -> tuple[range, range]:
+        if not hasattr(cells, "__len__") or len(cells) != 2:
+            raise InputError(f"cells are {cells!r}, but must be (row, column), where either may be a slice")
+
+        def line(index: Any, what: str, count: int) -> range:
+            if isinstance(index, slice):
+                return range(count)[index]
+            return range(number := whole(index, what, count), number + 1)
+
+        rows, columns = self.shape
+        return line(cells[0], "the row", rows), line(cells[1], "the column", columns)
+
+    def __copy__(self) -> Grid:
+        return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"version": 1, "map": self._native.write(None)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        _pickles.check_version(state)
+        self._native = _native.Grid.read(state["map"], None, None, None)
+
+
+def _cells(cells: Any) -> list[Cell]:
+    """One cell, or several."""
+    if type(cells) is not tuple and hasattr(cells, "__iter__"):
+        cells = tuple(cells)
+    if type(cells) is tuple and (not cells or hasattr(cells[0], "__len__")):
+        return list(map(cell_of, cells))
+    return [cell_of(cells)]
+
+
+def _trips(starts: ArrayLike, goals: ArrayLike) -> NDArray[np.uint32]:
+    ends = [numeric(cells, "cells") for cells in (starts, goals)]
+    ends = [cells if cells.size else np.empty((0, 2), int) for cells in ends]
+    if any(cells.shape[-1:] != (2,) or cells.ndim > 2 for cells in ends) or (
+        ends[0].ndim == ends[1].ndim and ends[0].shape != ends[1].shape
+    ):
+        raise InputError(
+            f"starts and goals must both have the shape (n, 2), not {ends[0].shape} and {ends[1].shape}"
+        )
+    trips = np.hstack(np.broadcast_arrays(*map(np.atleast_2d, ends))).astype(np.float64)
+    valid = (trips >= 0) & (trips < 2**32) & (trips == np.floor(trips))
+    require(valid, trips, lambda query, _: f"in query {query}, a row or column", "a whole number on the map")
+    return trips.astype(np.uint32, order="C")
+
+
+def _rule(moves: Moves, corners: Corners) -> str:
+    if moves not in (4, 8, "any") or corners not in ("avoid", "cut", "squeeze"):
+        raise InputError("moves must be 4, 8 or 'any', and corners 'avoid', 'cut' or 'squeeze'")
+    if moves != 8 and corners != "avoid":
+        raise InputError("corners is for 8 moves alone")
+    return corners if moves == 8 else "4" if moves == 4 else "any"
+
+
+def _split(
+    *,
+    moves: Moves = 8,
+    corners: Corners = "avoid",
+    agent_size: int = 1,
+    algorithm: str = "auto",
+    weight: float | None = None,
+    heuristic: str = "auto",
+    max_cost: float | None = None,
+    waypoints: bool = False,
+    closest: bool = False,
+    **limits: Any,
+) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """The search's arguments, and its limits."""
+    if weight is not None and algorithm != "weighted":
+        raise InputError("weight is for algorithm='weighted' alone")
+    movement = _rule(moves, corners), whole(agent_size, "agent_size")
+    search = algorithm, 1.5 if weight is None else weight, heuristic, max_cost
+    return (*movement, *search, bool(waypoints), bool(closest)), limits
+
+
+_DEFAULTS = _split()

@@ -1,0 +1,96 @@
+"""Answers on a grid."""
+
+from __future__ import annotations
+
+import operator
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._arguments import whole
+from ._errors import InputError
+from ._results import Path, answer
+
+if TYPE_CHECKING:
+    from ._grid import Grid
+    from ._native import _Raw as Raw
+
+Cell = tuple[int, int]
+
+
+def cell_of(cell: Any) -> Cell:
+    try:
+        row, column = cell
+        row, column = operator.index(row), operator.index(column)
+    except (TypeError, ValueError):
+        raise InputError(f"a cell is {cell!r}, but must be two whole numbers: (row, column)") from None
+    if (row | column) >> 32:
+        raise InputError(f"the cell ({row}, {column}) is off the map")
+    return row, column
+
+
+class GridPath(Path[Cell]):
+    """A path across a `Grid`. Its nodes are ``(row, column)``: every cell, or the waypoints, or the corners."""
+
+    def __init__(self, grid: Grid, raw: Raw) -> None:
+        self._grid: Grid | None = grid
+        self._raw = raw
+        self.cost = raw[1][0]
+
+    @property
+    def array(self) -> NDArray[np.int64]:
+        """The nodes as an array of the shape (n, 2), so that ``image[tuple(path.array.T)]`` picks the cells."""
+        flat: NDArray[np.int64] = self._raw[1][1]
+        return flat.reshape(-1, 2)
+
+    @cached_property
+    def nodes(self) -> list[Cell]:  # type: ignore[override]
+        """From the start to the goal, both included."""
+        numbers = iter(self._raw[1][1].tolist())
+        return list(zip(numbers, numbers, strict=True))
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A path that is sent to another process must not drag its grid along.
+        return {**self.__dict__, "_grid": None}
+
+
+class GridRun:
+    """A search that is run a few expansions at a time; see `Grid.start`."""
+
+    def __init__(self, grid: Grid, native: _native.Run) -> None:
+        self._grid = grid
+        self._native = native
+
+    def step(self, expansions: int) -> GridPath | None:
+        """Returns the path, or None if there is more to do. After an edit of the grid the search begins again.
+
+        Raises:
+            NoPath: There is none.
+        """
+        raw = self._native.step(self._grid._native, whole(expansions, "expansions", 2**64))
+        return None if raw is None else answer(raw, partial(GridPath, self._grid))
+
+
+class Field:
+    """The way to the nearest goal from every cell; see `Grid.field`.
+
+    Attributes:
+        distances: Each cell's cost to the nearest goal; infinity where there is no way.
+        steps: For each cell, the change of row and of column that leads on; zeros at a goal and where there is
+            no way. Its shape is (rows, columns, 2).
+    """
+
+    def __init__(self, distances: NDArray[np.float64], steps: NDArray[np.int8]) -> None:
+        self.distances = distances
+        self.steps = steps
+
+    def next(self, cell: Cell) -> Cell | None:
+        """The cell to move to; None at a goal and where there is no way."""
+        row, column = cell_of(cell)
+        if row >= self.steps.shape[0] or column >= self.steps.shape[1]:
+            raise InputError(f"the cell ({row}, {column}) is off the map")
+        down, right = self.steps[row, column].tolist()
+        return (row + down, column + right) if down or right else None

@@ -1,0 +1,155 @@
+"""What answers have in common, and the step from a native outcome to an answer or an exception."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+
+from ._errors import LimitReached, NoPath
+
+if TYPE_CHECKING:
+    from ._native import _Raw as Raw
+
+N = TypeVar("N")
+T = TypeVar("T")
+
+
+class Stats(NamedTuple):
+    """The work that a search did: states expanded, successors looked at, and wall-clock time."""
+
+    expanded: int
+    generated: int
+    seconds: float
+
+
+class Improvement(NamedTuple):
+    """A moment when the best cost fell."""
+
+    step: int
+    seconds: float
+    cost: float
+
+
+class Result:
+    """An answer, with what it claims.
+
+    Attributes:
+        cost: What the answer costs; an `int` if the costs that it sums are.
+    """
+
+    cost: float
+    _raw: Raw
+
+    @property
+    def guarantee(self) -> Literal["optimal", "within", "none"]:
+        """Whether nothing is cheaper, or the cost is within `factor` of the least, or there is no claim."""
+        return "none" if self.factor is None else "optimal" if self.factor == 1 else "within"
+
+    @property
+    def factor(self) -> float | None:
+        """The cost is at most this many times the least; None if there is no guarantee."""
+        return self._raw[2]
+
+    @property
+    def stats(self) -> Stats:
+        """The work done."""
+        return stats_of(self._raw)
+
+
+class Path(Result, Generic[N]):
+    """A way from a start to a goal. Iterating gives its nodes. Paths are equal if their costs, nodes and edges are.
+
+    Attributes:
+        nodes: From the start to the goal, both included.
+    """
+
+    nodes: list[N]
+
+    @property
+    def edges(self) -> list[tuple[Any, ...]]:
+        """Each step as ``(u, v)``."""
+        return steps(self.nodes)
+
+    def __iter__(self) -> Iterator[N]:
+        return iter(self.nodes)
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Path):
+            return NotImplemented
+        return (self.cost, self.nodes, self.edges) == (other.cost, other.nodes, other.edges)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(cost={self.cost}, nodes={abridged(self.nodes)}, guarantee={self.guarantee!r})"
+
+
+class Listing(Iterator[T]):
+    """Answers that are found as they are asked for.
+
+    After an exception the native iterator is spent. That must not pass for the end of the list, so asking again
+    raises again.
+    """
+
+    def __init__(self, advance: Callable[[], Raw | None], build: Callable[[Raw], T]) -> None:
+        self._advance = advance
+        self._build = build
+        self._failure: Exception | None = None
+
+    def __next__(self) -> T:
+        answer = self._attempt(self._answer)
+        if answer is None:
+            raise StopIteration
+        return answer
+
+    def _answer(self) -> T | None:
+        raw = self._advance()
+        return None if raw is None or raw[0] == "unreachable" else answer(raw, self._build)
+
+    def _attempt(self, work: Callable[[], N]) -> N:
+        if self._failure is not None:
+            raise self._failure
+        try:
+            return work()
+        except BaseException as error:
+            self._failure = error if isinstance(error, Exception) else LimitReached("cancelled")
+            raise
+
+
+def stats_of(raw: Raw) -> Stats:
+    return Stats(*raw[4:])
+
+
+def failure(raw: Raw, build: Callable[[Raw], Any], lack: str = "no path exists") -> NoPath | LimitReached:
+    if raw[0] is None or raw[0] == "unreachable":
+        return NoPath(lack, stats_of(raw))
+    return LimitReached(raw[0], None if raw[1] is None else build(raw), raw[3], stats_of(raw))
+
+
+def answer(raw: Raw, build: Callable[[Raw], T], lack: str = "no path exists") -> T:
+    if raw[0] is not None:
+        raise failure(raw, build, lack)
+    return build(raw)
+
+
+def answers(batch: tuple[list[Raw], str | None], build: Callable[[Raw], T]) -> list[T | None]:
+    """None stands for no path. If a limit stopped any query, its place in the exception's list has its own."""
+    raws, limit = batch
+    results: list[Any] = [
+        build(raw) if raw[0] is None else None if raw[0] == "unreachable" else failure(raw, build)
+        for raw in raws
+    ]
+    if limit is not None:
+        raise LimitReached(limit, results)
+    return results
+
+
+def steps(nodes: Sequence[Any], *labels: Sequence[Any]) -> list[tuple[Any, ...]]:
+    return list(zip(nodes, nodes[1:], *labels, strict=False))
+
+
+def abridged(items: Sequence[Any]) -> str:
+    if len(items) <= 12:
+        return repr(list(items))
+    return f"[{', '.join(map(repr, items[:5]))}, ..., {', '.join(map(repr, items[-2:]))}]"

@@ -1,0 +1,209 @@
+"""The search family, over any hashable states."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._arguments import whole
+from ._errors import CostOverflow
+from ._results import Listing, answer
+from ._space import Heuristic, Request, S, SearchOptions, StatePath, Successors
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._native import _Raw as Raw
+
+# Searches count in floats, and allow for their rounding. From here on that could hide a difference of 1.
+LEAST_INEXACT_COST = 10**13
+
+
+def astar(
+    start: S,
+    successors: Successors[S],
+    goal: S | Callable[[S], object],
+    heuristic: Heuristic[S] | None = None,
+    *,
+    weight: float = 1.0,
+    **options: Unpack[SearchOptions],
+) -> StatePath[S]:
+    """A cheapest path from `start` to a goal, by A*. The other searches take the same arguments.
+
+    >>> astar(0, lambda n: [(n + 1, 2, "step"), (n + 3, 5, "leap")], 4).moves
+    ['leap', 'step']
+
+    Args:
+        start: Any hashable state.
+        successors: Gives a state's moves, each as ``(state, cost)`` or ``(state, cost, label)``.
+        goal: A state, or a function that accepts the goals.
+        heuristic: Estimates the cost from a state to a goal, and must never overestimate; `audit` can check
+            that. None or infinity marks a dead end.
+        weight: More than 1 is faster, and the path costs at most that many times the least.
+        options: See `SearchOptions`.
+
+    Raises:
+        NoPath: There is none.
+        LimitReached: A limit came first.
+        InputError: A cost or an estimate is negative or NaN. A callback's own exception comes through unchanged.
+    """
+    return search(Request(start, successors, goal, heuristic, **options), "astar", weight)
+
+
+def dijkstra(
+    start: S, successors: Successors[S], goal: S | Callable[[S], object], **options: Unpack[SearchOptions]
+) -> StatePath[S]:
+    """A cheapest path, without a heuristic; see `astar`."""
+    return search(Request(start, successors, goal, None, **options), "dijkstra", 1.0)
+
+
+def greedy(
+    start: S,
+    successors: Successors[S],
+    goal: S | Callable[[S], object],
+    heuristic: Heuristic[S],
+    **options: Unpack[SearchOptions],
+) -> StatePath[S]:
+    """Some path, by always going on from the state with the least estimate; see `astar`."""
+    return search(Request(start, successors, goal, heuristic, **options), "greedy", 1.0)
+
+
+def breadth_first(
+    start: S, successors: Successors[S], goal: S | Callable[[S], object], **options: Unpack[SearchOptions]
+) -> StatePath[S]:
+    """A path of the fewest moves, which is optimal if all cost the same; see `astar`."""
+    return search(Request(start, successors, goal, None, **options), "breadth_first", 1.0)
+
+
+def depth_first(
+    start: S, successors: Successors[S], goal: S | Callable[[S], object], **options: Unpack[SearchOptions]
+) -> StatePath[S]:
+    """Some path, by always going on from the latest state; see `astar`."""
+    return search(Request(start, successors, goal, None, **options), "depth_first", 1.0)
+
+
+def iterative_deepening(
+    start: S, successors: Successors[S], goal: S | Callable[[S], object], **options: Unpack[SearchOptions]
+) -> StatePath[S]:
+    """As `breadth_first`, in memory that grows only with the depth."""
+    return search(Request(start, successors, goal, None, **options), "iterative_deepening", 1.0)
+
+
+def ida_star(
+    start: S,
+    successors: Successors[S],
+    goal: S | Callable[[S], object],
+    heuristic: Heuristic[S] | None = None,
+    **options: Unpack[SearchOptions],
+) -> StatePath[S]:
+    """As `astar`, in memory that grows only with the depth. It suits spaces with few paths to each state."""
+    return search(Request(start, successors, goal, heuristic, **options), "ida_star", 1.0)
+
+
+def beam(
+    start: S,
+    successors: Successors[S],
+    goal: S | Callable[[S], object],
+    heuristic: Heuristic[S],
+    *,
+    width: int = 1000,
+    **options: Unpack[SearchOptions],
+) -> StatePath[S]:
+    """Some path, keeping only the `width` most promising states at each depth; see `astar`.
+
+    Raises:
+        LimitReached: With the reason "width" if the beam died out, though a path may exist.
+    """
+    return search(Request(start, successors, goal, heuristic, **options), "beam", whole(width, "width"))
+
+
+def bidirectional(
+    start: S,
+    successors: Successors[S],
+    goal: S,
+    heuristic: Heuristic[S] | None = None,
+    *,
+    predecessors: Successors[S],
+    from_start: Heuristic[S] | None = None,
+    **options: Unpack[SearchOptions],
+) -> StatePath[S]:
+    """As `astar`, from both ends at once, which often expands far fewer states. The goal is a state.
+
+    Both heuristics must be consistent: no move may change an estimate by more than it costs.
+
+    Args:
+        predecessors: Gives the moves that lead to a state. If every move can be undone at the same cost and
+            has no label, that is `successors` again.
+        from_start: Estimates the cost from the start to a state.
+    """
+    if callable(goal):
+        raise TypeError("a bidirectional search needs a goal state, not a function")
+    return search(
+        Request(start, successors, goal, heuristic, **options), "bidirectional", (predecessors, from_start)
+    )
+
+
+def anytime(
+    start: S,
+    successors: Successors[S],
+    goal: S | Callable[[S], object],
+    heuristic: Heuristic[S],
+    *,
+    weight: float = 3.0,
+    **options: Unpack[SearchOptions],
+) -> Iterator[StatePath[S]]:
+    """Better and better paths, each with its proved `factor`; the last is optimal. See `astar`.
+
+    Args:
+        weight: The factor of the first path.
+
+    Raises:
+        LimitReached: From the iterator, with the best path so far.
+    """
+    return _listing(Request(start, successors, goal, heuristic, **options), "anytime", weight)
+
+
+def solutions(
+    start: S,
+    successors: Successors[S],
+    goal: S | Callable[[S], object],
+    heuristic: Heuristic[S] | None = None,
+    **options: Unpack[SearchOptions],
+) -> Iterator[StatePath[S]]:
+    """The paths that repeat no state, cheapest first, lazily; none if there is no path. See `astar`."""
+    return _listing(Request(start, successors, goal, heuristic, **options), "all")
+
+
+def optimal_solutions(
+    start: S,
+    successors: Successors[S],
+    goal: S | Callable[[S], object],
+    heuristic: Heuristic[S] | None = None,
+    **options: Unpack[SearchOptions],
+) -> Iterator[StatePath[S]]:
+    """As `solutions`, but only those of the least cost."""
+    return _listing(Request(start, successors, goal, heuristic, **options), "optimal")
+
+
+def search(request: Request, kind: str, setting: Any) -> StatePath[Any]:
+    path: StatePath[Any] = answer(_native.search(request, kind, setting, False), StatePath)
+    if _needs_integers(path) and path.factor is not None:
+        return answer(_native.search(request, kind, setting, True), StatePath)
+    return path
+
+
+def _needs_integers(path: StatePath[Any]) -> bool:
+    return isinstance(path.cost, int) and path.cost >= LEAST_INEXACT_COST
+
+
+def _listing(request: Request, kind: str, weight: float = 1.0) -> Iterator[StatePath[Any]]:
+    def build(raw: Raw) -> StatePath[Any]:
+        path: StatePath[Any] = StatePath(raw)
+        if _needs_integers(path):
+            raise CostOverflow(
+                f"this search cannot rank integer costs of {LEAST_INEXACT_COST} or more exactly"
+            )
+        return path
+
+    return Listing(_native.list_solutions(request, kind, weight).advance, build)

@@ -1,0 +1,108 @@
+"""A state space that callbacks describe, and paths through it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from ._limits import Limits
+from ._results import Path, steps
+
+if TYPE_CHECKING:
+    from ._native import _Raw as Raw
+
+S = TypeVar("S", bound=Hashable)
+Successors = Callable[[S], Iterable[tuple[S, float] | tuple[S, float, Any]]]
+Heuristic = Callable[[S], float | None]
+
+
+class Event(NamedTuple):
+    """What an observer is told.
+
+    Attributes:
+        kind: A state is "opened" when a cheaper way to it is found, and "expanded" when its successors are listed.
+        state: The state.
+        parent: Where an opened state was reached from; None for a start.
+        cost: From the start to the state.
+        estimate: The heuristic's value for an opened state.
+    """
+
+    kind: Literal["opened", "expanded"]
+    state: Any
+    parent: Any
+    cost: float
+    estimate: float | None
+
+
+class SearchOptions(Limits, total=False):
+    """Keywords of the searches over your own states, beside those of `Limits`.
+
+    Attributes:
+        also_from: More starts.
+        admissible: False says that the heuristic may overestimate, so the answer claims no guarantee.
+        max_cost: Ignores paths that cost more.
+        observer: Called with each `Event`.
+    """
+
+    also_from: Iterable[Any]
+    admissible: bool
+    max_cost: float | None
+    observer: Callable[[Event], object] | None
+
+
+class StatePath(Path[S]):
+    """A path through your own states.
+
+    Attributes:
+        moves: Each step's label; None where the successor had none.
+        step_costs: Each step's cost.
+    """
+
+    def __init__(self, raw: Raw) -> None:
+        self._raw = raw
+        self.nodes, labels = raw[1]
+        # A sum of NumPy's integers would wrap.
+        self.step_costs: list[float] = [
+            cost.item() if isinstance(cost, np.generic) else cost for cost, _ in labels
+        ]
+        self.moves: list[Any] = [move for _, move in labels]
+        self.cost = sum(self.step_costs)
+
+    @property
+    def edges(self) -> list[tuple[Any, ...]]:
+        """Each step as ``(u, v)``, or ``(u, v, label)`` if any has a label."""
+        return (
+            steps(self.nodes, self.moves)
+            if any(move is not None for move in self.moves)
+            else steps(self.nodes)
+        )
+
+
+class Request:
+    """A search's arguments, which the native half reads by name."""
+
+    def __init__(
+        self,
+        start: Hashable,
+        successors: Any,
+        goal: Any,
+        heuristic: Any,
+        /,
+        *,
+        also_from: Iterable[Any] = (),
+        admissible: bool = True,
+        max_cost: float | None = None,
+        observer: Callable[[Event], object] | None = None,
+        **limits: Any,
+    ) -> None:
+        self.start = start
+        self.successors = successors
+        self.goal = goal
+        self.heuristic = heuristic
+        self.also_from = list(also_from)
+        self.admissible = bool(admissible)
+        self.max_cost = max_cost
+        self.observer = None if observer is None else lambda *fields: observer(Event(*fields))
+        self.limits = limits

@@ -1,0 +1,195 @@
+"""Tours."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arguments import (
+    NO_INTEGER_PATH,
+    FilePath,
+    existing,
+    native_costs,
+    numeric,
+    positions_of,
+    require,
+    thread_count,
+    whole,
+)
+from ._errors import CostOverflow, InputError, NoPath
+from ._graph_paths import GraphPath
+from ._limits import Budget
+from ._nodes import Numbering
+from ._results import Improvement, Result, abridged, answer, stats_of
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._graph import Graph
+    from ._native import _Raw as Raw
+
+
+class TourOptions(Budget, total=False):
+    """Keywords of `Stops.tour` and `Graph.tour`, beside those of `Budget`. Without a budget, a tour takes 2 seconds.
+
+    Attributes:
+        start: The stop to leave from; by default the first, or for an open tour whichever is best.
+        end: The stop to end at, which makes the tour open unless it is the start too.
+        open: Leaves out the leg back to the start.
+        method: "auto" is exact up to 16 stops, and beyond that chooses by size and budget.
+        threads: All cores by default.
+        progress: Called now and then with the best cost so far.
+    """
+
+    start: Hashable
+    end: Hashable
+    open: bool
+    method: Literal["auto", "exact", "anneal", "ants", "genetic"]
+    threads: int | None
+    progress: Callable[[float], object] | None
+
+
+class Tour(Result):
+    """An order in which to visit stops.
+
+    Attributes:
+        order: Each stop once.
+        is_closed: Whether a last leg leads back to the first stop.
+        method: The method that was used.
+        history: The improvements of the best cost.
+        path: On a graph, the whole way; otherwise None.
+    """
+
+    def __init__(self, names: Numbering, place: Graph | Stops, raw: Raw) -> None:
+        self._raw = raw
+        self.is_closed: bool
+        self.method: str
+        self.cost, order, self.is_closed, self.method, history, path = raw[1]
+        self.order = names.named(order)
+        self.history = [Improvement(*moment) for moment in history]
+        self.path = None if isinstance(place, Stops) else GraphPath(place, (None, path, *raw[2:]))
+
+    def __repr__(self) -> str:
+        return f"Tour(cost={self.cost}, order={abridged(self.order)}, guarantee={self.guarantee!r})"
+
+
+class Stops:
+    """Places to visit, with straight-line costs between them. `from_matrix` and `read` take other costs.
+
+    >>> Stops({"a": (0, 0), "b": (4, 3), "c": (4, 0), "d": (0, 3)}).tour(start="a", open=True)
+    Tour(cost=10.0, order=['a', 'd', 'b', 'c'], guarantee='optimal')
+
+    Args:
+        points: A mapping from names to ``(x, y)``, or an array of them, whose rows are the stops 0, 1, ...
+        degrees: Whether x and y are longitude and latitude. Costs are then great-circle metres.
+    """
+
+    _positions: tuple[NDArray[np.float64], bool] | None
+
+    def __init__(self, points: Mapping[Any, ArrayLike] | ArrayLike, *, degrees: bool = False) -> None:
+        rows: Any = list(points.values()) if isinstance(points, Mapping) else points
+        array = positions_of(rows)
+        self._native = _native.Stops(array, degrees)
+        self._names = Numbering(list(points) if isinstance(points, Mapping) else range(len(array)))
+        self._positions = (array, degrees)
+
+    @classmethod
+    def from_matrix(cls, costs: ArrayLike, names: Iterable[Hashable] | None = None) -> Stops:
+        """From a square array of the costs from each row's stop to each column's, which may differ by direction.
+
+        Infinity or a mask marks a leg that cannot be taken, and the diagonal is ignored.
+        """
+        array = numeric(costs, "costs")
+        if array.ndim != 2 or array.shape[0] != array.shape[1]:
+            raise InputError(f"the costs must be a square array, not of the shape {array.shape}")
+        ignored = np.eye(len(array), dtype=bool) | np.ma.getmask(costs)
+        require((array >= 0) | ignored, array, "the cost from {} to {}".format, "0 or more")
+        array = native_costs(array)
+        if array.dtype.kind == "u" and array.max(where=~ignored, initial=0) == NO_INTEGER_PATH:
+            raise CostOverflow("a cost is too large; mask a leg that cannot be taken")
+        array[ignored] = np.inf if array.dtype.kind == "f" else NO_INTEGER_PATH
+        numbering = Numbering(range(len(array)) if names is None else list(names))
+        if len(numbering.nodes) != len(array):
+            raise InputError(f"{len(array)} stops need as many names, not {len(numbering.nodes)}")
+        return cls._of(_native.Stops.from_matrix(array), numbering, None)
+
+    @classmethod
+    def read(
+        cls,
+        path: FilePath,
+        *,
+        format: Literal["tsplib", "points", "matrix"] | None = None,
+        names: str | None = None,
+        degrees: bool = False,
+        encoding: str | None = None,
+    ) -> Stops:
+        """Reads a TSPLIB file, a table of points or a distance matrix.
+
+        Args:
+            format: Which it is, if the content leaves that open.
+            names: The column of a table of points that has their names.
+            degrees: Whether x and y are longitude and latitude.
+            encoding: Such as "windows-1252", for a file that is not Unicode.
+        """
+        native, found, positions = _native.Stops.read(existing(path, encoding), format, names, degrees)
+        return cls._of(native, Numbering(found, True), positions)
+
+    @classmethod
+    def _of(
+        cls, native: _native.Stops, names: Numbering, positions: tuple[NDArray[np.float64], bool] | None
+    ) -> Stops:
+        stops = cls.__new__(cls)
+        stops._native, stops._names, stops._positions = native, names, positions
+        return stops
+
+    @property
+    def names(self) -> list[Any]:
+        """The stops' names."""
+        return list(self._names.nodes)
+
+    def __len__(self) -> int:
+        return len(self._names.nodes)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} Stops>"
+
+    def tour(self, **options: Unpack[TourOptions]) -> Tour:
+        """A short order in which to visit all stops; see `TourOptions`.
+
+        Raises:
+            NoPath: There is no tour. Its `stops` are those that cannot be reached or left.
+            LimitReached: It was cancelled, or the budget ended before any tour was known.
+        """
+        return solve(self._native.tour, self._names, self, **options)
+
+
+def solve(
+    native: Callable[[tuple[Any, ...]], tuple[Raw, list[int]]],
+    names: Numbering,
+    place: Graph | Stops,
+    /,
+    *,
+    start: Hashable = None,
+    end: Hashable = None,
+    open: bool = False,
+    method: str = "auto",
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Callable[[float], object] | None = None,
+    **limits: Any,
+) -> Tour:
+    ends = [None if stop is None else names[stop] for stop in (start, end)]
+    raw, stranded = native(
+        (*ends, bool(open), method, whole(seed, "seed", 2**64), thread_count(threads), progress, limits)
+    )
+    if raw[0] == "unreachable":
+        stops = names.named(stranded)
+        cause = (
+            f"there is no way to or on from {abridged(stops)}" if stops else "too many legs cannot be taken"
+        )
+        raise NoPath(f"no tour exists: {cause}", stats_of(raw), stops)
+    return answer(raw, lambda raw: Tour(names, place, raw))

@@ -1,0 +1,130 @@
+"""NetworkX's path functions, with its signatures and exceptions.
+
+>>> import networkx
+>>> from sunward.nx import astar_path
+>>> astar_path(networkx.path_graph(3), 0, 2)
+[0, 1, 2]
+
+Of several equally short paths, these may pick another than NetworkX does. A negative or NaN weight raises
+`ValueError`, and an infinite one hides its edge. For many queries on one graph, `sunward.Graph` is much faster.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any
+
+import networkx
+
+from . import _edges, _native
+from ._errors import LimitReached, NoPath
+from ._graph import Graph
+from ._search import search
+from ._space import Request, StatePath
+
+__all__ = ["astar_path", "astar_path_length", "bidirectional_dijkstra", "shortest_simple_paths"]
+
+Weight = Hashable | Callable[[Any, Any, Any], float | None]
+
+
+def astar_path(
+    G: Any,
+    source: Hashable,
+    target: Hashable,
+    heuristic: Callable[[Any, Any], float] | None = None,
+    weight: Weight = "weight",
+    *,
+    cutoff: float | None = None,
+) -> list[Any]:
+    """The nodes of a shortest path, as `networkx.astar_path`. Only what the search meets is read."""
+    return _astar(G, source, target, heuristic, weight, cutoff).nodes
+
+
+def astar_path_length(
+    G: Any,
+    source: Hashable,
+    target: Hashable,
+    heuristic: Callable[[Any, Any], float] | None = None,
+    weight: Weight = "weight",
+    *,
+    cutoff: float | None = None,
+) -> float:
+    """The length of a shortest path, as `networkx.astar_path_length`."""
+    return _astar(G, source, target, heuristic, weight, cutoff).cost
+
+
+def bidirectional_dijkstra(
+    G: Any, source: Hashable, target: Hashable, weight: Weight = "weight"
+) -> tuple[float, list[Any]]:
+    """The length and the nodes of a shortest path, as `networkx.bidirectional_dijkstra`."""
+    _check_ends(G, source, target)
+    backwards = _native.Adjacency(G._pred if G.is_directed() else G._adj, _per_pair(G, weight), True)
+    try:
+        path = search(Request(source, _forwards(G, weight), target, None), "bidirectional", (backwards, None))
+    except NoPath as error:
+        raise _no_path(error, source, target) from None
+    return path.cost, path.nodes
+
+
+def shortest_simple_paths(
+    G: Any, source: Hashable, target: Hashable, weight: Weight = None
+) -> Iterator[list[Any]]:
+    """The nodes of each loopless path, shortest first, as `networkx.shortest_simple_paths`.
+
+    The graph is copied when the first path is asked for, and a weight function is then called for every edge.
+    """
+    if G.is_multigraph():
+        raise networkx.NetworkXNotImplemented("not implemented for multigraph type")
+
+    def generate() -> Iterator[list[Any]]:
+        _check_ends(G, source, target)
+        # A function may weigh an undirected edge differently each way.
+        parts = _edges.from_networkx(G, weight, G.is_directed() or callable(weight), strict=False)
+        path = None
+        for path in Graph(parts).paths(source, target):
+            yield path.nodes
+        if path is None:
+            raise networkx.NetworkXNoPath(f"No path between {source} and {target}.")
+
+    return generate()
+
+
+def _astar(
+    graph: Any, source: Hashable, target: Hashable, heuristic: Any, weight: Weight, cutoff: float | None
+) -> StatePath[Any]:
+    _check_ends(graph, source, target)
+    estimate = (
+        None if heuristic is None else lambda node: 0 if (value := heuristic(node, target)) < 0 else value
+    )
+    goal = (lambda node: node == target) if callable(target) else target
+    # To NetworkX a cutoff of 0 is none, and the start is never cut off.
+    ceiling = cutoff if cutoff and source != target else None
+    if ceiling is not None and ceiling < 0:
+        raise networkx.NetworkXNoPath(f"No path between {source} and {target}.")
+    try:
+        return search(
+            Request(source, _forwards(graph, weight), goal, estimate, max_cost=ceiling), "astar", 1.0
+        )
+    except (NoPath, LimitReached) as error:
+        raise _no_path(error, source, target) from None
+
+
+def _no_path(error: NoPath | LimitReached, source: Hashable, target: Hashable) -> Exception:
+    is_lack = isinstance(error, NoPath) or error.reason == "cost"
+    return networkx.NetworkXNoPath(f"No path between {source} and {target}.") if is_lack else error
+
+
+def _check_ends(graph: Any, source: Hashable, target: Hashable) -> None:
+    for role, node in (("Source", source), ("Target", target)):
+        if node not in graph:
+            raise networkx.NodeNotFound(f"{role} {node} is not in G")
+
+
+def _forwards(graph: Any, weight: Weight) -> _native.Adjacency:
+    return _native.Adjacency(graph._adj, _per_pair(graph, weight), False)
+
+
+def _per_pair(graph: Any, weight: Weight) -> Weight:
+    if callable(weight) or not graph.is_multigraph():
+        return weight
+    return lambda u, v, edges: min(data.get(weight, 1) for data in edges.values())
