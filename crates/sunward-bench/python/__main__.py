@@ -1,0 +1,20 @@
+"""The Python package beside its peers. Arguments name the suites to run; without any, all run."""
+
+import os
+import sys
+from pathlib import Path
+
+from calls import callbacks, interrupts, trivial
+from graphs import bay, gnutella, towns_and_flights
+from grids import grids
+
+SUITES = {it.__name__: it for it in (gnutella, towns_and_flights, bay, grids, callbacks, trivial, interrupts)}
+
+if "SUNWARD_DATA" not in os.environ:
+    print("skipped: SUNWARD_DATA is not set")
+elif not SUITES.keys() >= set(sys.argv[1:]):
+    sys.exit(f"the suites are {', '.join(SUITES)}")
+else:
+    print("| work | ours | peer | ratio | target |\n|---|---|---|---|---|", flush=True)
+    for name in sys.argv[1:] or SUITES:
+        SUITES[name](Path(os.environ["SUNWARD_DATA"]))

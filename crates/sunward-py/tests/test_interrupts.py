@@ -1,0 +1,58 @@
+import os
+import signal
+import threading
+import time
+
+import numpy as np
+import pytest
+
+import sunward
+
+HARD_BOARD = [0, 12, 9, 13, 15, 11, 10, 14, 3, 7, 2, 5, 4, 8, 6, 1]
+# Far longer than any wait below, so that a search which is deaf fails the test and does not hang it.
+TIME = 30
+
+
+def endless_walks(**limits):
+    return sunward.Graph.from_edges([(0, 0), (0, 0), (0, 1)]).walks(0, 1, **limits).costs(10**8)
+
+
+def long_batch(**limits):
+    ends = np.tile([[0, 0], [299, 299]], (20_000, 1, 1))
+    return sunward.Grid(np.ones((300, 300))).costs(ends[:, 0], ends[:, 1], algorithm="dijkstra", **limits)
+
+
+SEARCHES = [
+    endless_walks,
+    long_batch,
+    lambda **limits: sunward.Puzzle(tables="none").solve(HARD_BOARD, **limits),
+    lambda **limits: sunward.Stops(np.random.default_rng(0).random((2000, 2))).tour(
+        method="anneal", **limits
+    ),
+    lambda **limits: sunward.astar(0, lambda n: [(n + 1, 1)], -1, **limits),
+    lambda **limits: sunward.anneal(0, lambda n, _: n + 1, float, **limits),
+]
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_ctrl_c_stops_a_search(search):
+    """The signal is sent by another thread, which can run only if the GIL is released."""
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    began = time.monotonic()
+    with pytest.raises(KeyboardInterrupt):
+        search(time=TIME)
+    assert time.monotonic() - began < TIME / 3
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_another_thread_cancels_a_search(search):
+    cancel = sunward.Cancel()
+    threading.Timer(0.2, cancel.cancel).start()
+    with pytest.raises(sunward.LimitReached) as caught:
+        search(time=TIME, cancel=cancel)
+    assert caught.value.reason == "cancelled"
+
+
+def test_an_exception_in_progress_stops_the_work():
+    with pytest.raises(ZeroDivisionError):
+        sunward.Stops(np.random.default_rng(0).random((200, 2))).tour(time=TIME, progress=lambda _: 1 / 0)
