@@ -125,6 +125,5 @@ def interrupts(data: Path) -> None:
         partial(sunward.Stops(random.random((100_000, 2))).tour),
     ]
     worst = max(map(delay_of_interrupt, searches))
-    print(
-        f"| the longest wait for Ctrl-C, of eight kinds of search | {Timing(worst, [])} | | | 100ms: {'met' if worst <= 0.1 else 'MISSED'} |"
-    )
+    verdict = "met" if worst <= 0.1 else "MISSED"
+    print(f"| the longest wait for Ctrl-C in eight searches | {Timing(worst, [])} | | | 100ms: {verdict} |")

@@ -42,14 +42,18 @@ impl Number for u64 {
                 Err(CostOverflow::new_err(format!("the integer cost {value} does not fit in 64 bits")))
             }
             float if float >= 0.0 && float.fract() == 0.0 => Ok(float as Self),
-            _ => Err(InputError::new_err(format!("{value} is not a whole number of 0 or more, as these costs are"))),
+            _ => Err(InputError::new_err(format!(
+                "{value} is not a whole number of 0 or more, as these costs are"
+            ))),
         })
     }
 
     fn at_most(value: &Bound<'_, PyAny>) -> PyResult<Self> {
         value.extract().or_else(|_| match value.extract::<f64>()? {
             float if float >= 0.0 => Ok(float as Self),
-            _ => Err(InputError::new_err(format!("an estimate or ceiling is {value}, but must be 0 or more"))),
+            _ => {
+                Err(InputError::new_err(format!("an estimate or ceiling is {value}, but must be 0 or more")))
+            }
         })
     }
 }
@@ -90,7 +94,9 @@ pub fn each_item<'py>(
 ) -> PyResult<()> {
     let items: Vec<_> = match mapping.cast_exact::<PyDict>() {
         Ok(dict) => dict.iter().collect(),
-        Err(_) => mapping.call_method0("items")?.try_iter()?.map(|item| item?.extract()).collect::<PyResult<_>>()?,
+        Err(_) => {
+            mapping.call_method0("items")?.try_iter()?.map(|item| item?.extract()).collect::<PyResult<_>>()?
+        }
     };
     items.into_iter().try_for_each(|(key, value)| visit(key, value))
 }

@@ -73,7 +73,9 @@ pub fn names<'py>(py: Python<'py>, names: &Names) -> PyResult<Bound<'py, PyAny>>
 pub type Positions<'py> = (Bound<'py, numpy::PyArray2<f64>>, bool);
 
 pub fn positions<'py>(py: Python<'py>, coordinates: &Coordinates, count: usize) -> Positions<'py> {
-    let part = |(node, axis): (usize, usize)| coordinates.get(NodeId::new(node as u32)).map_or(f64::NAN, |it| it[axis]);
+    let part = |(node, axis): (usize, usize)| {
+        coordinates.get(NodeId::new(node as u32)).map_or(f64::NAN, |it| it[axis])
+    };
     let array = numpy::ndarray::Array2::from_shape_fn((count, 2), part);
     (numpy::PyArray2::from_owned_array(py, array), coordinates.surface() == Surface::Earth)
 }

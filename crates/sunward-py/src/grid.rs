@@ -17,8 +17,13 @@ use crate::interrupt::{detached, in_parallel};
 use crate::limits::Keywords;
 use crate::outcome::{self, InputError, Raw, raw};
 
-const MOVES: [(&str, Moves); 5] =
-    [("4", Moves::Four), ("avoid", Moves::Eight), ("cut", Moves::EightCutting), ("squeeze", Moves::EightSqueezing), ("any", Moves::Any)];
+const MOVES: [(&str, Moves); 5] = [
+    ("4", Moves::Four),
+    ("avoid", Moves::Eight),
+    ("cut", Moves::EightCutting),
+    ("squeeze", Moves::EightSqueezing),
+    ("any", Moves::Any),
+];
 const HEURISTICS: [(&str, Estimator); 6] = [
     ("auto", Estimator::Auto),
     ("manhattan", Estimator::Manhattan),
@@ -46,12 +51,26 @@ fn raise(error: Error) -> PyErr {
 /// A path's cost, and its rows and columns by turns.
 fn flat(py: Python<'_>, path: GridPath) -> (f64, Bound<'_, PyArray1<i64>>) {
     let mut numbers = vec![0; 2 * path.nodes.len()];
-    numbers.as_chunks_mut().0.iter_mut().zip(path.nodes).for_each(|(pair, (x, y))| *pair = [y.into(), x.into()]);
+    numbers
+        .as_chunks_mut()
+        .0
+        .iter_mut()
+        .zip(path.nodes)
+        .for_each(|(pair, (x, y))| *pair = [y.into(), x.into()]);
     (path.cost, PyArray1::from_vec(py, numbers))
 }
 
 /// Moves, agent size, algorithm, its weight, heuristic, cost ceiling, waypoints and closest.
-type Arguments = (pyo3::pybacked::PyBackedStr, u32, pyo3::pybacked::PyBackedStr, f64, pyo3::pybacked::PyBackedStr, Option<f64>, bool, bool);
+type Arguments = (
+    pyo3::pybacked::PyBackedStr,
+    u32,
+    pyo3::pybacked::PyBackedStr,
+    f64,
+    pyo3::pybacked::PyBackedStr,
+    Option<f64>,
+    bool,
+    bool,
+);
 
 /// Returns what sets these options on a route.
 fn options(arguments: Arguments) -> PyResult<impl Fn(Route<'_>) -> Route<'_> + Sync + Send> {
@@ -66,9 +85,13 @@ fn options(arguments: Arguments) -> PyResult<impl Fn(Route<'_>) -> Route<'_> + S
         ("weighted", Algorithm::Weighted(weight)),
         ("jps", Algorithm::JumpPoint),
     ];
-    let (moves, algorithm) = (choice("moves", &moves, &MOVES)?, choice("algorithm", &algorithm, &algorithms)?);
-    let (heuristic, max_cost) = (choice("heuristic", &heuristic, &HEURISTICS)?, max_cost.filter(|&it| it != f64::INFINITY));
-    fn typed(set: impl Fn(Route<'_>) -> Route<'_> + Sync + Send) -> impl Fn(Route<'_>) -> Route<'_> + Sync + Send {
+    let (moves, algorithm) =
+        (choice("moves", &moves, &MOVES)?, choice("algorithm", &algorithm, &algorithms)?);
+    let (heuristic, max_cost) =
+        (choice("heuristic", &heuristic, &HEURISTICS)?, max_cost.filter(|&it| it != f64::INFINITY));
+    fn typed(
+        set: impl Fn(Route<'_>) -> Route<'_> + Sync + Send,
+    ) -> impl Fn(Route<'_>) -> Route<'_> + Sync + Send {
         set
     }
     Ok(typed(move |route| {
@@ -112,21 +135,40 @@ impl Grid {
         let costs = costs.as_array();
         let (height, width) = costs.dim();
         check_grid_size(height as u64, width as u64)?;
-        let grid = sunward::Grid::from_costs(width as u32, height as u32, |(x, y)| costs[[y as usize, x as usize]]);
+        let grid =
+            sunward::Grid::from_costs(width as u32, height as u32, |(x, y)| costs[[y as usize, x as usize]]);
         Ok(MapFile::new(grid.map_err(raise)?).into())
     }
 
     #[staticmethod]
-    fn read(py: Python<'_>, input: Input, format: Option<&str>, zero: Option<&str>, unknown: Option<&str>) -> PyResult<Self> {
+    fn read(
+        py: Python<'_>,
+        input: Input,
+        format: Option<&str>,
+        zero: Option<&str>,
+        unknown: Option<&str>,
+    ) -> PyResult<Self> {
         let mut options = MapOptions::new();
         if let Some(name) = format {
-            options = options.format(choice("format", name, &[("maze", MapFormat::Maze), ("table", MapFormat::Table)])?);
+            options = options.format(choice(
+                "format",
+                name,
+                &[("maze", MapFormat::Maze), ("table", MapFormat::Table)],
+            )?);
         }
         if let Some(name) = zero {
-            options = options.zero(choice("zero", name, &[("wall", Zero::Wall), ("floor", Zero::Floor), ("cost", Zero::Cost)])?);
+            options = options.zero(choice(
+                "zero",
+                name,
+                &[("wall", Zero::Wall), ("floor", Zero::Floor), ("cost", Zero::Cost)],
+            )?);
         }
         if let Some(name) = unknown {
-            options = options.unknown(choice("unknown", name, &[("wall", Unknown::Wall), ("floor", Unknown::Floor)])?);
+            options = options.unknown(choice(
+                "unknown",
+                name,
+                &[("wall", Unknown::Wall), ("floor", Unknown::Floor)],
+            )?);
         }
         input.read(py, |source| read_map(source, &options)).map(Self::from)
     }
@@ -164,7 +206,9 @@ impl Grid {
     /// The costs where these rows and columns cross.
     fn costs<'py>(&self, py: Python<'py>, rows: Vec<u32>, columns: Vec<u32>) -> Bound<'py, PyArray2<f64>> {
         let map = self.map();
-        let cost = |(row, column): (usize, usize)| map.grid.cost((columns[column], rows[row])).unwrap_or(f64::INFINITY);
+        let cost = |(row, column): (usize, usize)| {
+            map.grid.cost((columns[column], rows[row])).unwrap_or(f64::INFINITY)
+        };
         PyArray2::from_owned_array(py, Array2::from_shape_fn((rows.len(), columns.len()), cost))
     }
 
@@ -179,43 +223,99 @@ impl Grid {
         edited.map_err(raise)
     }
 
-    fn prepare(&self, py: Python<'_>, threads: Option<usize>, progress: Option<Py<PyAny>>, limits: Keywords) -> PyResult<Self> {
+    fn prepare(
+        &self,
+        py: Python<'_>,
+        threads: Option<usize>,
+        progress: Option<Py<PyAny>>,
+        limits: Keywords,
+    ) -> PyResult<Self> {
         let (mut map, (limits, switch)) = (MapFile::clone(&self.map()), limits.switched());
-        let prepared = in_parallel(py, (threads, &switch), progress.as_ref(), |report| map.grid.prepare_within(limits, report));
+        let prepared = in_parallel(py, (threads, &switch), progress.as_ref(), |report| {
+            map.grid.prepare_within(limits, report)
+        });
         map.grid = prepared?.map_err(raise)?;
         Ok(map.into())
     }
 
-    fn path<'py>(&self, py: Python<'py>, start: [u32; 2], goals: Vec<[u32; 2]>, arguments: Arguments, limits: Keywords) -> PyResult<Raw<'py>> {
+    fn path<'py>(
+        &self,
+        py: Python<'py>,
+        start: [u32; 2],
+        goals: Vec<[u32; 2]>,
+        arguments: Arguments,
+        limits: Keywords,
+    ) -> PyResult<Raw<'py>> {
         let map = self.map();
-        let route = options(arguments)?(map.grid.route_to_any(cell(start), goals.into_iter().map(cell))).limits(limits.watched());
+        let route = options(arguments)?(map.grid.route_to_any(cell(start), goals.into_iter().map(cell)))
+            .limits(limits.watched());
         raw(py, detached(py, || route.shortest())?.map_err(raise)?.map(|path| flat(py, path)))
     }
 
-    fn start(&self, start: [u32; 2], goals: Vec<[u32; 2]>, arguments: Arguments, limits: Keywords) -> PyResult<Run> {
+    fn start(
+        &self,
+        start: [u32; 2],
+        goals: Vec<[u32; 2]>,
+        arguments: Arguments,
+        limits: Keywords,
+    ) -> PyResult<Run> {
         let map = self.map();
-        let route = options(arguments)?(map.grid.route_to_any(cell(start), goals.into_iter().map(cell))).limits(limits.watched());
+        let route = options(arguments)?(map.grid.route_to_any(cell(start), goals.into_iter().map(cell)))
+            .limits(limits.watched());
         Ok(Run(crate::interrupt::guarded(|| route.start())?.map_err(raise)?))
     }
 
     /// Each row of `trips` has a start and a goal.
-    fn batch<'py>(&self, trips: PyReadonlyArray2<'py, u32>, arguments: Arguments, build: bool, threads: Option<usize>, limits: Keywords) -> PyResult<Bound<'py, PyAny>> {
+    fn batch<'py>(
+        &self,
+        trips: PyReadonlyArray2<'py, u32>,
+        arguments: Arguments,
+        build: bool,
+        threads: Option<usize>,
+        limits: Keywords,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let (py, map, options) = (trips.py(), self.map(), options(arguments)?);
-        let ask = |[a, b, c, d]: [u32; 4], limits| options(map.grid.route(cell([a, b]), cell([c, d]))).limits(limits).shortest();
-        crate::batch::answer(py, trips.as_slice()?.as_chunks().0, build, (threads, limits), ask, |path| flat(py, path), raise)
+        let ask = |[a, b, c, d]: [u32; 4], limits| {
+            options(map.grid.route(cell([a, b]), cell([c, d]))).limits(limits).shortest()
+        };
+        crate::batch::answer(
+            py,
+            trips.as_slice()?.as_chunks().0,
+            build,
+            (threads, limits),
+            ask,
+            |path| flat(py, path),
+            raise,
+        )
     }
 
-    fn field<'py>(&self, py: Python<'py>, goals: Vec<[u32; 2]>, moves: &str, agent_size: u32, max_cost: Option<f64>, limits: Keywords) -> PyResult<FieldArrays<'py>> {
+    fn field<'py>(
+        &self,
+        py: Python<'py>,
+        goals: Vec<[u32; 2]>,
+        moves: &str,
+        agent_size: u32,
+        max_cost: Option<f64>,
+        limits: Keywords,
+    ) -> PyResult<FieldArrays<'py>> {
         let map = self.map();
-        let query = map.grid.field(goals.into_iter().map(cell)).moves(choice("moves", moves, &MOVES)?).agent_size(agent_size);
-        let query = max_cost.filter(|&it| it != f64::INFINITY).into_iter().fold(query.limits(limits.watched()), FieldQuery::max_cost);
+        let query = map
+            .grid
+            .field(goals.into_iter().map(cell))
+            .moves(choice("moves", moves, &MOVES)?)
+            .agent_size(agent_size);
+        let query = max_cost
+            .filter(|&it| it != f64::INFINITY)
+            .into_iter()
+            .fold(query.limits(limits.watched()), FieldQuery::max_cost);
         let (height, width) = (map.grid.height(), map.grid.width());
         let arrays = detached(py, || {
             let (field, size) = (query.solve()?, (height as usize, width as usize));
             let (mut distances, mut steps) = (Array2::zeros(size), Array3::zeros((size.0, size.1, 2)));
             for y in (0..height).take_while(|_| !crate::interrupt::is_interrupted()) {
                 for x in 0..width {
-                    let ((next_x, next_y), at) = (field.next((x, y)).unwrap_or((x, y)), [y as usize, x as usize]);
+                    let ((next_x, next_y), at) =
+                        (field.next((x, y)).unwrap_or((x, y)), [y as usize, x as usize]);
                     distances[at] = field.distance((x, y)).unwrap_or(f64::INFINITY);
                     steps[[at[0], at[1], 0]] = next_y.wrapping_sub(y) as i8;
                     steps[[at[0], at[1], 1]] = next_x.wrapping_sub(x) as i8;

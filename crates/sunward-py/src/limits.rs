@@ -50,15 +50,21 @@ impl FromPyObject<'_, '_> for Keywords {
             let name: String = name.extract()?;
             let amount = || match value.extract::<f64>() {
                 Ok(amount) if amount >= 0.0 => Ok(amount),
-                _ => Err(InputError::new_err(format!("{name} is {value:?}, but must be a number, 0 or more"))),
+                _ => {
+                    Err(InputError::new_err(format!("{name} is {value:?}, but must be a number, 0 or more")))
+                }
             };
             match name.as_str() {
                 "time" | "expansions" | "steps" | "memory" | "cancel" if value.is_none() => {}
-                "time" => limits = limits.time(Duration::try_from_secs_f64(amount()?).unwrap_or(Duration::MAX)),
+                "time" => {
+                    limits = limits.time(Duration::try_from_secs_f64(amount()?).unwrap_or(Duration::MAX))
+                }
                 "expansions" | "steps" => limits = limits.expansions(amount()? as u64),
                 "memory" => limits = limits.memory(amount()? as usize),
                 "cancel" => cancel = Some(value.cast::<Cancel>()?.get().0.clone()),
-                _ => return Err(PyTypeError::new_err(format!("got an unexpected keyword argument '{name}'"))),
+                _ => {
+                    return Err(PyTypeError::new_err(format!("got an unexpected keyword argument '{name}'")));
+                }
             }
         }
         Ok(Self { limits, cancel })
@@ -68,16 +74,21 @@ impl FromPyObject<'_, '_> for Keywords {
 impl Keywords {
     /// For work on the calling thread, which looks for signals itself.
     pub fn watched(self) -> Limits {
-        static INTERRUPTS: LazyLock<sunward::Cancel> = LazyLock::new(|| sunward::Cancel::when(is_interrupted));
+        static INTERRUPTS: LazyLock<sunward::Cancel> =
+            LazyLock::new(|| sunward::Cancel::when(is_interrupted));
         match self.cancel {
             None => self.limits.cancel(&INTERRUPTS),
-            Some(own) => self.limits.cancel(&sunward::Cancel::when(move || own.is_cancelled() || is_interrupted())),
+            Some(own) => {
+                self.limits.cancel(&sunward::Cancel::when(move || own.is_cancelled() || is_interrupted()))
+            }
         }
     }
 
     /// For work on other threads, with the switch that stops it.
     pub fn switched(self) -> (Limits, sunward::Cancel) {
-        let switch = self.cancel.map_or_else(sunward::Cancel::new, |own| sunward::Cancel::when(move || own.is_cancelled()));
+        let switch = self
+            .cancel
+            .map_or_else(sunward::Cancel::new, |own| sunward::Cancel::when(move || own.is_cancelled()));
         (self.limits.cancel(&switch), switch)
     }
 }

@@ -27,7 +27,12 @@ pub fn vary_bits(mut first: Vec<bool>, second: Option<Vec<bool>>, seed: u64) -> 
 }
 
 #[pyfunction]
-pub fn vary_reals(mut first: Vec<f64>, second: Option<Vec<f64>>, bounds: Vec<[f64; 2]>, seed: u64) -> Vec<f64> {
+pub fn vary_reals(
+    mut first: Vec<f64>,
+    second: Option<Vec<f64>>,
+    bounds: Vec<[f64; 2]>,
+    seed: u64,
+) -> Vec<f64> {
     match second {
         Some(second) => first = reals::cross(&first, &second, &bounds, &mut seeded(seed)),
         None => reals::mutate(&mut first, &bounds, &mut seeded(seed)),

@@ -6,7 +6,9 @@
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use sunward::Event;
-use sunward::optimize::{Annealing, Ants, Breeding, Construction, Genetic, Neighborhood, Optimized, Random, Survival, seeded};
+use sunward::optimize::{
+    Annealing, Ants, Breeding, Construction, Genetic, Neighborhood, Optimized, Random, Survival, seeded,
+};
 
 use crate::interrupt::{callback, guarded};
 use crate::limits::Keywords;
@@ -20,7 +22,11 @@ type Object = Option<Py<PyAny>>;
 pub struct Functions(Vec<Object>);
 
 impl Functions {
-    fn call<T: for<'a, 'py> FromPyObject<'a, 'py>>(&self, number: usize, arguments: impl for<'py> PyCallArgs<'py>) -> Option<T> {
+    fn call<T: for<'a, 'py> FromPyObject<'a, 'py>>(
+        &self,
+        number: usize,
+        arguments: impl for<'py> PyCallArgs<'py>,
+    ) -> Option<T> {
         let function = self.0.get(number)?.as_ref()?;
         callback(|py| function.bind(py).call1(arguments)?.extract().map_err(Into::into))
     }
@@ -47,11 +53,16 @@ macro_rules! run {
 }
 
 fn finish<S>(py: Python<'_>, outcome: Optimized<S>, object: impl Fn(&S) -> Object) -> PyResult<Raw<'_>> {
-    raw(py, outcome.map_err(raise)?.map(|solution| (object(&solution.best), solution.cost, history(&solution.history))))
+    raw(
+        py,
+        outcome
+            .map_err(raise)?
+            .map(|solution| (object(&solution.best), solution.cost, history(&solution.history))),
+    )
 }
 
 /// A state that moves change in place, and the function that copies it.
-struct Mutable(Object, Py<PyAny>);
+pub struct Mutable(Object, Py<PyAny>);
 
 impl Clone for Mutable {
     fn clone(&self) -> Self {
@@ -83,7 +94,10 @@ impl Neighborhood for Functions {
 
 type Schedule = (Option<[f64; 2]>, Option<[f64; 2]>, bool);
 
-fn scheduled<P: Neighborhood>(mut annealing: Annealing<P>, (temperatures, acceptance, checked): Schedule) -> Annealing<P> {
+fn scheduled<P: Neighborhood>(
+    mut annealing: Annealing<P>,
+    (temperatures, acceptance, checked): Schedule,
+) -> Annealing<P> {
     if let Some([first, last]) = temperatures {
         annealing = annealing.temperatures(first, last);
     }
@@ -95,12 +109,28 @@ fn scheduled<P: Neighborhood>(mut annealing: Annealing<P>, (temperatures, accept
 
 /// Without `copy`, the functions are just the cost and the neighbour.
 #[pyfunction]
-pub fn anneal(py: Python<'_>, start: Object, functions: Functions, copy: Object, schedule: Schedule, terms: Terms) -> PyResult<Raw<'_>> {
+pub fn anneal(
+    py: Python<'_>,
+    start: Object,
+    functions: Functions,
+    copy: Object,
+    schedule: Schedule,
+    terms: Terms,
+) -> PyResult<Raw<'_>> {
     let Some(copy) = copy else {
-        let simple = Annealing::from_fns(start, |state, _| functions.call(1, (state,)), |state| Functions::cost(&functions, 0, state));
+        let simple = Annealing::from_fns(
+            start,
+            |state, _| functions.call(1, (state,)),
+            |state| Functions::cost(&functions, 0, state),
+        );
         return run!(py, scheduled(simple, schedule), terms, Object::clone);
     };
-    run!(py, scheduled(Annealing::new(functions, Mutable(start, copy)), schedule), terms, |state: &Mutable| state.0.clone())
+    run!(
+        py,
+        scheduled(Annealing::new(functions, Mutable(start, copy)), schedule),
+        terms,
+        |state: &Mutable| state.0.clone()
+    )
 }
 
 /// Create, cost and cross, which mutates too.
@@ -122,9 +152,16 @@ impl Breeding for Functions {
 
 /// `settings` are the first and the largest population, the patience and the agreement.
 #[pyfunction]
-pub fn genetic(py: Python<'_>, functions: Functions, settings: [usize; 4], tournament: Option<[usize; 2]>, terms: Terms) -> PyResult<Raw<'_>> {
+pub fn genetic(
+    py: Python<'_>,
+    functions: Functions,
+    settings: [usize; 4],
+    tournament: Option<[usize; 2]>,
+    terms: Terms,
+) -> PyResult<Raw<'_>> {
     let [first, most, patience, agreement] = settings;
-    let survival = tournament.map_or(Survival::Lineage, |[entrants, elite]| Survival::Tournament { entrants, elite });
+    let survival =
+        tournament.map_or(Survival::Lineage, |[entrants, elite]| Survival::Tournament { entrants, elite });
     let genetic = Genetic::new(functions).population(first, most).patience(patience).agreement(agreement);
     run!(py, genetic.survival(survival).parallel(false), terms, Object::clone)
 }
@@ -174,8 +211,17 @@ impl Construction for Walks {
 
 /// `settings` are the colony, the evaporation, the deviations and the patience.
 #[pyfunction]
-pub fn ants(py: Python<'_>, functions: Functions, edge_count: usize, settings: (usize, f64, f64, usize), terms: Terms) -> PyResult<Raw<'_>> {
+pub fn ants(
+    py: Python<'_>,
+    functions: Functions,
+    edge_count: usize,
+    settings: (usize, f64, f64, usize),
+    terms: Terms,
+) -> PyResult<Raw<'_>> {
     let (colony, evaporation, deviations, patience) = settings;
-    let ants = Ants::new(Walks(functions, edge_count)).colony(colony).evaporation(evaporation).deviations(deviations);
+    let ants = Ants::new(Walks(functions, edge_count))
+        .colony(colony)
+        .evaporation(evaporation)
+        .deviations(deviations);
     run!(py, ants.patience(patience).parallel(false), terms, Object::clone)
 }

@@ -21,12 +21,19 @@ pub fn raise<E: std::fmt::Display>(error: Error<E>) -> PyErr {
     }
 }
 
-pub fn raw<'py, T: IntoPyObject<'py>, C: IntoPyObject<'py>>(py: Python<'py>, outcome: Outcome<T, C>) -> PyResult<Raw<'py>> {
+pub fn raw<'py, T: IntoPyObject<'py>, C: IntoPyObject<'py>>(
+    py: Python<'py>,
+    outcome: Outcome<T, C>,
+) -> PyResult<Raw<'py>> {
     let (guarantee, stats) = (outcome.guarantee(), outcome.stats());
     match outcome {
         Outcome::Found { answer, .. } => pack(py, (None, Some(answer), guarantee), None::<C>, stats),
-        Outcome::Unreachable { .. } => pack(py, (Some("unreachable"), None::<T>, guarantee), None::<C>, stats),
-        Outcome::Stopped { reason, best, lower_bound, .. } => pack(py, (Some(reason.name()), best, guarantee), lower_bound, stats),
+        Outcome::Unreachable { .. } => {
+            pack(py, (Some("unreachable"), None::<T>, guarantee), None::<C>, stats)
+        }
+        Outcome::Stopped { reason, best, lower_bound, .. } => {
+            pack(py, (Some(reason.name()), best, guarantee), lower_bound, stats)
+        }
     }
 }
 
@@ -62,7 +69,8 @@ fn pack<'py>(
         Guarantee::Within(factor) => Some(factor),
         _ => None,
     };
-    (status, answer, factor, lower_bound, stats.expanded, stats.generated, stats.elapsed.as_secs_f64()).into_pyobject(py)
+    (status, answer, factor, lower_bound, stats.expanded, stats.generated, stats.elapsed.as_secs_f64())
+        .into_pyobject(py)
 }
 
 pub fn history(history: &[Improvement]) -> Vec<(u64, f64, f64)> {

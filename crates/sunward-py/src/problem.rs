@@ -89,7 +89,11 @@ pub struct Space<C> {
     pub cost: PhantomData<C>,
 }
 
-fn list_moves<'py, C: Number>(source: &Bound<'py, PyAny>, state: &Bound<'py, PyAny>, mut emit: impl FnMut(State, C, Label)) -> PyResult<()> {
+fn list_moves<'py, C: Number>(
+    source: &Bound<'py, PyAny>,
+    state: &Bound<'py, PyAny>,
+    mut emit: impl FnMut(State, C, Label),
+) -> PyResult<()> {
     let py = source.py();
     let mut emit = |next, cost: Bound<'py, PyAny>, label: Option<Bound<'py, PyAny>>| {
         emit(State::new(next)?, C::exactly(&cost)?, (cost.unbind(), label.map(Bound::unbind)));
@@ -102,7 +106,9 @@ fn list_moves<'py, C: Number>(source: &Bound<'py, PyAny>, state: &Bound<'py, PyA
             let cost = match weight.is_callable() {
                 true if *is_reversed => weight.call1((&next, state, data))?,
                 true => weight.call1((state, &next, data))?,
-                false => get(&data, weight)?.map_or_else(|| pyo3::IntoPyObjectExt::into_bound_py_any(1, py), Ok)?,
+                false => {
+                    get(&data, weight)?.map_or_else(|| pyo3::IntoPyObjectExt::into_bound_py_any(1, py), Ok)?
+                }
             };
             if is_hidden(&cost) { Ok(()) } else { emit(next, cost, None) }
         });
@@ -111,8 +117,14 @@ fn list_moves<'py, C: Number>(source: &Bound<'py, PyAny>, state: &Bound<'py, PyA
         let item = item?;
         let listed = item.cast::<PyList>().ok().map(|list| list.to_tuple());
         match listed.as_ref().or(item.cast::<PyTuple>().ok()).filter(|parts| matches!(parts.len(), 2 | 3)) {
-            Some(parts) => emit(parts.get_item(0)?, parts.get_item(1)?, (parts.len() == 3).then(|| parts.get_item(2)).transpose()?),
-            None => Err(PyTypeError::new_err(format!("a successor is {item:?}, but must be (state, cost) or (state, cost, label)"))),
+            Some(parts) => emit(
+                parts.get_item(0)?,
+                parts.get_item(1)?,
+                (parts.len() == 3).then(|| parts.get_item(2)).transpose()?,
+            ),
+            None => Err(PyTypeError::new_err(format!(
+                "a successor is {item:?}, but must be (state, cost) or (state, cost, label)"
+            ))),
         }
     })
 }
@@ -144,7 +156,9 @@ pub enum Target {
 impl Goal<State> for Target {
     fn is_goal(&mut self, state: &State) -> bool {
         match self {
-            Self::Accepted(accepts) => callback(|py| accepts.bind(py).call1((&state.object,))?.is_truthy()).unwrap_or(false),
+            Self::Accepted(accepts) => {
+                callback(|py| accepts.bind(py).call1((&state.object,))?.is_truthy()).unwrap_or(false)
+            }
             Self::Exactly(goal) => state == goal,
         }
     }
@@ -176,7 +190,9 @@ impl<C: Number> Observer<State, C> for Optional {
     fn observe(&mut self, event: Event<'_, State, C>) {
         let Some(observer) = &self.0 else { return };
         let fields = match event {
-            Event::Opened { state, parent, cost, estimate, .. } => ("opened", &state.object, parent.map(|it| &it.object), cost, Some(estimate)),
+            Event::Opened { state, parent, cost, estimate, .. } => {
+                ("opened", &state.object, parent.map(|it| &it.object), cost, Some(estimate))
+            }
             Event::Expanded { state, cost, .. } => ("expanded", &state.object, None, cost, None),
             _ => return,
         };

@@ -30,9 +30,20 @@ pub struct Puzzle(sunward::puzzle::Puzzle, Option<usize>);
 #[pymethods]
 impl Puzzle {
     #[new]
-    fn new(goal: Tiles, algorithm: &str, heuristic: &str, tables: &str, max_cost: Option<u32>, threads: Option<usize>) -> PyResult<Self> {
-        let algorithms =
-            [("auto", Algorithm::Auto), ("idastar", Algorithm::IdaStar), ("astar", Algorithm::AStar), ("quick", Algorithm::Quick)];
+    fn new(
+        goal: Tiles,
+        algorithm: &str,
+        heuristic: &str,
+        tables: &str,
+        max_cost: Option<u32>,
+        threads: Option<usize>,
+    ) -> PyResult<Self> {
+        let algorithms = [
+            ("auto", Algorithm::Auto),
+            ("idastar", Algorithm::IdaStar),
+            ("astar", Algorithm::AStar),
+            ("quick", Algorithm::Quick),
+        ];
         let heuristics = [
             ("auto", Estimator::Auto),
             ("misplaced", Estimator::Misplaced),
@@ -53,7 +64,8 @@ impl Puzzle {
     /// The answer is the cost, the boards' tiles and the moves.
     fn solve<'py>(&self, py: Python<'py>, start: Tiles, limits: Keywords) -> PyResult<Raw<'py>> {
         let (start, (limits, switch)) = (board(start)?, limits.switched());
-        let outcome = quietly_in_parallel(py, (self.1, &switch), || self.0.solve_within(&start, limits))?.map_err(raise)?;
+        let outcome = quietly_in_parallel(py, (self.1, &switch), || self.0.solve_within(&start, limits))?
+            .map_err(raise)?;
         let outcome = outcome.map(|path| {
             let moves: String = path.edges.iter().map(ToString::to_string).collect();
             (path.cost, Vec::from_iter(path.nodes.iter().map(|board| board.tiles().to_vec())), moves)

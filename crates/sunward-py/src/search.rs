@@ -32,16 +32,26 @@ type Full<C, G = Target> = Query<Space<C>, G, Optional, Optional>;
 impl Request {
     fn query<C: Number>(self, py: Python<'_>) -> PyResult<Full<C>> {
         let goal = self.goal.bind(py).clone();
-        let target = if goal.is_callable() { Target::Accepted(goal.unbind()) } else { Target::Exactly(State::new(goal)?) };
+        let target = if goal.is_callable() {
+            Target::Accepted(goal.unbind())
+        } else {
+            Target::Exactly(State::new(goal)?)
+        };
         self.finish(py, None, |space, start| Query::with_goal(space, start, target))
     }
 
-    fn finish<C: Number, G>(self, py: Python<'_>, predecessors: Option<Py<PyAny>>, begin: impl FnOnce(Space<C>, State) -> Query<Space<C>, G>) -> PyResult<Full<C, G>> {
-        let mut query = begin(Space { successors: self.successors, predecessors, cost: PhantomData }, self.start)
-            .also_from(self.also_from)
-            .with_heuristic(Optional(self.heuristic))
-            .with_observer(Optional(self.observer))
-            .limits(self.limits.watched());
+    fn finish<C: Number, G>(
+        self,
+        py: Python<'_>,
+        predecessors: Option<Py<PyAny>>,
+        begin: impl FnOnce(Space<C>, State) -> Query<Space<C>, G>,
+    ) -> PyResult<Full<C, G>> {
+        let mut query =
+            begin(Space { successors: self.successors, predecessors, cost: PhantomData }, self.start)
+                .also_from(self.also_from)
+                .with_heuristic(Optional(self.heuristic))
+                .with_observer(Optional(self.observer))
+                .limits(self.limits.watched());
         if let Some(ceiling) = self.max_cost {
             query = query.max_cost(C::at_most(ceiling.bind(py))?);
         }
@@ -59,11 +69,20 @@ fn listed<C>(path: Path<State, C, Label>) -> Listed {
 /// `setting` is the weight, the beam's width, or the predecessors with their heuristic. `exact` counts in
 /// integers, and otherwise floats are used.
 #[pyfunction]
-pub fn search<'py>(request: Request, kind: &str, setting: Bound<'py, PyAny>, exact: bool) -> PyResult<Raw<'py>> {
+pub fn search<'py>(
+    request: Request,
+    kind: &str,
+    setting: Bound<'py, PyAny>,
+    exact: bool,
+) -> PyResult<Raw<'py>> {
     if exact { search_in::<u64>(request, kind, &setting) } else { search_in::<f64>(request, kind, &setting) }
 }
 
-fn search_in<'py, C: Number>(request: Request, kind: &str, setting: &Bound<'py, PyAny>) -> PyResult<Raw<'py>> {
+fn search_in<'py, C: Number>(
+    request: Request,
+    kind: &str,
+    setting: &Bound<'py, PyAny>,
+) -> PyResult<Raw<'py>> {
     let py = setting.py();
     let outcome = guarded(|| {
         PyResult::Ok(match kind {
@@ -71,9 +90,15 @@ fn search_in<'py, C: Number>(request: Request, kind: &str, setting: &Bound<'py, 
             "iterative_deepening" => sunward::search::iterative_deepening(request.query(py)?),
             "beam" => sunward::search::beam(request.query(py)?, setting.extract()?),
             "bidirectional" => {
-                let ((predecessors, from_start), goal) = (setting.extract()?, State::new(request.goal.bind(py).clone())?);
-                let (query, mut from_start) = (request.finish(py, predecessors, |space, start| Query::between(space, start, goal))?, Optional(from_start));
-                sunward::search::bidirectional(query, |state| Heuristic::<State, C>::estimate(&mut from_start, state))
+                let ((predecessors, from_start), goal) =
+                    (setting.extract()?, State::new(request.goal.bind(py).clone())?);
+                let (query, mut from_start) = (
+                    request.finish(py, predecessors, |space, start| Query::between(space, start, goal))?,
+                    Optional(from_start),
+                );
+                sunward::search::bidirectional(query, |state| {
+                    Heuristic::<State, C>::estimate(&mut from_start, state)
+                })
             }
             _ => {
                 let weight: f64 = setting.extract()?;
@@ -110,13 +135,18 @@ pub fn list_solutions(py: Python<'_>, request: Request, kind: &str, weight: f64)
     if kind == "anytime" {
         let mut outcomes = guarded(|| sunward::search::anytime(query, weight))?.map_err(raise)?;
         return Ok(Solutions(Mutex::new(Box::new(move |py| {
-            guarded(|| outcomes.next())?.map(|outcome| raw(py, outcome.map_err(raise)?.map(listed))).transpose()
+            guarded(|| outcomes.next())?
+                .map(|outcome| raw(py, outcome.map_err(raise)?.map(listed)))
+                .transpose()
         }))));
     }
-    let list = if kind == "optimal" { sunward::search::optimal_solutions } else { sunward::search::solutions };
+    let list =
+        if kind == "optimal" { sunward::search::optimal_solutions } else { sunward::search::solutions };
     let mut paths = guarded(|| list(query))?.map_err(raise)?;
     Ok(Solutions(Mutex::new(Box::new(move |py| {
-        guarded(|| paths.next())?.map(|path| item(py, or_limit(path)?.map(listed), None::<f64>, paths.stats())).transpose()
+        guarded(|| paths.next())?
+            .map(|path| item(py, or_limit(path)?.map(listed), None::<f64>, paths.stats()))
+            .transpose()
     }))))
 }
 
@@ -127,8 +157,17 @@ type Audit = (String, Option<Listed>, Option<Listed>, usize, usize, Option<&'sta
 #[pyfunction]
 pub fn audit(py: Python<'_>, request: Request, budget: usize) -> PyResult<Audit> {
     let query = request.query::<f64>(py)?;
-    let (words, audit) = guarded(|| sunward::search::audit(query, budget).map(|audit| (audit.to_string(), audit)))?.map_err(raise)?;
+    let (words, audit) =
+        guarded(|| sunward::search::audit(query, budget).map(|audit| (audit.to_string(), audit)))?
+            .map_err(raise)?;
     let overestimate = audit.overestimate.map(|it| listed(it.path));
     let inconsistency = audit.inconsistency.map(|it| listed(it.step));
-    Ok((words, overestimate, inconsistency, audit.states, audit.states_with_a_path, audit.stopped.map(sunward::Reason::name)))
+    Ok((
+        words,
+        overestimate,
+        inconsistency,
+        audit.states,
+        audit.states_with_a_path,
+        audit.stopped.map(sunward::Reason::name),
+    ))
 }

@@ -23,7 +23,16 @@ const METHODS: [(&str, Method); 5] = [
 
 /// Start, end, open, method, seed, threads, progress and limits.
 #[derive(FromPyObject)]
-pub struct Request(Option<usize>, Option<usize>, bool, String, u64, Option<usize>, Option<Py<PyAny>>, Keywords);
+pub struct Request(
+    Option<usize>,
+    Option<usize>,
+    bool,
+    String,
+    u64,
+    Option<usize>,
+    Option<Py<PyAny>>,
+    Keywords,
+);
 
 /// The outcome, and the stops to blame if there is no tour.
 pub type Answer<'py> = (Raw<'py>, Vec<usize>);
@@ -32,7 +41,8 @@ impl Request {
     pub fn solve<W: Number>(self, py: Python<'_>, query: TourQuery<W>) -> PyResult<Answer<'_>> {
         let Self(start, end, is_open, method, seed, threads, progress, limits) = self;
         let (limits, switch) = limits.switched();
-        let query = query.open(is_open).method(choice("method", &method, &METHODS)?).seed(seed).limits(limits);
+        let query =
+            query.open(is_open).method(choice("method", &method, &METHODS)?).seed(seed).limits(limits);
         let query = end.into_iter().fold(start.into_iter().fold(query, TourQuery::start), TourQuery::end);
         let solved = in_parallel(py, (threads, &switch), progress.as_ref(), |report| {
             let outcome = query.solve_observed(|event| {
@@ -71,7 +81,10 @@ pub struct Stops(AnyStops);
 impl Stops {
     #[new]
     fn new(positions: PyReadonlyArray2<'_, f64>, degrees: bool) -> PyResult<Self> {
-        let stops = sunward::tour::Stops::at(files::surface(degrees), positions.as_slice()?.as_chunks().0.iter().copied());
+        let stops = sunward::tour::Stops::at(
+            files::surface(degrees),
+            positions.as_slice()?.as_chunks().0.iter().copied(),
+        );
         Ok(Self(AnyStops::Float(stops.map_err(raise)?)))
     }
 
@@ -84,10 +97,20 @@ impl Stops {
     }
 
     #[staticmethod]
-    fn read<'py>(py: Python<'py>, input: Input, format: Option<&str>, names: Option<String>, degrees: bool) -> PyResult<(Self, Bound<'py, PyAny>, Option<Positions<'py>>)> {
+    fn read<'py>(
+        py: Python<'py>,
+        input: Input,
+        format: Option<&str>,
+        names: Option<String>,
+        degrees: bool,
+    ) -> PyResult<(Self, Bound<'py, PyAny>, Option<Positions<'py>>)> {
         let mut options = names.into_iter().fold(StopsOptions::new().degrees(degrees), StopsOptions::names);
         if let Some(name) = format {
-            let formats = [("tsplib", StopsFormat::Tsplib), ("points", StopsFormat::Points), ("matrix", StopsFormat::Matrix)];
+            let formats = [
+                ("tsplib", StopsFormat::Tsplib),
+                ("points", StopsFormat::Points),
+                ("matrix", StopsFormat::Matrix),
+            ];
             options = options.format(choice("format", name, &formats)?);
         }
         let file = input.read(py, |source| read_stops(source, &options))?;

@@ -38,7 +38,9 @@ pub fn convert(
 ) -> PyResult<(Graph, Vec<Py<PyAny>>, bool)> {
     let (py, is_function) = (adjacency.py(), weight.is_callable());
     let (mut ends, mut weights, mut keys, mut is_seen) = (Vec::new(), Weights::default(), Vec::new(), false);
-    let (one, number) = (1u8.into_pyobject(py)?.into_any(), |node: &Bound<'_, PyAny>| index.as_any().get_item(node)?.extract::<u32>());
+    let (one, number) = (1u8.into_pyobject(py)?.into_any(), |node: &Bound<'_, PyAny>| {
+        index.as_any().get_item(node)?.extract::<u32>()
+    });
     for entry in adjacency.try_iter()? {
         py.check_signals()?;
         let (u, neighbors): (Bound<'_, PyAny>, Bound<'_, PyAny>) = entry?.extract()?;

@@ -51,7 +51,11 @@ impl<G: Into<AnyGraph>> From<G> for Graph {
 
 /// A path's cost, nodes and edges.
 pub fn numbered<W>(path: GraphPath<W>) -> (W, Vec<usize>, Vec<usize>) {
-    (path.cost, path.nodes.into_iter().map(NodeId::index).collect(), path.edges.into_iter().map(EdgeId::index).collect())
+    (
+        path.cost,
+        path.nodes.into_iter().map(NodeId::index).collect(),
+        path.edges.into_iter().map(EdgeId::index).collect(),
+    )
 }
 
 #[derive(FromPyObject)]
@@ -67,8 +71,18 @@ enum NodeNames {
     Text(Vec<String>),
 }
 
-fn build<W: Number>(py: Python<'_>, count: usize, ends: &[[u32; 2]], weights: &[W], directed: bool) -> PyResult<sunward::Graph<W>> {
-    let edge = |(&[from, to], &weight): (&[u32; 2], &W)| Edge { from: NodeId::new(from), to: NodeId::new(to), weight };
+fn build<W: Number>(
+    py: Python<'_>,
+    count: usize,
+    ends: &[[u32; 2]],
+    weights: &[W],
+    directed: bool,
+) -> PyResult<sunward::Graph<W>> {
+    let edge = |(&[from, to], &weight): (&[u32; 2], &W)| Edge {
+        from: NodeId::new(from),
+        to: NodeId::new(to),
+        weight,
+    };
     let edges = ends.iter().zip(weights).map(edge).collect();
     let direction = if directed { Direction::Directed } else { Direction::Undirected };
     detached(py, || sunward::Graph::new(Names::numbered(0, count)?, edges, direction))?.map_err(raise)
@@ -78,7 +92,13 @@ fn build<W: Number>(py: Python<'_>, count: usize, ends: &[[u32; 2]], weights: &[
 impl Graph {
     /// `ends` has a row for each edge.
     #[new]
-    fn new(py: Python<'_>, count: usize, ends: PyReadonlyArray2<'_, u32>, weights: Weights<'_>, directed: bool) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        count: usize,
+        ends: PyReadonlyArray2<'_, u32>,
+        weights: Weights<'_>,
+        directed: bool,
+    ) -> PyResult<Self> {
         let ends = ends.as_slice()?.as_chunks().0;
         either!(Weights, weights, weights => build(py, count, ends, weights.as_slice()?, directed).map(Self::from))
     }
@@ -104,7 +124,10 @@ impl Graph {
         coords: Option<Input>,
     ) -> PyResult<(Self, Bound<'py, PyAny>)> {
         let ([source, target, weight], [undirected, unweighted, degrees]) = (columns, flags);
-        let mut options = GraphOptions::new().undirected(undirected).unweighted(unweighted).degrees(degrees && coords.is_none());
+        let mut options = GraphOptions::new()
+            .undirected(undirected)
+            .unweighted(unweighted)
+            .degrees(degrees && coords.is_none());
         options = source.into_iter().fold(options, GraphOptions::source);
         options = target.into_iter().fold(options, GraphOptions::target);
         options = weight.into_iter().fold(options, GraphOptions::weight);
@@ -117,13 +140,21 @@ impl Graph {
         Ok((graph.into(), names))
     }
 
-    fn write<'py>(&self, py: Python<'py>, path: Option<PathBuf>, names: NodeNames) -> PyResult<Bound<'py, PyBytes>> {
+    fn write<'py>(
+        &self,
+        py: Python<'py>,
+        path: Option<PathBuf>,
+        names: NodeNames,
+    ) -> PyResult<Bound<'py, PyBytes>> {
         let names = match names {
             NodeNames::From(first) => Names::numbered(first, self.size().0),
-            NodeNames::Text(texts) => texts.iter().try_fold(Names::new(), |mut names, text| names.insert(text).map(|_| names)),
+            NodeNames::Text(texts) => {
+                texts.iter().try_fold(Names::new(), |mut names, text| names.insert(text).map(|_| names))
+            }
         };
         let names = names.map_err(raise)?;
-        let file = either!(AnyView, &self.0, view => GraphFile::new(view.graph.with_names(names).map_err(raise)?));
+        let file =
+            either!(AnyView, &self.0, view => GraphFile::new(view.graph.with_names(names).map_err(raise)?));
         files::write(py, path, |out| file.write_to(out))
     }
 
@@ -153,23 +184,47 @@ impl Graph {
         detached(py, || either!(AnyView, &self.0, view => view.graph.components(direction)))
     }
 
-    fn prepare(&self, py: Python<'_>, threads: Option<usize>, progress: Option<Py<PyAny>>, limits: Keywords) -> PyResult<Self> {
+    fn prepare(
+        &self,
+        py: Python<'_>,
+        threads: Option<usize>,
+        progress: Option<Py<PyAny>>,
+        limits: Keywords,
+    ) -> PyResult<Self> {
         let (limits, switch) = limits.switched();
-        let prepared = in_parallel(py, (threads, &switch), progress.as_ref(), |report| {
-            either!(AnyView, &self.0, view => view.graph.prepare_within(limits, report).map(Self::from))
-        });
+        let prepared = in_parallel(
+            py,
+            (threads, &switch),
+            progress.as_ref(),
+            |report| either!(AnyView, &self.0, view => view.graph.prepare_within(limits, report).map(Self::from)),
+        );
         prepared?.map_err(raise)
     }
 
     /// The graph with just these changes.
-    fn changed(&self, nodes: Vec<u32>, edges: Vec<u32>, weights: Vec<(u32, Bound<'_, PyAny>)>) -> PyResult<Self> {
-        fn changed<W: Number>(view: &View<W>, closed: [&[u32]; 2], weights: &[(u32, Bound<'_, PyAny>)]) -> PyResult<View<W>> {
+    fn changed(
+        &self,
+        nodes: Vec<u32>,
+        edges: Vec<u32>,
+        weights: Vec<(u32, Bound<'_, PyAny>)>,
+    ) -> PyResult<Self> {
+        fn changed<W: Number>(
+            view: &View<W>,
+            closed: [&[u32]; 2],
+            weights: &[(u32, Bound<'_, PyAny>)],
+        ) -> PyResult<View<W>> {
             let mut changes = view.graph.changes();
             for (edge, weight) in weights {
                 changes.raise(EdgeId::new(*edge), W::exactly(weight)?).map_err(raise)?;
             }
-            closed[0].iter().try_for_each(|&node| changes.close_node(NodeId::new(node)).map(drop)).map_err(raise)?;
-            closed[1].iter().try_for_each(|&edge| changes.close_edge(EdgeId::new(edge)).map(drop)).map_err(raise)?;
+            closed[0]
+                .iter()
+                .try_for_each(|&node| changes.close_node(NodeId::new(node)).map(drop))
+                .map_err(raise)?;
+            closed[1]
+                .iter()
+                .try_for_each(|&edge| changes.close_edge(EdgeId::new(edge)).map(drop))
+                .map_err(raise)?;
             Ok(View { graph: view.graph.clone(), changes: Some(changes) })
         }
         Ok(Self(match &self.0 {
@@ -181,7 +236,8 @@ impl Graph {
     fn with_positions(&self, positions: PyReadonlyArray2<'_, f64>, degrees: bool) -> PyResult<Self> {
         let known = positions.as_slice()?.as_chunks().0.iter().map(|&[x, y]| (!x.is_nan()).then_some([x, y]));
         let coordinates = Coordinates::new(files::surface(degrees), known).map_err(raise)?;
-        either!(AnyView, &self.0, view => view.graph.with_coordinates(coordinates).map(Self::from)).map_err(raise)
+        either!(AnyView, &self.0, view => view.graph.with_coordinates(coordinates).map(Self::from))
+            .map_err(raise)
     }
 
     fn positions<'py>(&self, py: Python<'py>) -> Option<Positions<'py>> {
@@ -189,35 +245,77 @@ impl Graph {
     }
 
     fn nearest(&self, position: [f64; 2]) -> PyResult<usize> {
-        let lacking = || InputError::new_err("the graph has no positions; give it some with with_positions()");
+        let lacking =
+            || InputError::new_err("the graph has no positions; give it some with with_positions()");
         Ok(self.coordinates().ok_or_else(lacking)?.nearest(position).map_err(raise)?.0.index())
     }
 
-    fn path<'py>(&self, py: Python<'py>, source: u32, target: u32, algorithm: &str, max_cost: Option<Bound<'py, PyAny>>, limits: Keywords) -> PyResult<crate::outcome::Raw<'py>> {
+    fn path<'py>(
+        &self,
+        py: Python<'py>,
+        source: u32,
+        target: u32,
+        algorithm: &str,
+        max_cost: Option<Bound<'py, PyAny>>,
+        limits: Keywords,
+    ) -> PyResult<crate::outcome::Raw<'py>> {
         either!(AnyView, &self.0, view => view.path(py, [source, target], algorithm, max_cost, limits))
     }
 
-    fn ranked(&self, source: u32, target: u32, kind: &str, max_cost: Option<Bound<'_, PyAny>>, limits: Keywords) -> PyResult<Paths> {
+    fn ranked(
+        &self,
+        source: u32,
+        target: u32,
+        kind: &str,
+        max_cost: Option<Bound<'_, PyAny>>,
+        limits: Keywords,
+    ) -> PyResult<Paths> {
         either!(AnyView, &self.0, view => view.ranked([source, target], kind, max_cost, limits).map(Paths::from))
     }
 
     /// `variety` is the count, the most overlap and the most stretch.
-    fn alternatives<'py>(&self, py: Python<'py>, source: u32, target: u32, variety: (usize, f64, f64), limits: Keywords) -> PyResult<crate::outcome::Raw<'py>> {
+    fn alternatives<'py>(
+        &self,
+        py: Python<'py>,
+        source: u32,
+        target: u32,
+        variety: (usize, f64, f64),
+        limits: Keywords,
+    ) -> PyResult<crate::outcome::Raw<'py>> {
         either!(AnyView, &self.0, view => view.alternatives(py, [source, target], variety, limits))
     }
 
-    fn batch<'py>(&self, py: Python<'py>, pairs: PyReadonlyArray2<'py, u32>, build: bool, threads: Option<usize>, limits: Keywords) -> PyResult<Bound<'py, PyAny>> {
+    fn batch<'py>(
+        &self,
+        py: Python<'py>,
+        pairs: PyReadonlyArray2<'py, u32>,
+        build: bool,
+        threads: Option<usize>,
+        limits: Keywords,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let pairs = pairs.as_slice()?.as_chunks().0;
         either!(AnyView, &self.0, view => crate::batch::answer(py, pairs, build, (threads, limits), |[from, to], limits| {
             view.route(from, to).limits(limits).shortest()
         }, numbered, raise))
     }
 
-    fn matrix<'py>(&self, py: Python<'py>, sources: Vec<u32>, targets: Vec<u32>, threads: Option<usize>, limits: Keywords) -> PyResult<Bound<'py, PyAny>> {
+    fn matrix<'py>(
+        &self,
+        py: Python<'py>,
+        sources: Vec<u32>,
+        targets: Vec<u32>,
+        threads: Option<usize>,
+        limits: Keywords,
+    ) -> PyResult<Bound<'py, PyAny>> {
         either!(AnyView, &self.0, view => view.matrix(py, [sources, targets], threads, limits))
     }
 
-    fn tour<'py>(&self, py: Python<'py>, stops: Vec<u32>, request: crate::tour::Request) -> PyResult<crate::tour::Answer<'py>> {
+    fn tour<'py>(
+        &self,
+        py: Python<'py>,
+        stops: Vec<u32>,
+        request: crate::tour::Request,
+    ) -> PyResult<crate::tour::Answer<'py>> {
         either!(AnyView, &self.0, view => {
             let query = view.graph.tour(stops.into_iter().map(NodeId::new));
             request.solve(py, view.changes.iter().fold(query, sunward::tour::TourQuery::changes))

@@ -41,16 +41,28 @@ impl Paths {
     }
 
     /// The next costs, and the outcome if a limit came first.
-    fn costs<'py>(&mut self, py: Python<'py>, count: usize) -> PyResult<(Bound<'py, PyAny>, Option<Raw<'py>>)> {
+    fn costs<'py>(
+        &mut self,
+        py: Python<'py>,
+        count: usize,
+    ) -> PyResult<(Bound<'py, PyAny>, Option<Raw<'py>>)> {
         either!(AnyPaths, self.0.get_mut().unwrap_or_else(PoisonError::into_inner), paths => costs(py, paths, count))
     }
 }
 
-fn costs<'py, W: Number>(py: Python<'py>, paths: &mut sunward::graph::Paths<W>, count: usize) -> PyResult<(Bound<'py, PyAny>, Option<Raw<'py>>)> {
+fn costs<'py, W: Number>(
+    py: Python<'py>,
+    paths: &mut sunward::graph::Paths<W>,
+    count: usize,
+) -> PyResult<(Bound<'py, PyAny>, Option<Raw<'py>>)> {
     let mut costs = Vec::new();
     let ended = detached(py, || {
-        std::iter::from_fn(|| paths.next_cost().transpose()).take(count).try_for_each(|cost| cost.map(|cost| costs.push(cost)))
+        std::iter::from_fn(|| paths.next_cost().transpose())
+            .take(count)
+            .try_for_each(|cost| cost.map(|cost| costs.push(cost)))
     });
-    let stop = or_limit(ended?)?.err().map(|reason| item(py, Err::<W, _>(reason), Some(paths.lower_bound()), paths.stats()));
+    let stop = or_limit(ended?)?
+        .err()
+        .map(|reason| item(py, Err::<W, _>(reason), Some(paths.lower_bound()), paths.stats()));
     Ok((PyArray1::from_vec(py, costs).into_any(), stop.transpose()?))
 }

@@ -18,30 +18,75 @@ const ALGORITHMS: [(&str, Algorithm); 4] = [
 ];
 
 impl<W: Number> View<W> {
-    fn limited(&self, [from, to]: [u32; 2], max_cost: Option<Bound<'_, PyAny>>, limits: Keywords) -> PyResult<Route<W>> {
-        Ok(ceiling(max_cost)?.into_iter().fold(self.route(from, to).limits(limits.watched()), Route::max_cost))
+    fn limited(
+        &self,
+        [from, to]: [u32; 2],
+        max_cost: Option<Bound<'_, PyAny>>,
+        limits: Keywords,
+    ) -> PyResult<Route<W>> {
+        Ok(ceiling(max_cost)?
+            .into_iter()
+            .fold(self.route(from, to).limits(limits.watched()), Route::max_cost))
     }
 
-    pub(super) fn path<'py>(&self, py: Python<'py>, ends: [u32; 2], algorithm: &str, max_cost: Option<Bound<'py, PyAny>>, limits: Keywords) -> PyResult<Raw<'py>> {
-        let route = self.limited(ends, max_cost, limits)?.algorithm(choice("algorithm", algorithm, &ALGORITHMS)?);
+    pub(super) fn path<'py>(
+        &self,
+        py: Python<'py>,
+        ends: [u32; 2],
+        algorithm: &str,
+        max_cost: Option<Bound<'py, PyAny>>,
+        limits: Keywords,
+    ) -> PyResult<Raw<'py>> {
+        let route =
+            self.limited(ends, max_cost, limits)?.algorithm(choice("algorithm", algorithm, &ALGORITHMS)?);
         raw(py, detached(py, || route.shortest())?.map_err(raise)?.map(numbered))
     }
 
-    pub(super) fn ranked(&self, ends: [u32; 2], kind: &str, max_cost: Option<Bound<'_, PyAny>>, limits: Keywords) -> PyResult<Paths<W>> {
+    pub(super) fn ranked(
+        &self,
+        ends: [u32; 2],
+        kind: &str,
+        max_cost: Option<Bound<'_, PyAny>>,
+        limits: Keywords,
+    ) -> PyResult<Paths<W>> {
         let route = self.limited(ends, max_cost, limits)?;
         Ok(if kind == "walks" { route.walks() } else { route.parallel_edges(kind == "edges").paths() })
     }
 
-    pub(super) fn alternatives<'py>(&self, py: Python<'py>, ends: [u32; 2], (count, overlap, stretch): (usize, f64, f64), limits: Keywords) -> PyResult<Raw<'py>> {
-        let (route, variety) = (self.limited(ends, None, limits)?, Variety::new(count).max_overlap(overlap).max_stretch(stretch));
+    pub(super) fn alternatives<'py>(
+        &self,
+        py: Python<'py>,
+        ends: [u32; 2],
+        (count, overlap, stretch): (usize, f64, f64),
+        limits: Keywords,
+    ) -> PyResult<Raw<'py>> {
+        let (route, variety) = (
+            self.limited(ends, None, limits)?,
+            Variety::new(count).max_overlap(overlap).max_stretch(stretch),
+        );
         let outcome = detached(py, || route.alternatives(variety))?.map_err(raise)?;
-        raw(py, outcome.map(|all| Vec::from_iter(all.into_iter().map(|it| (numbered(it.path), it.overlap, it.stretch)))))
+        raw(
+            py,
+            outcome.map(|all| {
+                Vec::from_iter(all.into_iter().map(|it| (numbered(it.path), it.overlap, it.stretch)))
+            }),
+        )
     }
 
     /// The costs, row after row.
-    pub(super) fn matrix<'py>(&self, py: Python<'py>, ends: [Vec<u32>; 2], threads: Option<usize>, limits: Keywords) -> PyResult<Bound<'py, PyAny>> {
-        let ([sources, targets], (limits, switch)) = (ends.map(|nodes| nodes.into_iter().map(NodeId::new)), limits.switched());
-        let query = self.changes.iter().fold(self.graph.matrix(sources, targets).limits(limits), MatrixQuery::changes);
+    pub(super) fn matrix<'py>(
+        &self,
+        py: Python<'py>,
+        ends: [Vec<u32>; 2],
+        threads: Option<usize>,
+        limits: Keywords,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let ([sources, targets], (limits, switch)) =
+            (ends.map(|nodes| nodes.into_iter().map(NodeId::new)), limits.switched());
+        let query = self
+            .changes
+            .iter()
+            .fold(self.graph.matrix(sources, targets).limits(limits), MatrixQuery::changes);
         let cells = quietly_in_parallel(py, (threads, &switch), || {
             let matrix = query.solve()?;
             let ((rows, columns), mut cells) = (matrix.size(), Vec::new());
