@@ -28,7 +28,8 @@ def spread_costs(
         )
         for at in range(0, len(sources), chunk)
     ]
-    return np.ma.concatenate(client.gather(parts))
+    costs = client.gather(parts)
+    return np.ma.MaskedArray(np.concatenate(costs), np.concatenate([part.mask for part in costs]))
 
 
 def street_grid(side: int, random: np.random.Generator) -> sunward.Graph:

@@ -66,7 +66,7 @@ def best(ask: Callable[..., Any], queries: list[Any]) -> Timing:
 
 
 def callbacks(_: Path) -> None:
-    problems = {
+    problems: dict[str, list[Any]] = {
         "8-puzzles": [
             (tuple(map(int, it)), slides, GOAL, manhattan) for it in ("627143508", "215470863", "567408321")
         ],

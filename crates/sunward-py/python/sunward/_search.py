@@ -32,7 +32,7 @@ def astar(
     """A cheapest path from `start` to a goal, by A*. The other searches take the same arguments.
 
     >>> astar(0, lambda n: [(n + 1, 2, "step"), (n + 3, 5, "leap")], 4).moves
-    ['leap', 'step']
+    ['step', 'leap']
 
     Args:
         start: Any hashable state.
