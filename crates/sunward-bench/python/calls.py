@@ -81,9 +81,9 @@ def callbacks(_: Path) -> None:
 def trivial(_: Path) -> None:
     graph, grid, small = sunward.Graph.from_edges([("a", "b")]), sunward.Grid([[1, 1]]), np.ones(4)
     calls = [()] * 50_000
-    peer = best(lambda: small.sum(), calls)
+    peer = best(lambda: np.add(small, small), calls)
     at_most(
-        "a graph's path of one step, against `sum` of four numbers in NumPy",
+        "a graph's path of one step, against `numpy.add` of four numbers",
         best(lambda: graph.path("a", "b").cost, calls),
         peer,
         5,

@@ -25,7 +25,7 @@ mod _native {
     #[pymodule_export]
     use super::graph::{Graph, Paths};
     #[pymodule_export]
-    use super::grid::{Grid, Run, check_grid_size};
+    use super::grid::{Grid, Run, cell_of, check_grid_size};
     #[pymodule_export]
     use super::limits::Cancel;
     #[pymodule_export]

@@ -122,7 +122,11 @@ def test_a_limit_carries_the_best_so_far():
         10,
     )
     with pytest.raises(LimitReached) as caught:
-        list(sunward.anytime(0, lambda n: [(n + 1, 1), (-1, 1000)], -1, lambda n: n >= 0, weight=2000, expansions=10))
+        list(
+            sunward.anytime(
+                0, lambda n: [(n + 1, 1), (-1, 1000)], -1, lambda n: n >= 0, weight=2000, expansions=10
+            )
+        )
     assert caught.value.best.cost == 1000
 
 

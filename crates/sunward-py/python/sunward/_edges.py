@@ -47,7 +47,11 @@ def number_ends(
     """`ends` has sources and targets by turns."""
     index = {node: number for number, node in enumerate(dict.fromkeys(first))}
     if isinstance(ends, np.ndarray):
-        if ends.dtype.kind == "f" and (np.abs(ends, dtype=np.longdouble) <= 2**53).all() and (ends == np.floor(ends)).all():
+        if (
+            ends.dtype.kind == "f"
+            and (np.abs(ends, dtype=np.longdouble) <= 2**53).all()
+            and (ends == np.floor(ends)).all()
+        ):
             ends = ends.astype(np.int64)
         if ends.dtype.kind in "iu" and not index:
             nodes, numbers = np.unique(ends, return_inverse=True)

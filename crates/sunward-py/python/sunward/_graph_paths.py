@@ -88,13 +88,15 @@ class GraphPaths(Listing[GraphPath]):
             LimitReached: Its `best` has the costs that were found.
         """
         wanted = min(whole(count, "count", 2**63), self._left)
-
-        def find() -> NDArray[Any]:
+        if self._failure is not None:
+            raise self._failure
+        try:
             found, stop = self._native.costs(wanted)
             costs: NDArray[Any] = masked(found).data
             self._left -= len(costs)
             if stop is not None:
                 raise LimitReached(str(stop[0]), costs, stop[3], stats_of(stop))
-            return costs
-
-        return self._attempt(find)
+        except BaseException as error:
+            self._fail(error)
+            raise
+        return costs

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native, _pickles
 from ._arguments import Costs, FilePath, existing, masked, numeric, require, thread_count, whole
 from ._errors import InputError
-from ._grid_paths import Cell, Field, GridPath, GridRun, cell_of
+from ._grid_paths import Cell, Field, GridPath, GridRun
 from ._limits import Limits
 from ._results import answers, failure
 
@@ -156,7 +156,7 @@ class Grid:
 
     def cost(self, cell: Cell) -> float:
         """What it costs to enter a cell; infinity for a wall."""
-        return float(self._native.costs(*self._lines(cell_of(cell)))[0, 0])
+        return float(self._native.costs(*self._lines(_native.cell_of(cell)))[0, 0])
 
     def block(self, cells: Area) -> None:
         """Makes a wall of a cell, or of an area such as ``numpy.s_[2:5, 3]``."""
@@ -194,7 +194,7 @@ class Grid:
 
     def position_of(self, cell: Cell) -> tuple[float, float]:
         """The middle of a ROS map's cell, in metres."""
-        row, column = cell_of(cell)
+        row, column = _native.cell_of(cell)
         x, y = self._native.position_of(row + 0.5, column + 0.5)
         return x, y
 
@@ -213,15 +213,13 @@ class Grid:
             LimitReached: A limit came first, or every path costs more than `max_cost`.
             InputError: An end is a wall or off the map, or the options do not go together.
         """
-        start, goals = self._ends(start, goal)
-        raw = self._native.path(start, goals, *(_split(**options) if options else _DEFAULTS))
+        if start is None or goal is None:
+            start, goal = self._ends(start, goal)
+        arguments, limits = _split(**options) if options else (None, options)
+        raw = self._native.path(start, goal, arguments, limits)
         if raw[0] is None:
             return GridPath(self, raw)
-        raise failure(
-            raw,
-            partial(GridPath, self),
-            f"no path leads from {start} to {goals[0] if len(goals) == 1 else 'a goal'}",
-        )
+        raise failure(raw, partial(GridPath, self), f"no path leads from {_native.cell_of(start)} to a goal")
 
     def start(
         self,
@@ -282,9 +280,9 @@ class Grid:
             max_cost: Cells that are further away count as having no way.
         """
         rule, size = _rule(moves, corners), whole(agent_size, "agent_size")
-        return Field(*self._native.field(_cells(goal), rule, size, max_cost, limits))
+        return Field(*self._native.field(goal, rule, size, max_cost, limits))
 
-    def _ends(self, start: Any, goal: Any) -> tuple[Cell, list[Cell]]:
+    def _ends(self, start: Any, goal: Any) -> tuple[Any, Any]:
         if start is None or goal is None:
             marked_start, marked_goals = self._native.marks()
             start, goal = (
@@ -293,7 +291,7 @@ class Grid:
             )
             if start is None or goal is None:
                 raise InputError("give a start and a goal; the map does not mark them")
-        return cell_of(start), _cells(goal)
+        return start, goal
 
     def _lines(self, cells: Any) -> tuple[range, range]:
         if not hasattr(cells, "__len__") or len(cells) != 2:
@@ -316,15 +314,6 @@ class Grid:
     def __setstate__(self, state: dict[str, Any]) -> None:
         _pickles.check_version(state)
         self._native = _native.Grid.read(state["map"], None, None, None)
-
-
-def _cells(cells: Any) -> list[Cell]:
-    """One cell, or several."""
-    if type(cells) is not tuple and hasattr(cells, "__iter__"):
-        cells = tuple(cells)
-    if type(cells) is tuple and (not cells or hasattr(cells[0], "__len__")):
-        return list(map(cell_of, cells))
-    return [cell_of(cells)]
 
 
 def _trips(starts: ArrayLike, goals: ArrayLike) -> NDArray[np.uint32]:
@@ -369,6 +358,3 @@ def _split(
     movement = _rule(moves, corners), whole(agent_size, "agent_size")
     search = algorithm, 1.5 if weight is None else weight, heuristic, max_cost
     return (*movement, *search, bool(waypoints), bool(closest)), limits
-
-
-_DEFAULTS = _split()

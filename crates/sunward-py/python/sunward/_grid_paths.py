@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -19,17 +18,6 @@ if TYPE_CHECKING:
     from ._native import _Raw as Raw
 
 Cell = tuple[int, int]
-
-
-def cell_of(cell: Any) -> Cell:
-    try:
-        row, column = cell
-        row, column = operator.index(row), operator.index(column)
-    except (TypeError, ValueError):
-        raise InputError(f"a cell is {cell!r}, but must be two whole numbers: (row, column)") from None
-    if (row | column) >> 32:
-        raise InputError(f"the cell ({row}, {column}) is off the map")
-    return row, column
 
 
 class GridPath(Path[Cell]):
@@ -89,7 +77,7 @@ class Field:
 
     def next(self, cell: Cell) -> Cell | None:
         """The cell to move to; None at a goal and where there is no way."""
-        row, column = cell_of(cell)
+        row, column = _native.cell_of(cell)
         if row >= self.steps.shape[0] or column >= self.steps.shape[1]:
             raise InputError(f"the cell ({row}, {column}) is off the map")
         down, right = self.steps[row, column].tolist()

@@ -98,23 +98,19 @@ class Listing(Iterator[T]):
         self._failure: Exception | None = None
 
     def __next__(self) -> T:
-        answer = self._attempt(self._answer)
-        if answer is None:
-            raise StopIteration
-        return answer
-
-    def _answer(self) -> T | None:
-        raw = self._advance()
-        return None if raw is None or raw[0] == "unreachable" else answer(raw, self._build)
-
-    def _attempt(self, work: Callable[[], N]) -> N:
         if self._failure is not None:
             raise self._failure
         try:
-            return work()
+            raw = self._advance()
+            if raw is not None and raw[0] != "unreachable":
+                return answer(raw, self._build)
         except BaseException as error:
-            self._failure = error if isinstance(error, Exception) else LimitReached("cancelled")
+            self._fail(error)
             raise
+        raise StopIteration
+
+    def _fail(self, error: BaseException) -> None:
+        self._failure = error if isinstance(error, Exception) else LimitReached("cancelled")
 
 
 def stats_of(raw: Raw) -> Stats:

@@ -332,10 +332,14 @@ impl<W: Cost> Scanner<W> {
             let better = distance < labels[link.node as usize].distance;
             labels[select_unpredictable(better, link.node as usize, spare)] =
                 Label { distance, parent: step.tail, edge: link.edge };
-            improved[count] = Queued { key: guide.key(link.node, distance), node: link.node };
+            improved[count] = Queued { key: distance, node: link.node };
             count += usize::from(better);
         }
-        improved[..count].iter().for_each(|queued| links.prefetch(queued.node));
+        // A guide reads memory of its own, so it is asked only about the nodes that improved.
+        for queued in &mut improved[..count] {
+            links.prefetch(queued.node);
+            queued.key = guide.key(queued.node, queued.key);
+        }
         &improved[..count]
     }
 }

@@ -1,14 +1,20 @@
 //! Grids, with cells as `[row, column]`.
 
+mod cells;
+mod options;
+
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub use cells::cell_of;
+use cells::{Goals, Place};
 use numpy::ndarray::{Array2, Array3};
 use numpy::{PyArray1, PyArray2, PyArray3, PyReadonlyArray2};
+use options::{Arguments, MOVES, options};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use sunward::Error;
-use sunward::grid::{Algorithm, Cell, Estimator, FieldQuery, GridPath, Moves, Route};
+use sunward::grid::{Cell, FieldQuery, GridPath};
 use sunward_io::{MapFile, MapFormat, MapOptions, Unknown, Zero, read_map};
 
 use crate::convert::choice;
@@ -16,26 +22,6 @@ use crate::files::{self, Input};
 use crate::interrupt::{detached, in_parallel};
 use crate::limits::Keywords;
 use crate::outcome::{self, InputError, Raw, raw};
-
-const MOVES: [(&str, Moves); 5] = [
-    ("4", Moves::Four),
-    ("avoid", Moves::Eight),
-    ("cut", Moves::EightCutting),
-    ("squeeze", Moves::EightSqueezing),
-    ("any", Moves::Any),
-];
-const HEURISTICS: [(&str, Estimator); 6] = [
-    ("auto", Estimator::Auto),
-    ("manhattan", Estimator::Manhattan),
-    ("octile", Estimator::Octile),
-    ("euclidean", Estimator::Euclidean),
-    ("chebyshev", Estimator::Chebyshev),
-    ("zero", Estimator::Zero),
-];
-
-fn cell([row, column]: [u32; 2]) -> Cell {
-    (column, row)
-}
 
 /// The engine writes a cell as `x,y`.
 fn raise(error: Error) -> PyErr {
@@ -58,46 +44,6 @@ fn flat(py: Python<'_>, path: GridPath) -> (f64, Bound<'_, PyArray1<i64>>) {
         .zip(path.nodes)
         .for_each(|(pair, (x, y))| *pair = [y.into(), x.into()]);
     (path.cost, PyArray1::from_vec(py, numbers))
-}
-
-/// Moves, agent size, algorithm, its weight, heuristic, cost ceiling, waypoints and closest.
-type Arguments = (
-    pyo3::pybacked::PyBackedStr,
-    u32,
-    pyo3::pybacked::PyBackedStr,
-    f64,
-    pyo3::pybacked::PyBackedStr,
-    Option<f64>,
-    bool,
-    bool,
-);
-
-/// Returns what sets these options on a route.
-fn options(arguments: Arguments) -> PyResult<impl Fn(Route<'_>) -> Route<'_> + Sync + Send> {
-    let (moves, agent_size, algorithm, weight, heuristic, max_cost, waypoints, closest) = arguments;
-    let algorithms = [
-        ("auto", Algorithm::Auto),
-        ("bfs", Algorithm::BreadthFirst),
-        ("dfs", Algorithm::DepthFirst),
-        ("dijkstra", Algorithm::Dijkstra),
-        ("greedy", Algorithm::Greedy),
-        ("astar", Algorithm::AStar),
-        ("weighted", Algorithm::Weighted(weight)),
-        ("jps", Algorithm::JumpPoint),
-    ];
-    let (moves, algorithm) =
-        (choice("moves", &moves, &MOVES)?, choice("algorithm", &algorithm, &algorithms)?);
-    let (heuristic, max_cost) =
-        (choice("heuristic", &heuristic, &HEURISTICS)?, max_cost.filter(|&it| it != f64::INFINITY));
-    fn typed(
-        set: impl Fn(Route<'_>) -> Route<'_> + Sync + Send,
-    ) -> impl Fn(Route<'_>) -> Route<'_> + Sync + Send {
-        set
-    }
-    Ok(typed(move |route| {
-        let route = route.moves(moves).agent_size(agent_size).algorithm(algorithm).heuristic(heuristic);
-        max_cost.into_iter().fold(route.waypoints(waypoints).or_closest(closest), Route::max_cost)
-    }))
 }
 
 /// A query keeps the map as it was when it began, so an edit meanwhile goes to a copy and nothing waits.
@@ -238,30 +184,26 @@ impl Grid {
         Ok(map.into())
     }
 
+    /// Without `arguments`, the options are the library's defaults.
     fn path<'py>(
         &self,
         py: Python<'py>,
-        start: [u32; 2],
-        goals: Vec<[u32; 2]>,
-        arguments: Arguments,
+        start: Place,
+        goals: Goals,
+        arguments: Option<Arguments>,
         limits: Keywords,
     ) -> PyResult<Raw<'py>> {
         let map = self.map();
-        let route = options(arguments)?(map.grid.route_to_any(cell(start), goals.into_iter().map(cell)))
-            .limits(limits.watched());
+        let mut route = map.grid.route_to_any(start.0, goals.0).limits(limits.watched());
+        if let Some(arguments) = arguments {
+            route = options(arguments)?(route);
+        }
         raw(py, detached(py, || route.shortest())?.map_err(raise)?.map(|path| flat(py, path)))
     }
 
-    fn start(
-        &self,
-        start: [u32; 2],
-        goals: Vec<[u32; 2]>,
-        arguments: Arguments,
-        limits: Keywords,
-    ) -> PyResult<Run> {
+    fn start(&self, start: Place, goals: Goals, arguments: Arguments, limits: Keywords) -> PyResult<Run> {
         let map = self.map();
-        let route = options(arguments)?(map.grid.route_to_any(cell(start), goals.into_iter().map(cell)))
-            .limits(limits.watched());
+        let route = options(arguments)?(map.grid.route_to_any(start.0, goals.0)).limits(limits.watched());
         Ok(Run(crate::interrupt::guarded(|| route.start())?.map_err(raise)?))
     }
 
@@ -276,7 +218,7 @@ impl Grid {
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, map, options) = (trips.py(), self.map(), options(arguments)?);
         let ask = |[a, b, c, d]: [u32; 4], limits| {
-            options(map.grid.route(cell([a, b]), cell([c, d]))).limits(limits).shortest()
+            options(map.grid.route((b, a), (d, c))).limits(limits).shortest()
         };
         crate::batch::answer(
             py,
@@ -292,18 +234,14 @@ impl Grid {
     fn field<'py>(
         &self,
         py: Python<'py>,
-        goals: Vec<[u32; 2]>,
+        goals: Goals,
         moves: &str,
         agent_size: u32,
         max_cost: Option<f64>,
         limits: Keywords,
     ) -> PyResult<FieldArrays<'py>> {
         let map = self.map();
-        let query = map
-            .grid
-            .field(goals.into_iter().map(cell))
-            .moves(choice("moves", moves, &MOVES)?)
-            .agent_size(agent_size);
+        let query = map.grid.field(goals.0).moves(choice("moves", moves, &MOVES)?).agent_size(agent_size);
         let query = max_cost
             .filter(|&it| it != f64::INFINITY)
             .into_iter()
