@@ -2,6 +2,8 @@
 
 import csv
 import gzip
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -40,18 +42,23 @@ def check(ours: Timing, peer: Timing) -> None:
 
 def gnutella(data: Path) -> None:
     edges = np.loadtxt(data / "graphs/p2p-Gnutella31.txt", int)
-    queries = [(int(a), int(b)) for a, b in pairs(data, "gnutella31.simple100.tsv")][:5]
+    queries = [(int(a), int(b)) for a, b in pairs(data, "gnutella31.simple100.tsv")]
     matrix = sparse(edges, np.ones(len(edges)))
     graph, ig, G = (
         sunward.Graph.from_edges(edges),
         igraph.Graph(edges, directed=True),
         nx.DiGraph(edges.tolist()),
     )
+
+    def by_networkx(a: int, b: int, weight: str | None) -> list[int]:
+        return [len(path) - 1 for path in islice(nx.shortest_simple_paths(G, a, b, weight), K)]
+
     ours = timed(lambda a, b: [len(path.nodes) - 1 for path in graph.paths(a, b, K)], queries)
-    peers = {
+    peers: dict[str, Callable[..., Any]] = {
         "SciPy's `yen`": lambda a, b: csgraph.yen(matrix, a, b, K),
         "igraph": lambda a, b: [len(path) - 1 for path in ig.get_k_shortest_paths(a, b, K)],
-        "NetworkX": lambda a, b: [len(path) - 1 for path in islice(nx.shortest_simple_paths(G, a, b), K)],
+        "NetworkX, by weight": partial(by_networkx, weight="weight"),
+        "NetworkX, unweighted": partial(by_networkx, weight=None),
     }
     for name, ask in peers.items():
         check(ours, peer := capped(ask, queries))

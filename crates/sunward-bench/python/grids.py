@@ -19,11 +19,9 @@ def on_map(file: Path) -> list[Timing]:
     scenario = [
         line.split("\t") for line in file.with_suffix(".map.scen").read_text().splitlines()[1:] if line
     ]
-    rows = [scenario[at * len(scenario) // ROWS] for at in range(ROWS)]
-    queries = [((int(row[5]), int(row[4])), (int(row[7]), int(row[6]))) for row in rows]
-    others = [
-        ((int(row[5]), int(row[4])), (int(row[7]), int(row[6]))) for row in scenario[1 :: len(scenario) // 20]
-    ]
+    spread = [scenario[at * len(scenario) // (2 * ROWS)] for at in range(2 * ROWS)]
+    trips = [((int(row[5]), int(row[4])), (int(row[7]), int(row[6]))) for row in spread]
+    others, queries, rows = trips[0::2], trips[1::2], spread[1::2]
     grid = sunward.Grid.read(file)
     costs, prepared = grid.to_array().astype(np.float32), grid.prepare()
     finder = tcod.path.AStar((costs == 1).astype(np.int8), diagonal=2**0.5)
