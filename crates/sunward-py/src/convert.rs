@@ -2,7 +2,7 @@
 
 use numpy::Element;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat};
+use pyo3::types::{PyDict, PyInt};
 use sunward::Cost;
 
 use crate::outcome::{CostOverflow, InputError};
@@ -61,7 +61,8 @@ impl Number for u64 {
 /// Whether a NetworkX edge with this weight is left out.
 #[inline]
 pub fn is_hidden(weight: &Bound<'_, PyAny>) -> bool {
-    weight.is_none() || weight.cast::<PyFloat>().is_ok_and(|float| float.value() == f64::INFINITY)
+    weight.is_none()
+        || (!weight.is_instance_of::<PyInt>() && weight.extract().is_ok_and(|it: f64| it == f64::INFINITY))
 }
 
 pub fn ceiling<W: Number>(max_cost: Option<Bound<'_, PyAny>>) -> PyResult<Option<W>> {

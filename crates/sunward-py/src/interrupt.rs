@@ -4,16 +4,24 @@
 
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::{PyRuntimeError, PySystemExit};
 use pyo3::prelude::*;
 use sunward::Cancel;
 
 /// How long a signal may wait. Looking takes the GIL, which may itself take 5 ms.
 const PATIENCE: Duration = Duration::from_millis(25);
 const MOST_THREADS: usize = 1024;
+const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
+
+static EXITING_THREAD: OnceLock<ThreadId> = OnceLock::new();
+static CALLS_RUNNING: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
     static PENDING: RefCell<Option<PyErr>> = const { RefCell::new(None) };
@@ -30,7 +38,28 @@ pub fn callback<T>(call: impl FnOnce(Python<'_>) -> PyResult<T>) -> Option<T> {
     if is_pending() {
         return None;
     }
-    Python::attach(|py| call(py).map_err(|error| PENDING.set(Some(error))).ok())
+    Python::attach(|py| {
+        let result = if EXITING_THREAD.get().is_some_and(|&id| id != thread::current().id()) {
+            Err(PySystemExit::new_err(()))
+        } else {
+            // The GIL orders these.
+            CALLS_RUNNING.store(CALLS_RUNNING.load(Relaxed) + 1, Relaxed);
+            let result = call(py);
+            CALLS_RUNNING.store(CALLS_RUNNING.load(Relaxed).saturating_sub(1), Relaxed);
+            result
+        };
+        result.map_err(|error| PENDING.set(Some(error))).ok()
+    })
+}
+
+/// Ends the searches of daemon threads as Python exits. It would otherwise end such a thread in the middle of a
+/// callback, by unwinding through the engine, which aborts the process.
+#[pyfunction]
+pub fn stop_other_threads(py: Python<'_>) {
+    let (_, began) = (EXITING_THREAD.set(thread::current().id()), Instant::now());
+    while CALLS_RUNNING.load(Relaxed) > 0 && began.elapsed() < LONGEST_FAREWELL {
+        py.detach(|| thread::sleep(PATIENCE));
+    }
 }
 
 /// Whether the work on this thread must stop. Now and then it runs Python's signal handlers.

@@ -27,6 +27,8 @@ mod _native {
     #[pymodule_export]
     use super::grid::{Grid, Run, cell_of, check_grid_size};
     #[pymodule_export]
+    use super::interrupt::stop_other_threads;
+    #[pymodule_export]
     use super::limits::Cancel;
     #[pymodule_export]
     use super::operators::{cross_permutations, vary_bits, vary_permutation, vary_reals};

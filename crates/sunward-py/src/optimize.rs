@@ -37,12 +37,11 @@ impl Functions {
 }
 
 /// The seed, the cost that is good enough, the observer and the limits.
-#[derive(FromPyObject)]
-pub struct Terms(u64, f64, Object, Keywords);
+type Terms = (u64, f64, Object, Keywords);
 
 macro_rules! run {
     ($py:expr, $optimizer:expr, $terms:expr, $object:expr) => {{
-        let Terms(seed, good_enough, observer, limits) = $terms;
+        let (seed, good_enough, observer, limits) = $terms;
         let optimizer = $optimizer.good_enough(good_enough).limits(limits.watched()).observer(|event| {
             if let (Some(observer), Event::Improved { state, cost, .. }) = (&observer, event) {
                 callback(|py| observer.call1(py, ($object(state), cost)));

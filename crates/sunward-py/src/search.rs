@@ -14,7 +14,6 @@ use crate::outcome::{Raw, item, or_limit, raise, raw};
 use crate::problem::{Label, Optional, Space, State, Target};
 
 /// The fields of `sunward._space.Request`.
-#[derive(FromPyObject)]
 pub struct Request {
     start: State,
     also_from: Vec<State>,
@@ -25,6 +24,25 @@ pub struct Request {
     max_cost: Option<Py<PyAny>>,
     observer: Option<Py<PyAny>>,
     limits: Keywords,
+}
+
+/// Not derived, because that would hide a field's own exception behind another.
+impl FromPyObject<'_, '_> for Request {
+    type Error = PyErr;
+
+    fn extract(request: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        Ok(Self {
+            start: request.getattr("start")?.extract()?,
+            also_from: request.getattr("also_from")?.extract()?,
+            successors: request.getattr("successors")?.unbind(),
+            goal: request.getattr("goal")?.unbind(),
+            heuristic: request.getattr("heuristic")?.extract()?,
+            admissible: request.getattr("admissible")?.extract()?,
+            max_cost: request.getattr("max_cost")?.extract()?,
+            observer: request.getattr("observer")?.extract()?,
+            limits: request.getattr("limits")?.extract()?,
+        })
+    }
 }
 
 type Full<C, G = Target> = Query<Space<C>, G, Optional, Optional>;

@@ -22,44 +22,32 @@ const METHODS: [(&str, Method); 5] = [
 ];
 
 /// Start, end, open, method, seed, threads, progress and limits.
-#[derive(FromPyObject)]
-pub struct Request(
-    Option<usize>,
-    Option<usize>,
-    bool,
-    String,
-    u64,
-    Option<usize>,
-    Option<Py<PyAny>>,
-    Keywords,
-);
+pub type Request =
+    (Option<usize>, Option<usize>, bool, String, u64, Option<usize>, Option<Py<PyAny>>, Keywords);
 
 /// The outcome, and the stops to blame if there is no tour.
 pub type Answer<'py> = (Raw<'py>, Vec<usize>);
 
-impl Request {
-    pub fn solve<W: Number>(self, py: Python<'_>, query: TourQuery<W>) -> PyResult<Answer<'_>> {
-        let Self(start, end, is_open, method, seed, threads, progress, limits) = self;
-        let (limits, switch) = limits.switched();
-        let query =
-            query.open(is_open).method(choice("method", &method, &METHODS)?).seed(seed).limits(limits);
-        let query = end.into_iter().fold(start.into_iter().fold(query, TourQuery::start), TourQuery::end);
-        let solved = in_parallel(py, (threads, &switch), progress.as_ref(), |report| {
-            let outcome = query.solve_observed(|event| {
-                if let Event::Improved { cost, .. } = event {
-                    report(cost);
-                }
-            })?;
-            let is_unreachable = matches!(outcome, sunward::Outcome::Unreachable { .. });
-            Ok((outcome, if is_unreachable { query.unreachable_stops()? } else { Vec::new() }))
-        });
-        let (outcome, stranded) = solved?.map_err(raise::<std::convert::Infallible>)?;
-        let outcome = outcome.map(|tour| {
-            let method = METHODS.iter().find(|it| it.1 == tour.method).map(|it| it.0);
-            (tour.cost, tour.order, tour.is_closed, method, history(&tour.history), tour.path.map(numbered))
-        });
-        Ok((raw(py, outcome)?, stranded))
-    }
+pub fn solve<W: Number>(py: Python<'_>, request: Request, query: TourQuery<W>) -> PyResult<Answer<'_>> {
+    let (start, end, is_open, method, seed, threads, progress, limits) = request;
+    let (limits, switch) = limits.switched();
+    let query = query.open(is_open).method(choice("method", &method, &METHODS)?).seed(seed).limits(limits);
+    let query = end.into_iter().fold(start.into_iter().fold(query, TourQuery::start), TourQuery::end);
+    let solved = in_parallel(py, (threads, &switch), progress.as_ref(), |report| {
+        let outcome = query.solve_observed(|event| {
+            if let Event::Improved { cost, .. } = event {
+                report(cost);
+            }
+        })?;
+        let is_unreachable = matches!(outcome, sunward::Outcome::Unreachable { .. });
+        Ok((outcome, if is_unreachable { query.unreachable_stops()? } else { Vec::new() }))
+    });
+    let (outcome, stranded) = solved?.map_err(raise::<std::convert::Infallible>)?;
+    let outcome = outcome.map(|tour| {
+        let method = METHODS.iter().find(|it| it.1 == tour.method).map(|it| it.0);
+        (tour.cost, tour.order, tour.is_closed, method, history(&tour.history), tour.path.map(numbered))
+    });
+    Ok((raw(py, outcome)?, stranded))
 }
 
 #[derive(FromPyObject)]
@@ -119,6 +107,6 @@ impl Stops {
     }
 
     fn tour<'py>(&self, py: Python<'py>, request: Request) -> PyResult<Answer<'py>> {
-        either!(AnyStops, &self.0, stops => request.solve(py, stops.tour()))
+        either!(AnyStops, &self.0, stops => solve(py, request, stops.tour()))
     }
 }

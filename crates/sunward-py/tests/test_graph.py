@@ -110,7 +110,7 @@ def test_closures_add_up_and_leave_the_graph_alone(town):
     assert closed.avoid(["Mill"]).path("Harbour", "Castle").cost == 17
     assert town.avoid(weights={("Bridge", "Castle"): 100}).path("Bridge", "Castle").cost > 3
     best = town.path("Harbour", "Castle")
-    assert best.cost == 15 and town.avoid(edges=best.edge_ids[:1]).path("Harbour", "Castle").cost == 16
+    assert best.cost == 15 and town.avoid(edge_ids=best.edge_ids[:1]).path("Harbour", "Castle").cost == 16
     with pytest.raises(InputError, match="no edge"):
         town.avoid(edges=[("Harbour", "Castle")])
 
@@ -146,3 +146,10 @@ def test_known_answers_on_a_real_town(data):
         for row in csv.DictReader(file, delimiter="\t"):
             cost = graph.paths(row["source"], row["target"]).costs(int(row["rank"]))[-1]
             assert cost == pytest.approx(float(row["cost"]))
+
+
+def test_one_edge_is_not_taken_for_two_ids():
+    graph = Graph.from_edges([(1, 2), (5, 6), (6, 7)])
+    for closures in ({"edges": (1, 2)}, {"edge_ids": [True, False, False]}):
+        with pytest.raises(InputError):
+            graph.avoid(**closures)

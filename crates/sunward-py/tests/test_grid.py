@@ -49,7 +49,7 @@ def test_what_counts_as_a_wall():
     assert Grid([[0, 7]], zero="floor").to_array().tolist() == [[1, math.inf]]
     assert Grid([[0, math.inf]], zero="cost").to_array().tolist() == [[0, math.inf]]
     assert Grid(np.ma.masked_equal([[-1, 2]], -1)).to_array().tolist() == [[math.inf, 2]]
-    with pytest.raises(InputError, match=r"\(0, 1\) is nan"):
+    with pytest.raises(InputError, match=r"at \(0, 1\) is nan"):
         Grid([[1, math.nan]])
 
 
@@ -105,3 +105,12 @@ def test_files(tmp_path):
 def test_ros_positions(data):
     grid = Grid.read(data / "grids/ros/map.yaml")
     assert grid.cell_at(*grid.position_of((3, 20))) == (3, 20)
+
+
+def test_an_edit_does_not_guess_what_zero_is():
+    cells = np.array([[1, 0, 1], [1, 1, 1]])
+    grid = Grid(np.ones((2, 3)))
+    with pytest.raises(InputError, match="zero="):
+        grid.set_cost(np.s_[:, :], cells)
+    grid.set_cost(np.s_[:, :], cells, zero="wall")
+    assert grid.path((0, 0), (0, 2)).cost == 4

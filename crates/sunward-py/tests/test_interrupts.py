@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -56,3 +58,10 @@ def test_another_thread_cancels_a_search(search):
 def test_an_exception_in_progress_stops_the_work():
     with pytest.raises(ZeroDivisionError):
         sunward.Stops(np.random.default_rng(0).random((200, 2))).tour(time=TIME, progress=lambda _: 1 / 0)
+
+
+def test_python_exits_cleanly_while_a_daemon_thread_searches():
+    search = "lambda: sunward.dijkstra(0, lambda n: [(n + 1, 1)], -1)"
+    code = f"import sunward, threading, time; threading.Thread(target={search}, daemon=True).start(); time.sleep(0.2)"
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    assert (ran.returncode, ran.stderr) == (0, b"")

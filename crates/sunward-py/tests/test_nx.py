@@ -86,3 +86,7 @@ def test_shortest_simple_paths(kind):
 def test_negative_weights_are_refused():
     with pytest.raises(ValueError, match="negative"):
         sunward.nx.bidirectional_dijkstra(nx.Graph([(0, 1, {"weight": -1})]), 0, 1)
+
+
+def test_an_infinite_estimate_is_no_dead_end():
+    assert sunward.nx.astar_path(nx.path_graph(3), 0, 2, lambda u, v: float("inf")) == [0, 1, 2]

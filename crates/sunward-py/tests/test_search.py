@@ -1,4 +1,7 @@
+import gc
+import weakref
 from fractions import Fraction
+from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -170,3 +173,39 @@ def test_puzzles():
     with pytest.raises(LimitReached) as caught:
         puzzle.solve("627143508", expansions=5)
     assert caught.value.lower_bound <= 21 <= caught.value.best.cost
+
+
+def test_a_callbacks_stop_iteration_is_not_the_end_of_the_list():
+    with pytest.raises(RuntimeError):
+        list(sunward.solutions(0, lambda _: next(iter([])), 4))
+
+
+def test_large_integers_are_exact_or_refused():
+    assert sunward.astar(0, lambda n: [(1, 10**13), (2, 0.5)] if n == 0 else [], 1).cost == 10**13
+    with pytest.raises(LimitReached):
+        sunward.greedy(0, lambda n: [(1, 10**14 + 1)], 1, zero, max_cost=10**14)
+    with pytest.raises(sunward.CostOverflow):
+        sunward.audit(0, lambda n: [(1, 10**15)], 1, lambda n: 0 if n else 10**15 + 1)
+
+
+def test_a_bad_limit_is_named_by_every_kind_of_search():
+    for search in (
+        partial(sunward.astar, 0, count_up, 1),
+        partial(sunward.anneal, 0, max, abs),
+        sunward.Stops([[0, 0]]).tour,
+    ):
+        with pytest.raises(InputError, match="time is -1"):
+            search(time=-1)
+
+
+def test_an_iterator_in_a_cycle_is_collected():
+    class Planner:
+        def moves(self, n):
+            return count_up(n)
+
+    planner = Planner()
+    planner.plans, alive = sunward.solutions(0, planner.moves, lambda n: n == 3), weakref.ref(planner)
+    assert next(planner.plans).cost == 3
+    del planner
+    gc.collect()
+    assert alive() is None

@@ -5,7 +5,7 @@ import pytest
 import scipy.sparse as sparse
 from scipy.sparse.csgraph import dijkstra
 
-from sunward import Graph, InputError, UnknownNode
+from sunward import Graph, InputError, Stops, UnknownNode
 
 
 def test_a_missing_attribute_counts_one_but_a_wrong_name_is_an_error():
@@ -89,3 +89,27 @@ def test_files(tmp_path):
     assert Graph.read(file, weight="cost").path(1, 5).nodes == ["1", "5"]
     path = Graph.read(file, weight=None, nodetype=int).path("1", 5)
     assert (path.cost, path.nodes) == (1, [1, 5])
+
+
+def test_nothing_is_dropped_or_rounded_on_the_way_in():
+    assert Graph.from_edges({("a", "b"): 5, ("b", "c"): 7}).path("a", "c").cost == 12
+    assert Graph.from_edges([(0, 1, 2**53 + 1), (1, 2, np.uint64(2))]).path(0, 2).cost == 2**53 + 3
+    assert (
+        Graph.from_scipy(sparse.coo_array((np.array([200, 100], "u1"), ([0, 0], [1, 1])), (2, 2)))
+        .path(0, 1)
+        .cost
+        == 300
+    )
+    for edges in (nx.MultiDiGraph([("a", "b")]).edges, np.ma.masked_equal([[1, 2, 9]], 9)):
+        with pytest.raises(InputError):
+            Graph.from_edges(edges)
+    with pytest.raises(InputError, match="empty rows"):
+        Graph.from_scipy(sparse.coo_array((2 * 10**9, 2 * 10**9)))
+
+
+def test_a_frames_labels_are_kept():
+    points = pd.DataFrame({"x": [0, 5, 9], "y": 0}, index=list("abc"))
+    assert Graph.from_edges([("b", "a"), ("a", "c")]).with_positions(points).nearest(0, 0) == "a"
+    assert Stops(points).tour(start="c", open=True).order == list("cba")
+    costs = pd.DataFrame({"b": [1, 0], "a": [0, 7]}, index=list("ab"))
+    assert Stops.from_matrix(costs).tour(start="b", open=True).cost == 7

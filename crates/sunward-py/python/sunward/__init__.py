@@ -8,6 +8,10 @@ A search returns its answer, raises `NoPath` if it proves that there is none, or
 Every search takes the keywords in `Limits`.
 """
 
+import atexit as _atexit
+from importlib import import_module as _import_module
+from types import ModuleType as _ModuleType
+
 from . import _native, operators
 from ._audit import Audit, audit
 from ._errors import CostOverflow, InputError, LimitReached, NoPath, SunwardError, UnknownNode
@@ -53,3 +57,12 @@ __all__ = [
 for _name in __all__:
     if isinstance(globals()[_name], type) and _name != "Cancel":
         globals()[_name].__module__ = __name__
+
+_atexit.register(_native.stop_other_threads)
+
+
+def __getattr__(name: str) -> _ModuleType:
+    # It imports NetworkX, which is optional.
+    if name == "nx":
+        return _import_module(".nx", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

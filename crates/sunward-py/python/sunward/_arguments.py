@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -42,9 +42,12 @@ def numeric(values: ArrayLike, what: str) -> NDArray[Any]:
     """An array of booleans, integers or floats, in which no integer has been rounded."""
     try:
         array = np.asarray(values)
-        if array.dtype.kind == "f" and not hasattr(values, "dtype") and (array >= 2.0**63).any():
+        # NumPy makes floats of a list that mixes signed and unsigned integers.
+        if array.dtype.kind == "f" and isinstance(values, list | tuple) and (array == np.floor(array)).all():
             array = np.array(values, dtype=object)
         if array.dtype.kind == "O":
+            if any(isinstance(value, str | bytes) for value in array.flat):
+                raise TypeError("some are text")
             is_whole = all(isinstance(value, Integral) and int(value) >= 0 for value in array.flat)
             array = array.astype(np.uint64 if is_whole else np.float64)
     except OverflowError:
@@ -67,11 +70,19 @@ def native_costs(array: NDArray[Any]) -> NDArray[Any]:
     return np.array(array, np.float64 if array.dtype.kind == "f" else np.uint64, order="C")
 
 
-def positions_of(points: ArrayLike) -> NDArray[np.float64]:
+def is_frame(table: Any) -> bool:
+    return hasattr(table, "index") and hasattr(table, "columns")
+
+
+def named_positions(points: Any) -> tuple[list[Any] | None, NDArray[np.float64]]:
+    """The keys of a mapping or the index of a data frame, and an array of x and y."""
+    names = list(points.index) if is_frame(points) else None
+    if isinstance(points, Mapping):
+        names, points = list(points), list(points.values())
     array = numeric(points, "positions")
     if array.ndim != 2 or array.shape[1] != 2:
         raise InputError(f"positions must have the shape (n, 2), not {array.shape}")
-    return np.array(array, np.float64, order="C")
+    return names, np.array(array, np.float64, order="C")
 
 
 def masked(costs: NDArray[Any], limit: str | None = None) -> Costs:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._arguments import whole
+from ._errors import CostOverflow
 from ._limits import Limits
-from ._space import Heuristic, Request, S, StatePath, Successors
+from ._space import LEAST_INEXACT_COST, Heuristic, Request, S, StatePath, Successors
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -55,7 +57,16 @@ def audit(
     >>> report.overestimate.nodes
     [7, 10]
     """
-    request = Request(start, successors, goal, heuristic, **limits)
+
+    def estimate(state: S) -> float | None:
+        value = heuristic(state)
+        if isinstance(value, Integral) and int(value) >= LEAST_INEXACT_COST:
+            raise CostOverflow(
+                f"an audit cannot judge integer estimates of {LEAST_INEXACT_COST} or more exactly"
+            )
+        return value
+
+    request = Request(start, successors, goal, estimate, **limits)
     report, *faults, states, with_a_path, stopped = _native.audit(request, whole(budget, "budget"))
     overestimate, inconsistency = (
         None if fault is None else StatePath[Any]((None, fault, None, None, 0, 0, 0.0)) for fault in faults

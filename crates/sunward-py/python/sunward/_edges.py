@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from numbers import Number
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from . import _native
 from ._arguments import native_costs, numeric, require
 from ._errors import InputError
 from ._nodes import Numbering
+
+MOST_LONE_NODES = 100_000_000
 
 
 class Parts(NamedTuple):
@@ -65,6 +68,17 @@ def number_ends(
 
 def from_edges(edges: Any, weights: ArrayLike | None, directed: bool, nodes: Iterable[Hashable]) -> Parts:
     ends: Any
+    if np.ma.is_masked(edges):
+        raise InputError("some edges are masked; leave them out")
+    if isinstance(edges, Mapping):
+        if not all(
+            isinstance(edge, tuple) and len(edge) == 2 and isinstance(it, Number)
+            for edge, it in edges.items()
+        ):
+            raise InputError(
+                "a mapping must lead from (u, v) to a weight; for a NetworkX graph, use from_networkx"
+            )
+        edges = [(*edge, weight) for edge, weight in edges.items()]
     if isinstance(edges, np.ndarray) and edges.ndim == 2 and edges.shape[1] in (2, 3):
         edges = np.asarray(edges)
         ends, own = edges[:, :2].ravel(), edges[:, 2] if edges.shape[1] == 3 else None
@@ -108,6 +122,12 @@ def from_scipy(matrix: Any, directed: bool) -> Parts:
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(f"the matrix must be square, not of the shape {matrix.shape}")
     entries = matrix.tocoo(copy=True)
+    if matrix.shape[0] > 2 * entries.nnz + MOST_LONE_NODES:
+        raise InputError(f"the matrix has over {MOST_LONE_NODES} empty rows; pass its entries to from_edges")
+    # Narrow numbers would wrap as they are added.
+    entries.data = entries.data.astype(
+        {"i": np.int64, "u": np.uint64, "f": np.float64}.get(entries.dtype.kind, entries.dtype)
+    )
     entries.sum_duplicates()
     ends, weights = np.column_stack([entries.row, entries.col]), entries.data
     if not directed:

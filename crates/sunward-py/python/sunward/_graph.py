@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
-from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _edges, _graph_paths, _native, _pickles, _tour
-from ._arguments import Costs, FilePath, existing, masked, positions_of, thread_count, whole
+from ._arguments import Costs, FilePath, existing, masked, named_positions, thread_count, whole
 from ._edges import DEFAULT_WEIGHT, Parts
 from ._errors import InputError
 from ._graph_paths import Alternative, GraphPath, GraphPaths
@@ -23,8 +22,6 @@ from ._tour import Tour, TourOptions
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-Edge = int | tuple[Hashable, Hashable] | tuple[Hashable, Hashable, Hashable]
 
 
 class _Changes(NamedTuple):
@@ -70,19 +67,24 @@ class Graph:
 
     @classmethod
     def from_scipy(cls, matrix: Any, *, directed: bool = True) -> Graph:
-        """From a square sparse matrix, whose rows are the nodes 0, 1, ... Stored zeros are edges."""
+        """From a square sparse matrix, whose rows are the nodes 0, 1, ... Stored zeros are edges.
+
+        Repeated entries add up, as they do in SciPy.
+        """
         return cls(_edges.from_scipy(matrix, directed))
 
     @classmethod
     def from_edges(
         cls,
-        edges: Iterable[Sequence[Any]] | NDArray[Any],
+        edges: Iterable[Sequence[Any]] | Mapping[Any, float] | NDArray[Any],
         weights: ArrayLike | None = None,
         *,
         directed: bool = True,
         nodes: Iterable[Hashable] = (),
     ) -> Graph:
-        """From rows of ``(u, v)`` or ``(u, v, weight)``. An edge without a weight counts 1.
+        """From rows of ``(u, v)`` or ``(u, v, weight)``, or a mapping from ``(u, v)`` to weights.
+
+        An edge without a weight counts 1.
 
         Args:
             weights: One for each edge, if the rows have none.
@@ -215,20 +217,29 @@ class Graph:
     def avoid(
         self,
         nodes: Iterable[Hashable] = (),
-        edges: Iterable[Edge] = (),
-        weights: Mapping[Edge, float] | None = None,
+        edges: Iterable[Sequence[Any]] = (),
+        *,
+        edge_ids: Iterable[int] = (),
+        weights: Mapping[Any, float] | None = None,
     ) -> Graph:
         """Returns the graph with nodes and edges closed, and weights raised. It shares the graph and its index.
 
-        An edge is ``(u, v)`` for all that lead from u to v, ``(u, v, key)``, or one of a path's `edge_ids`.
+        Args:
+            edges: Each is ``(u, v)`` for all that lead from u to v, or a multigraph's ``(u, v, key)``.
+            edge_ids: Edges by their numbers, as a path's `edge_ids` gives them.
+            weights: From edges, in either form, to weights no lower than their own.
         """
-        before = self._changes or _Changes([], [], [])
-        changes = _Changes(
-            before.nodes + self._numbering.numbers(nodes).tolist(),
-            before.edges + [number for edge in edges for number in self._edge_ids(edge)],
-            before.weights
-            + [(number, new) for edge, new in (weights or {}).items() for number in self._edge_ids(edge)],
+        closed = [number for edge in edges for number in self._edge_ids(edge)] + list(
+            map(self._edge_id, edge_ids)
         )
+        raised = [
+            (number, weight)
+            for edge, weight in (weights or {}).items()
+            for number in (self._edge_ids(edge) if isinstance(edge, tuple) else [self._edge_id(edge)])
+        ]
+        before = self._changes or _Changes([], [], [])
+        numbers = self._numbering.numbers(nodes).tolist()
+        changes = _Changes(before.nodes + numbers, before.edges + closed, before.weights + raised)
         return self._with(self._native, changes)
 
     def with_positions(
@@ -237,14 +248,14 @@ class Graph:
         """Returns the graph with positions, for `nearest` and ``algorithm="astar"``.
 
         Args:
-            positions: A mapping from nodes to ``(x, y)``, or an array in the order of `nodes`.
+            positions: A mapping from nodes to ``(x, y)``, a data frame indexed by node, or an array
+                in the order of `nodes`.
             degrees: Whether x and y are longitude and latitude.
         """
-        if isinstance(positions, Mapping):
-            array = np.full((self.node_count, 2), np.nan)
-            array[self._numbering.numbers(positions)] = positions_of(list(positions.values()))
-        else:
-            array = positions_of(positions)
+        nodes, array = named_positions(positions)
+        if nodes is not None:
+            known, array = array, np.full((self.node_count, 2), np.nan)
+            array[self._numbering.numbers(nodes)] = known
         return self._with(self._native.with_positions(array, degrees), self._changes)
 
     def nearest(self, x: float, y: float) -> Any:
@@ -310,15 +321,15 @@ class Graph:
         self,
         source: Hashable,
         target: Hashable,
-        count: int = 3,
+        k: int = 3,
         *,
         max_overlap: float = 0.6,
         max_stretch: float = 1.3,
         **limits: Unpack[Limits],
     ) -> list[Alternative]:
-        """Up to `count` routes that really differ and make no pointless detours, the shortest first."""
+        """Up to `k` routes that really differ and make no pointless detours, the shortest first."""
         ends = self._numbering[source], self._numbering[target]
-        raw = self._native.alternatives(*ends, (whole(count, "count"), max_overlap, max_stretch), limits)
+        raw = self._native.alternatives(*ends, (whole(k, "k"), max_overlap, max_stretch), limits)
         return answer(raw, partial(_graph_paths.alternatives, self), _no_path(source, target))
 
     def batch(
@@ -333,7 +344,7 @@ class Graph:
 
         Raises:
             LimitReached: Limits hold for each query. If any is stopped, `best` is the whole list, with an
-                exception of its own in that query's place.
+                exception of its own in that query's place. Cancelling leaves no `best`.
         """
         batch = self._native.batch(self._pairs(sources, targets), True, thread_count(threads), limits)
         return answers(batch, partial(GraphPath, self))
@@ -395,14 +406,21 @@ class Graph:
             )
         return np.column_stack(ends)
 
+    def _edge_id(self, number: Any) -> int:
+        if isinstance(number, bool):
+            raise InputError(
+                "an edge's id is a number, not a boolean; for a mask, pass numpy.flatnonzero(mask)"
+            )
+        return whole(number, "an edge's id", self.edge_count)
+
     def _edge_ids(self, edge: Any) -> list[int]:
-        if isinstance(edge, Integral):
-            return [whole(edge, "an edge's id", self.edge_count)]
         if not isinstance(edge, tuple | list | np.ndarray) or len(edge) not in (
             2,
             2 if self._keys is None else 3,
         ):
-            raise InputError(f"an edge is {edge!r}, but must be (u, v), a multigraph's (u, v, key), or an id")
+            raise InputError(
+                f"an edge is {edge!r}, but must be (u, v) or a multigraph's (u, v, key), in a list"
+            )
         found = self._native.edges_between(self._numbering[edge[0]], self._numbering[edge[1]])
         if self._keys is not None and len(edge) == 3:
             found = [number for number in found if self._keys[number] == edge[2]]

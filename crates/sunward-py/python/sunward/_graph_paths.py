@@ -81,22 +81,18 @@ class GraphPaths(Listing[GraphPath]):
         self._left -= 1
         return path
 
-    def costs(self, count: int) -> NDArray[Any]:
-        """The costs of the next `count` paths, or of as many as there are, without building them.
+    def costs(self, k: int) -> NDArray[Any]:
+        """The costs of the next `k` paths, or of as many as there are, without building them.
 
         Raises:
             LimitReached: Its `best` has the costs that were found.
         """
-        wanted = min(whole(count, "count", 2**63), self._left)
-        if self._failure is not None:
-            raise self._failure
-        try:
-            found, stop = self._native.costs(wanted)
-            costs: NDArray[Any] = masked(found).data
-            self._left -= len(costs)
-            if stop is not None:
-                raise LimitReached(str(stop[0]), costs, stop[3], stats_of(stop))
-        except BaseException as error:
-            self._fail(error)
-            raise
+        return self._attempt(partial(self._costs, min(whole(k, "k", 2**63), self._left)))
+
+    def _costs(self, k: int) -> NDArray[Any]:
+        found, stop = self._native.costs(k)
+        costs: NDArray[Any] = masked(found).data
+        self._left -= len(costs)
+        if stop is not None:
+            raise LimitReached(str(stop[0]), costs, stop[3], stats_of(stop))
         return costs

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,14 +13,14 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native, _pickles
 from ._arguments import Costs, FilePath, existing, masked, numeric, require, thread_count, whole
 from ._errors import InputError
-from ._grid_paths import Cell, Field, GridPath, GridRun
+from ._grid_paths import Cell, CellLike, Field, GridPath, GridRun
 from ._limits import Limits
 from ._results import answers, failure
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Area = tuple[int | slice, int | slice]
+Area = CellLike | tuple[SupportsIndex | slice, SupportsIndex | slice]
 Moves = Literal[4, 8, "any"]
 Corners = Literal["avoid", "cut", "squeeze"]
 Zero = Literal["wall", "floor", "cost"]
@@ -74,17 +74,8 @@ class Grid:
         array = numeric(cells, "cells")
         if array.ndim != 2:
             raise InputError(f"a grid needs a two-dimensional array, not one of the shape {array.shape}")
-        if zero not in ("wall", "floor", "cost"):
-            raise InputError(f"zero is {zero!r}, but must be 'wall', 'floor' or 'cost'")
         _native.check_grid_size(*array.shape)
-        costs = array.astype(np.float64, order="C")
-        costs[np.ma.getmask(cells)] = np.inf
-        require(costs >= 0, costs, "the cell ({}, {})".format, "0 or more; infinity is a wall")
-        if zero == "wall":
-            costs[costs == 0] = np.inf
-        elif zero == "floor":
-            costs = np.where(costs == 0, 1.0, np.inf)
-        self._native = _native.Grid(costs)
+        self._native = _native.Grid(_costs(array, np.ma.getmask(cells), zero))
 
     @classmethod
     def read(
@@ -154,7 +145,7 @@ class Grid:
         """Every cell's cost, with infinity for a wall."""
         return self._native.costs(*self._lines((slice(None), slice(None))))
 
-    def cost(self, cell: Cell) -> float:
+    def cost(self, cell: CellLike) -> float:
         """What it costs to enter a cell; infinity for a wall."""
         return float(self._native.costs(*self._lines(_native.cell_of(cell)))[0, 0])
 
@@ -166,14 +157,16 @@ class Grid:
         """Opens a cell or an area at a cost of 1."""
         self.set_cost(cells, 1.0)
 
-    def set_cost(self, cells: Area, cost: ArrayLike) -> None:
-        """Gives a cell or an area a cost, or an array of costs. Infinity is a wall, and 0 costs nothing."""
+    def set_cost(self, cells: Area, cost: ArrayLike, *, zero: Zero | None = None) -> None:
+        """Gives a cell or an area a cost, or an array of costs. Infinity is a wall.
+
+        Args:
+            zero: What 0 is, as for `Grid`. Without it, 0 is refused, since it might mean a wall.
+        """
         rows, columns = self._lines(cells)
-        costs = np.ma.MaskedArray(numeric(cost, "costs").astype(np.float64), np.ma.getmask(cost)).filled(
-            np.inf
-        )
-        valid = (costs >= 0) & ((costs <= _native.MAX_CELL_COST) | (costs == np.inf))
-        require(valid, costs, lambda *_: "a cost", f"from 0 to {_native.MAX_CELL_COST:g}, or infinity")
+        costs = _costs(numeric(cost, "costs"), np.ma.getmask(cost), zero or "cost")
+        if zero is None and not costs.all():
+            raise InputError("a cost is 0; say what that is with zero='wall', 'floor' or 'cost'")
         shape = [
             len(line) for line, index in zip((rows, columns), cells, strict=True) if isinstance(index, slice)
         ]
@@ -192,7 +185,7 @@ class Grid:
             raise InputError(f"the position ({x}, {y}) is off the map")
         return cell
 
-    def position_of(self, cell: Cell) -> tuple[float, float]:
+    def position_of(self, cell: CellLike) -> tuple[float, float]:
         """The middle of a ROS map's cell, in metres."""
         row, column = _native.cell_of(cell)
         x, y = self._native.position_of(row + 0.5, column + 0.5)
@@ -200,8 +193,8 @@ class Grid:
 
     def path(
         self,
-        start: Cell | None = None,
-        goal: Cell | Iterable[Cell] | None = None,
+        start: CellLike | None = None,
+        goal: CellLike | Iterable[CellLike] | None = None,
         **options: Unpack[GridOptions],
     ) -> GridPath:
         """A shortest path to a goal, or to the nearest of several; see `GridOptions`.
@@ -223,8 +216,8 @@ class Grid:
 
     def start(
         self,
-        start: Cell | None = None,
-        goal: Cell | Iterable[Cell] | None = None,
+        start: CellLike | None = None,
+        goal: CellLike | Iterable[CellLike] | None = None,
         **options: Unpack[GridOptions],
     ) -> GridRun:
         """As `path`, but returns a search whose `step` does a few expansions at a time, such as one frame's."""
@@ -266,7 +259,7 @@ class Grid:
 
     def field(
         self,
-        goal: Cell | Iterable[Cell],
+        goal: CellLike | Iterable[CellLike],
         *,
         moves: Literal[4, 8] = 8,
         corners: Corners = "avoid",
@@ -314,6 +307,20 @@ class Grid:
     def __setstate__(self, state: dict[str, Any]) -> None:
         _pickles.check_version(state)
         self._native = _native.Grid.read(state["map"], None, None, None)
+
+
+def _costs(array: NDArray[Any], mask: Any, zero: Zero) -> NDArray[np.float64]:
+    """Costs with infinity for walls."""
+    if zero not in ("wall", "floor", "cost"):
+        raise InputError(f"zero is {zero!r}, but must be 'wall', 'floor' or 'cost'")
+    costs = array.astype(np.float64, order="C")
+    costs[mask] = np.inf
+    valid = (costs >= 0) & ((costs <= _native.MAX_CELL_COST) | (costs == np.inf))
+    rule = f"from 0 to {_native.MAX_CELL_COST:g}, or infinity for a wall"
+    require(valid, costs, lambda *at: f"the cost at {at}" if at else "the cost", rule)
+    if zero == "wall":
+        costs[costs == 0] = np.inf
+    return np.where(costs == 0, 1.0, np.inf) if zero == "floor" else costs
 
 
 def _trips(starts: ArrayLike, goals: ArrayLike) -> NDArray[np.uint32]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from ._native import _Raw as Raw
 
 Cell = tuple[int, int]
+CellLike = Sequence[SupportsIndex] | NDArray[Any]
 
 
 class GridPath(Path[Cell]):
@@ -75,7 +77,7 @@ class Field:
         self.distances = distances
         self.steps = steps
 
-    def next(self, cell: Cell) -> Cell | None:
+    def next(self, cell: CellLike) -> Cell | None:
         """The cell to move to; None at a goal and where there is no way."""
         row, column = _native.cell_of(cell)
         if row >= self.steps.shape[0] or column >= self.steps.shape[1]:

@@ -57,8 +57,8 @@ class Numbering(dict[Hashable, int]):
         return f"; did you mean {spelt[near[0]]!r}?" if near else ""
 
     def numbers(self, nodes: Iterable[Hashable]) -> NDArray[np.uint32]:
-        if isinstance(nodes, str):
-            raise InputError(f"a list of nodes is needed, not the string {nodes!r}")
+        if isinstance(nodes, str) or not hasattr(nodes, "__iter__"):
+            raise InputError(f"a list of nodes is needed, not {nodes!r}")
         if isinstance(nodes, np.ndarray) and nodes.ndim == 1 and nodes.size:
             known = self.nodes
             if isinstance(known, range) and nodes.dtype.kind in "iu":

@@ -69,7 +69,7 @@ def anneal(
 
     Args:
         neighbor: Returns a new state near the given one, which it must leave as it is.
-        cost: May be negative. Infinity rules a state out.
+        cost: Taken as a float, and may be negative. Infinity rules a state out, but the start must be finite.
         temperatures: The first and the last. By default they are calibrated.
         acceptance: For the calibration, the shares of uphill moves that pass at first and at last.
         options: See `OptimizerOptions`.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from threading import Lock
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
 
 from ._errors import LimitReached, NoPath
@@ -96,21 +97,33 @@ class Listing(Iterator[T]):
         self._advance = advance
         self._build = build
         self._failure: Exception | None = None
+        self._idle = Lock()
 
     def __next__(self) -> T:
+        found = self._attempt(self._answer)
+        if found is None:
+            raise StopIteration
+        return found
+
+    def _answer(self) -> T | None:
+        raw = self._advance()
+        return None if raw is None or raw[0] == "unreachable" else answer(raw, self._build)
+
+    def _attempt(self, work: Callable[[], N]) -> N:
         if self._failure is not None:
             raise self._failure
+        if not self._idle.acquire(False):
+            raise RuntimeError("the iterator is already running; give each thread its own")
         try:
-            raw = self._advance()
-            if raw is not None and raw[0] != "unreachable":
-                return answer(raw, self._build)
+            return work()
+        except StopIteration as error:
+            self._failure = RuntimeError("a callback raised StopIteration")
+            raise self._failure from error
         except BaseException as error:
-            self._fail(error)
+            self._failure = error if isinstance(error, Exception) else LimitReached("cancelled")
             raise
-        raise StopIteration
-
-    def _fail(self, error: BaseException) -> None:
-        self._failure = error if isinstance(error, Exception) else LimitReached("cancelled")
+        finally:
+            self._idle.release()
 
 
 def stats_of(raw: Raw) -> Stats:

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._arguments import whole
-from ._errors import CostOverflow
+from ._errors import CostOverflow, InputError
 from ._results import Listing, answer
-from ._space import Heuristic, Request, S, SearchOptions, StatePath, Successors
+from ._space import LEAST_INEXACT_COST, Heuristic, Request, S, SearchOptions, StatePath, Successors
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ._native import _Raw as Raw
-
-# Searches count in floats, and allow for their rounding. From here on that could hide a difference of 1.
-LEAST_INEXACT_COST = 10**13
 
 
 def astar(
@@ -37,7 +35,7 @@ def astar(
     Args:
         start: Any hashable state.
         successors: Gives a state's moves, each as ``(state, cost)`` or ``(state, cost, label)``.
-        goal: A state, or a function that accepts the goals.
+        goal: A state, or a function that accepts the goals. Anything callable counts as the latter.
         heuristic: Estimates the cost from a state to a goal, and must never overestimate; `audit` can check
             that. None or infinity marks a dead end.
         weight: More than 1 is faster, and the path costs at most that many times the least.
@@ -186,11 +184,24 @@ def optimal_solutions(
     return _listing(Request(start, successors, goal, heuristic, **options), "optimal")
 
 
-def search(request: Request, kind: str, setting: Any) -> StatePath[Any]:
-    path: StatePath[Any] = answer(_native.search(request, kind, setting, False), StatePath)
-    if _needs_integers(path) and path.factor is not None:
-        return answer(_native.search(request, kind, setting, True), StatePath)
-    return path
+def search(
+    request: Request, kind: str, setting: Any, end: Callable[[Raw], StatePath[Any]] | None = None
+) -> StatePath[Any]:
+    """`end` turns an outcome into a path or an exception."""
+    end = end or partial(answer, build=StatePath)
+    path = end(_native.search(request, kind, setting, False))
+    if not _needs_integers(path):
+        return path
+    for limit, used in (("time", path.stats.seconds), ("expansions", path.stats.expanded)):
+        if request.limits.get(limit) is not None:
+            request.limits[limit] = max(request.limits[limit] - used, 0)
+    try:
+        return end(_native.search(request, kind, setting, True))
+    except InputError as error:
+        if isinstance(error, CostOverflow):
+            raise
+        # Other moves have fractions, so floats were right after all.
+        return path
 
 
 def _needs_integers(path: StatePath[Any]) -> bool:
@@ -206,4 +217,6 @@ def _listing(request: Request, kind: str, weight: float = 1.0) -> Iterator[State
             )
         return path
 
-    return Listing(_native.list_solutions(request, kind, weight).advance, build)
+    callbacks = request.weaken()
+    native = _native.list_solutions(request, kind, weight)
+    return Listing(partial(lambda _: native.advance(), callbacks), build)

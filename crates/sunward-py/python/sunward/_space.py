@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -16,6 +18,10 @@ if TYPE_CHECKING:
 S = TypeVar("S", bound=Hashable)
 Successors = Callable[[S], Iterable[tuple[S, float] | tuple[S, float, Any]]]
 Heuristic = Callable[[S], float | None]
+
+
+# Searches count in floats, and allow for their rounding. From here on that could hide a difference of 1.
+LEAST_INEXACT_COST = 10**13
 
 
 class Event(NamedTuple):
@@ -106,3 +112,15 @@ class Request:
         self.max_cost = max_cost
         self.observer = None if observer is None else lambda *fields: observer(Event(*fields))
         self.limits = limits
+
+    def weaken(self) -> list[object]:
+        """Leaves weak references to the callbacks here, and returns what keeps them alive.
+
+        The garbage collector cannot see what the native half holds, so a cycle through that would leak.
+        """
+        names = [
+            name for name in ("successors", "goal", "heuristic", "observer") if callable(getattr(self, name))
+        ]
+        callbacks: list[object] = [partial(getattr(self, name)) for name in names]
+        vars(self).update(zip(names, map(weakref.proxy, callbacks), strict=True))
+        return callbacks

@@ -13,9 +13,10 @@ from ._arguments import (
     NO_INTEGER_PATH,
     FilePath,
     existing,
+    is_frame,
+    named_positions,
     native_costs,
     numeric,
-    positions_of,
     require,
     thread_count,
     whole,
@@ -84,25 +85,29 @@ class Stops:
     Tour(cost=10.0, order=['a', 'd', 'b', 'c'], guarantee='optimal')
 
     Args:
-        points: A mapping from names to ``(x, y)``, or an array of them, whose rows are the stops 0, 1, ...
+        points: A mapping from names to ``(x, y)``, a data frame indexed by name, or an array, whose rows are
+            the stops 0, 1, ...
         degrees: Whether x and y are longitude and latitude. Costs are then great-circle metres.
     """
 
     _positions: tuple[NDArray[np.float64], bool] | None
 
     def __init__(self, points: Mapping[Any, ArrayLike] | ArrayLike, *, degrees: bool = False) -> None:
-        rows: Any = list(points.values()) if isinstance(points, Mapping) else points
-        array = positions_of(rows)
+        names, array = named_positions(points)
         self._native = _native.Stops(array, degrees)
-        self._names = Numbering(list(points) if isinstance(points, Mapping) else range(len(array)))
+        self._names = Numbering(range(len(array)) if names is None else names)
         self._positions = (array, degrees)
 
     @classmethod
     def from_matrix(cls, costs: ArrayLike, names: Iterable[Hashable] | None = None) -> Stops:
         """From a square array of the costs from each row's stop to each column's, which may differ by direction.
 
-        Infinity or a mask marks a leg that cannot be taken, and the diagonal is ignored.
+        Infinity or a mask marks a leg that cannot be taken, and the diagonal is ignored. A data frame's index
+        gives the names.
         """
+        if is_frame(costs):
+            costs, labels = _aligned(costs)
+            names = labels if names is None else names
         array = numeric(costs, "costs")
         if array.ndim != 2 or array.shape[0] != array.shape[1]:
             raise InputError(f"the costs must be a square array, not of the shape {array.shape}")
@@ -165,6 +170,17 @@ class Stops:
             LimitReached: It was cancelled, or the budget ended before any tour was known.
         """
         return solve(self._native.tour, self._names, self, **options)
+
+
+def _aligned(frame: Any) -> tuple[NDArray[Any], list[Hashable]]:
+    """A frame's values with its columns in the order of its rows, and their labels."""
+    rows, columns = list(frame.index), list(frame.columns)
+    if set(rows) == set(columns):
+        return frame[rows].to_numpy(), rows
+    unlabelled = list(range(len(rows)))
+    if unlabelled not in (rows, columns):
+        raise InputError("the frame's rows and columns must have the same labels")
+    return frame.to_numpy(), columns if rows == unlabelled else rows
 
 
 def solve(

@@ -12,13 +12,14 @@ Of several equally short paths, these may pick another than NetworkX does. A neg
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from typing import Any
 
 import networkx
 
 from . import _edges, _native
-from ._errors import LimitReached, NoPath
 from ._graph import Graph
+from ._results import answer
 from ._search import search
 from ._space import Request, StatePath
 
@@ -59,10 +60,8 @@ def bidirectional_dijkstra(
     """The length and the nodes of a shortest path, as `networkx.bidirectional_dijkstra`."""
     _check_ends(G, source, target)
     backwards = _native.Adjacency(G._pred if G.is_directed() else G._adj, _per_pair(G, weight), True)
-    try:
-        path = search(Request(source, _forwards(G, weight), target, None), "bidirectional", (backwards, None))
-    except NoPath as error:
-        raise _no_path(error, source, target) from None
+    request = Request(source, _forwards(G, weight), target, None)
+    path = search(request, "bidirectional", (backwards, None), partial(_path, source, target))
     return path.cost, path.nodes
 
 
@@ -84,7 +83,7 @@ def shortest_simple_paths(
         for path in Graph(parts).paths(source, target):
             yield path.nodes
         if path is None:
-            raise networkx.NetworkXNoPath(f"No path between {source} and {target}.")
+            raise _no_path(source, target)
 
     return generate()
 
@@ -93,25 +92,25 @@ def _astar(
     graph: Any, source: Hashable, target: Hashable, heuristic: Any, weight: Weight, cutoff: float | None
 ) -> StatePath[Any]:
     _check_ends(graph, source, target)
-    estimate = (
-        None if heuristic is None else lambda node: 0 if (value := heuristic(node, target)) < 0 else value
-    )
+    # To NetworkX an infinite estimate is no dead end.
+    estimate = None if heuristic is None else lambda node: min(max(heuristic(node, target), 0), 1e300)
     goal = (lambda node: node == target) if callable(target) else target
     # To NetworkX a cutoff of 0 is none, and the start is never cut off.
     ceiling = cutoff if cutoff and source != target else None
     if ceiling is not None and ceiling < 0:
-        raise networkx.NetworkXNoPath(f"No path between {source} and {target}.")
-    try:
-        return search(
-            Request(source, _forwards(graph, weight), goal, estimate, max_cost=ceiling), "astar", 1.0
-        )
-    except (NoPath, LimitReached) as error:
-        raise _no_path(error, source, target) from None
+        raise _no_path(source, target)
+    request = Request(source, _forwards(graph, weight), goal, estimate, max_cost=ceiling)
+    return search(request, "astar", 1.0, partial(_path, source, target))
 
 
-def _no_path(error: NoPath | LimitReached, source: Hashable, target: Hashable) -> Exception:
-    is_lack = isinstance(error, NoPath) or error.reason == "cost"
-    return networkx.NetworkXNoPath(f"No path between {source} and {target}.") if is_lack else error
+def _path(source: Hashable, target: Hashable, raw: Any) -> StatePath[Any]:
+    if raw[0] in ("unreachable", "cost"):
+        raise _no_path(source, target)
+    return answer(raw, StatePath)
+
+
+def _no_path(source: Hashable, target: Hashable) -> Any:
+    return networkx.NetworkXNoPath(f"No path between {source} and {target}.")
 
 
 def _check_ends(graph: Any, source: Hashable, target: Hashable) -> None:

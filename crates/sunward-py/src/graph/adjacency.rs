@@ -58,7 +58,13 @@ pub fn convert(
                 if !is_hidden(value) {
                     if !weights.push(value)? {
                         let fault = format!("the weight of the edge from {u:?} to {v:?} is {value:?}");
-                        return Err(InputError::new_err(fault + ", but must be a finite number, 0 or more"));
+                        let rule = match value.is_instance_of::<pyo3::types::PyString>() {
+                            true => {
+                                ", which is text; pass a function such as lambda u, v, data: float(data[name])"
+                            }
+                            false => ", but must be a number, 0 or more",
+                        };
+                        return Err(InputError::new_err(fault + rule));
                     }
                     ends.push([from, to]);
                     keys.extend(key.map(Bound::unbind));

@@ -318,7 +318,7 @@ impl Graph {
     ) -> PyResult<crate::tour::Answer<'py>> {
         either!(AnyView, &self.0, view => {
             let query = view.graph.tour(stops.into_iter().map(NodeId::new));
-            request.solve(py, view.changes.iter().fold(query, sunward::tour::TourQuery::changes))
+            crate::tour::solve(py, request, view.changes.iter().fold(query, sunward::tour::TourQuery::changes))
         })
     }
 }
