@@ -1,6 +1,7 @@
 //! The `sunward` command, as a function that its binary and the Python package both call.
 
 mod args;
+mod completions;
 mod grid;
 mod info;
 mod interrupt;
@@ -20,7 +21,7 @@ mod tour;
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use report::Exit;
 
@@ -45,6 +46,7 @@ enum Command {
     Info(info::Args),
     Kth(kth::Args),
     Puzzle(puzzle::Args),
+    Completions(completions::Args),
 }
 
 /// Runs the command, and returns its exit status. The first argument is the program's name.
@@ -60,6 +62,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Info(args) => info::run(&args),
         Command::Kth(args) => kth::run(&args),
         Command::Puzzle(args) => puzzle::run(&args),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
     };
     let exit = result.unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {

@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod grid;
+mod help;
 mod kth;
 mod manual;
 mod networks;
