@@ -24,6 +24,20 @@ pub enum Event<'a, S, C> {
         /// The cost from the start, *g*.
         cost: C,
     },
+    /// A search from both ends has changed sides. It begins forwards.
+    #[non_exhaustive]
+    Turned {
+        /// Whether the events that follow run from the goal, so that their costs are to the goal.
+        is_backward: bool,
+    },
+    /// A [listing](crate::graph::Paths::next_observed) has arrived at the target once more.
+    #[non_exhaustive]
+    Arrived {
+        /// The whole path.
+        state: &'a S,
+        /// Its cost.
+        cost: C,
+    },
     /// An [optimiser](crate::optimize) has met a solution better than all before.
     #[non_exhaustive]
     Improved {

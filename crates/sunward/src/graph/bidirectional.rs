@@ -5,7 +5,7 @@ use super::{EdgeId, Graph, GraphPath, NONE, NodeId};
 use crate::cost::lesser;
 use crate::limits::Meter;
 use crate::pool::Lease;
-use crate::{Cost, Path, Reason};
+use crate::{Cost, Event, Observer, Path, Reason};
 
 /// Two waves, and the cheapest path on which they have met.
 pub(super) struct Bidirectional<W: Cost> {
@@ -21,12 +21,13 @@ struct Meeting<W> {
 }
 
 /// Leaves a wave's order alone, and looks out for the other wave.
-struct Lookout<'a, W> {
+struct Lookout<'a, W, O> {
     other: &'a Wave<W>,
     best: &'a mut Meeting<W>,
+    observer: &'a mut O,
 }
 
-impl<W: Cost> Guide<W> for Lookout<'_, W> {
+impl<W: Cost, O: Observer<NodeId, W>> Guide<W> for Lookout<'_, W, O> {
     #[inline]
     fn key(&mut self, _: u32, distance: W) -> W {
         distance
@@ -45,6 +46,17 @@ impl<W: Cost> Guide<W> for Lookout<'_, W> {
             *self.best = Meeting { cost: distance.capped_plus(rest), node };
         }
     }
+
+    #[inline]
+    fn expanded(&mut self, node: u32, cost: W) {
+        self.observer.observe(Event::Expanded { state: &NodeId(node), cost });
+    }
+
+    #[inline]
+    fn improved(&mut self, node: u32, parent: u32, cost: W) {
+        let (state, parent) = (&NodeId(node), Some(&NodeId(parent)));
+        self.observer.observe(Event::Opened { state, parent, cost, estimate: W::ZERO });
+    }
 }
 
 impl<W: Cost> Bidirectional<W> {
@@ -60,17 +72,32 @@ impl<W: Cost> Bidirectional<W> {
 
     /// Runs until the best meeting is proved shortest, or absent, or dearer than `ceiling`.
     pub fn run(&mut self, graph: &Graph<W>, ceiling: Option<W>, meter: &mut Meter) -> Result<(), Reason> {
+        self.run_observed(graph, ceiling, meter, &mut ())
+    }
+
+    pub fn run_observed(
+        &mut self,
+        graph: &Graph<W>,
+        ceiling: Option<W>,
+        meter: &mut Meter,
+        observer: &mut impl Observer<NodeId, W>,
+    ) -> Result<(), Reason> {
+        let mut was_backward = false;
         while !self.forward.is_exhausted() && !self.backward.is_exhausted() && self.reach() < self.best.cost {
             if ceiling.is_some_and(|ceiling| self.reach() > ceiling) {
                 return Err(Reason::Cost);
             }
             // The smaller front gains more distance for the same work.
-            let (wave, other, side) = if self.forward.front_size() <= self.backward.front_size() {
+            let is_backward = self.forward.front_size() > self.backward.front_size();
+            if std::mem::replace(&mut was_backward, is_backward) != is_backward {
+                observer.observe(Event::Turned { is_backward });
+            }
+            let (wave, other, side) = if !is_backward {
                 (&mut self.forward, &self.backward, graph.forward())
             } else {
                 (&mut self.backward, &self.forward, graph.backward())
             };
-            wave.advance(side, &mut Lookout { other, best: &mut self.best }, meter, other.bytes())?;
+            wave.advance(side, &mut Lookout { other, best: &mut self.best, observer }, meter, other.bytes())?;
         }
         if self.cost().zip(ceiling).is_some_and(|(cost, ceiling)| cost > ceiling) {
             return Err(Reason::Cost);

@@ -127,6 +127,13 @@ impl<W: Cost> Changes<W> {
         Ok(self)
     }
 
+    /// What it now costs to cross an edge. `None` if it or one of its ends is closed, or there is no such edge.
+    pub fn weight(&self, edge: EdgeId) -> Option<W> {
+        let original = self.graph.edges().get(edge.index())?;
+        let link = Link { node: original.to.0, edge: edge.0, weight: original.weight };
+        self.overlay.weight(link).filter(|_| !self.overlay.closed_nodes.contains(&original.from.0))
+    }
+
     fn original_weight(&self, edge: EdgeId) -> Result<W, Error> {
         let edges = self.graph.edges();
         let missing = || format!("there is no edge {}; the graph has {}", edge.index(), edges.len());

@@ -6,7 +6,7 @@ use super::ranked::Mode;
 use super::{Changes, EdgeId, Graph, GraphPath, NodeId, NodeRef, Paths};
 use crate::cost::tolerant;
 use crate::search::{Dense, Searcher};
-use crate::{Cost, Error, Limits, Outcome};
+use crate::{Cost, Error, Event, Limits, Outcome};
 
 pub(super) type DenseSearcher<W> = Searcher<Dense<W, EdgeId>>;
 
@@ -120,12 +120,16 @@ impl<W: Cost> Route<W> {
     /// [`Error::UnknownNode`], [`Error::Overflow`], [`Error::InvalidCost`] for a bad ceiling, or
     /// [`Error::Invalid`] for an algorithm that the graph is not equipped for.
     pub fn shortest(self) -> RouteResult<W> {
-        let (from, to) = self.checked_ends()?;
-        let outcome = self.find_shortest(from, to)?;
-        match outcome {
-            Outcome::Found { answer, .. } if answer.cost >= W::CAP => Err(Error::Overflow),
-            outcome => Ok(outcome),
-        }
+        self.find_shortest(true, &mut ())
+    }
+
+    /// [`shortest`](Self::shortest), calling `observer` with each [`Event`]. [`Algorithm::Auto`] makes no use of an
+    /// index here. A search from both ends expands a band of nearly equal costs at once, in any order.
+    ///
+    /// # Errors
+    /// As for `shortest`.
+    pub fn shortest_observed(self, mut observer: impl FnMut(Event<'_, NodeId, W>)) -> RouteResult<W> {
+        self.find_shortest(false, &mut (&mut observer as &mut dyn FnMut(Event<'_, NodeId, W>)))
     }
 
     /// Every path that visits no node twice, cheapest first, found as you ask for them.

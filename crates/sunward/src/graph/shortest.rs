@@ -4,33 +4,40 @@ use super::bidirectional::Bidirectional;
 use super::hierarchy::{Heading, Hierarchy, Potential};
 use super::{Algorithm, GraphPath, NodeId, Route, RouteResult};
 use crate::limits::Meter;
-use crate::{Cost, Error, Guarantee, Outcome, Query, Reason, Stats};
+use crate::{Cost, Error, Event, Guarantee, Observer, Outcome, Query, Reason, Stats};
 
 impl<W: Cost> Route<W> {
-    pub(super) fn find_shortest(&self, from: NodeId, to: NodeId) -> RouteResult<W> {
-        let graph = &self.graph;
+    pub(super) fn find_shortest(
+        &self,
+        may_use_index: bool,
+        observer: &mut impl Observer<NodeId, W>,
+    ) -> RouteResult<W> {
+        let (graph, (from, to)) = (&self.graph, self.checked_ends()?);
         if graph.is_closed(from) || graph.is_closed(to) {
             return Ok(Outcome::Unreachable { stats: Stats::default() });
         }
-        let index = graph.hierarchy.as_ref().filter(|_| self.algorithm == Algorithm::Auto);
+        let index = graph.hierarchy.as_ref().filter(|_| may_use_index && self.algorithm == Algorithm::Auto);
         if index.is_none() || graph.overlay.is_some() {
             graph.links();
         }
         let mut meter = Meter::start(self.limits.clone());
         let outcome = match (self.algorithm, index, &graph.geometry) {
             (_, Some(index), _) => self.by_index(index, from, to, &mut meter),
-            (Algorithm::Auto | Algorithm::Bidirectional, ..) => Ok(self.by_waves(from, to, &mut meter)),
-            (Algorithm::Dijkstra, ..) => self.by_astar(from, to, |_| Some(W::ZERO), &meter),
+            (Algorithm::Auto | Algorithm::Bidirectional, ..) => {
+                Ok(self.by_waves(from, to, &mut meter, observer))
+            }
+            (Algorithm::Dijkstra, ..) => self.by_astar(from, to, |_| Some(W::ZERO), &meter, observer),
             (Algorithm::AStar, _, Some(geometry)) => {
                 let estimate = meter.off_the_clock(|| geometry.estimator(graph, to))?;
-                self.by_astar(from, to, |&node| Some(estimate(node)), &meter)
+                self.by_astar(from, to, |&node| Some(estimate(node)), &meter, observer)
             }
-            (Algorithm::AStar, ..) => self.by_potential(from, to, &mut meter),
+            (Algorithm::AStar, ..) => self.by_potential(from, to, &mut meter, observer),
         };
         match outcome {
             Err(Error::Stopped(reason)) => {
                 Ok(Outcome::Stopped { reason, best: None, lower_bound: None, stats: meter.stats() })
             }
+            Ok(Outcome::Found { answer, .. }) if answer.cost >= W::CAP => Err(Error::Overflow),
             other => other,
         }
     }
@@ -53,8 +60,8 @@ impl<W: Cost> Route<W> {
             _ if self.is_spared(&answer) => {
                 Ok(Outcome::Found { answer, guarantee: Guarantee::Optimal, stats: meter.stats() })
             }
-            Some(_) => self.by_potential(from, to, meter),
-            None => Ok(self.by_waves(from, to, meter)),
+            Some(_) => self.by_potential(from, to, meter, &mut ()),
+            None => Ok(self.by_waves(from, to, meter, &mut ())),
         }
     }
 
@@ -68,12 +75,18 @@ impl<W: Cost> Route<W> {
                 && !path.nodes.iter().any(|&node| graph.is_closed(node)))
     }
 
-    fn by_potential(&self, from: NodeId, to: NodeId, meter: &mut Meter) -> RouteResult<W> {
+    fn by_potential(
+        &self,
+        from: NodeId,
+        to: NodeId,
+        meter: &mut Meter,
+        observer: &mut impl Observer<NodeId, W>,
+    ) -> RouteResult<W> {
         let Some(index) = &self.graph.hierarchy else {
             return Err(Error::Invalid("A* needs coordinates or a prepared graph to guide it".into()));
         };
         let mut potential = Potential::new(index, to, Heading::Forward, meter)?;
-        self.by_astar(from, to, |node| potential.of_node(node.0), meter)
+        self.by_astar(from, to, |node| potential.of_node(node.0), meter, observer)
     }
 
     fn by_astar(
@@ -82,10 +95,12 @@ impl<W: Cost> Route<W> {
         to: NodeId,
         estimate: impl FnMut(&NodeId) -> Option<W>,
         meter: &Meter,
+        observer: &mut impl Observer<NodeId, W>,
     ) -> RouteResult<W> {
         let mut query = Query::between(&self.graph, from, to).heuristic(estimate).limits(meter.remaining());
         query.terms.max_cost = self.max_cost;
-        let mut outcome = self.graph.shared.searchers.lease().search(query)?;
+        let mut outcome =
+            self.graph.shared.searchers.lease().search(query.observer(|event| observer.observe(event)))?;
         let (Outcome::Found { stats, .. } | Outcome::Unreachable { stats } | Outcome::Stopped { stats, .. }) =
             &mut outcome;
         *stats = Stats {
@@ -96,9 +111,19 @@ impl<W: Cost> Route<W> {
         Ok(outcome)
     }
 
-    fn by_waves(&self, from: NodeId, to: NodeId, meter: &mut Meter) -> Outcome<GraphPath<W>, W> {
+    fn by_waves(
+        &self,
+        from: NodeId,
+        to: NodeId,
+        meter: &mut Meter,
+        observer: &mut impl Observer<NodeId, W>,
+    ) -> Outcome<GraphPath<W>, W> {
+        for (state, is_backward) in [(&from, true), (&to, false)] {
+            observer.observe(Event::Opened { state, parent: None, cost: W::ZERO, estimate: W::ZERO });
+            observer.observe(Event::Turned { is_backward });
+        }
         let mut search = Bidirectional::new(&self.graph, from, to);
-        match (search.run(&self.graph, self.max_cost, meter), search.path()) {
+        match (search.run_observed(&self.graph, self.max_cost, meter, observer), search.path()) {
             (Ok(()), Some(answer)) => {
                 Outcome::Found { answer, guarantee: Guarantee::Optimal, stats: meter.stats() }
             }

@@ -46,6 +46,14 @@ pub(super) trait Guide<W> {
     /// Told of each scan.
     #[inline]
     fn scanned(&mut self, _node: u32, _distance: W) {}
+
+    /// Told of each scan that counts as an expansion.
+    #[inline]
+    fn expanded(&mut self, _node: u32, _distance: W) {}
+
+    /// Told of each label that improves.
+    #[inline]
+    fn improved(&mut self, _node: u32, _parent: u32, _distance: W) {}
 }
 
 /// Leaves a wave in the order of distance.
@@ -292,6 +300,9 @@ impl<W: Cost> Scanner<W> {
             // A node that has been queued again since, with a better key, is left for that turn.
             let current = guide.key(node, distance) == key;
             stale += u64::from(!current);
+            if current {
+                guide.expanded(node, distance);
+            }
             guide.prefetch(node);
             let indices = links.indices(node);
             prefetch(links.all(), indices.start as usize);
@@ -334,6 +345,9 @@ impl<W: Cost> Scanner<W> {
                 Label { distance, parent: step.tail, edge: link.edge };
             improved[count] = Queued { key: distance, node: link.node };
             count += usize::from(better);
+            if better {
+                guide.improved(link.node, step.tail, distance);
+            }
         }
         // A guide reads memory of its own, so it is asked only about the nodes that improved.
         for queued in &mut improved[..count] {

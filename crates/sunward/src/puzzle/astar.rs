@@ -7,7 +7,7 @@ use super::board::{Move, Shape};
 use super::evaluate::Evaluator;
 use super::frame::Tiles;
 use crate::search::Searcher;
-use crate::{Error, Limits, Outcome, Problem, Query};
+use crate::{Error, Event, Limits, Outcome, Problem, Query};
 
 struct Sliding<'a, E> {
     evaluator: &'a E,
@@ -45,6 +45,11 @@ pub(super) fn solve<E: Evaluator>(
     let estimate = |(state, _): &(E::State, u8)| u32::from(evaluator.estimate(state));
     let start = (evaluator.start(&tiles, blank), blank as u8);
     let query = Query::new(Sliding { evaluator, shape }, start, |state| estimate(state) == 0);
+    let query = query.observer(|event| match event {
+        Event::Opened { state, parent, cost, .. } => evaluator.opened(&state.0, parent.map(|it| &it.0), cost),
+        Event::Expanded { state, cost } => evaluator.expanded(&state.0, cost),
+        _ => {}
+    });
     let outcome = Searcher::new().search(query.heuristic(estimate).limits(limits).max_cost(ceiling))?;
     Ok(outcome.map(|path| path.edges))
 }

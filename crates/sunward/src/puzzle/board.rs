@@ -118,6 +118,11 @@ impl Board {
         )))
     }
 
+    /// `tiles` must be an arrangement of this board's.
+    pub(super) fn with_tiles(&self, tiles: Box<[u8]>) -> Self {
+        Self { shape: self.shape, tiles }
+    }
+
     /// The usual goal: 1, 2, … and the blank last.
     ///
     /// # Errors

@@ -19,6 +19,14 @@ pub(super) trait Evaluator: Sync {
     fn begin(&self, state: &Self::State, step: Step) -> Self::Begun;
     /// Makes the move in `state`, and returns the new estimate.
     fn finish(&self, state: &mut Self::State, step: Step, begun: Self::Begun) -> u16;
+
+    /// Told that a board was queued, at this many moves from the start.
+    #[inline]
+    fn opened(&self, _state: &Self::State, _parent: Option<&Self::State>, _moves: u32) {}
+
+    /// Told that a board is being expanded.
+    #[inline]
+    fn expanded(&self, _state: &Self::State, _moves: u32) {}
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

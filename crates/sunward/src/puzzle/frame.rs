@@ -57,6 +57,13 @@ impl Frame {
         (tiles, self.cells[board.cell_of(0)])
     }
 
+    /// The user's board for a [`position`](Self::position).
+    pub fn outer_board(&self, tiles: &Tiles, goal: &Board) -> Board {
+        let mut names = Tiles::default();
+        (0..).zip(&self.homes).for_each(|(tile, &home)| names[usize::from(home)] = tile);
+        goal.with_tiles(self.cells.iter().map(|&cell| names[usize::from(tiles[cell])]).collect())
+    }
+
     pub fn outer_move(&self, inner: Move) -> Move {
         self.moves[inner as usize]
     }

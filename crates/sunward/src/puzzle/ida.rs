@@ -81,7 +81,9 @@ impl<E: Evaluator> Ida<'_, E> {
                 evaluator: self.evaluator,
                 automaton: self.automata.after(last_size, self.shape),
                 bound: *bound,
+                depth: 0,
             };
+            self.evaluator.opened(&root.state, None, 0);
             let budget = Budget { meter: Mutex::new(&mut *meter), pause_at };
             let found = if self.threads > 1 && last_size >= PARALLEL_FROM {
                 pass.on_threads(self.threads, root, last_size, &budget)
@@ -121,6 +123,8 @@ struct Pass<'a, E> {
     evaluator: &'a E,
     automaton: &'a Automaton,
     bound: u16,
+    /// The moves that led to the root.
+    depth: u16,
 }
 
 type Found<E> = Result<Option<Node<<E as Evaluator>::State>>, Halt>;
@@ -174,7 +178,8 @@ impl<E: Evaluator> Pass<'_, E> {
                 root.history = step.state();
                 moves.push(Move::ALL[direction]);
             }
-            match (Pass { bound: self.bound - moves.len() as u16, ..*self }).alone(root, budget)? {
+            let depth = moves.len() as u16;
+            match (Pass { bound: self.bound - depth, depth, ..*self }).alone(root, budget)? {
                 Some(rest) if rest.depth > 0 => goal = rest,
                 _ => return Ok(moves),
             }
@@ -273,10 +278,11 @@ impl<'a, 'm, E: Evaluator> Worker<'a, 'm, E> {
     /// Pushes the children within the bound of the first `count` parents. Returns whether one is a goal.
     #[inline]
     fn expand(&mut self, count: usize) -> bool {
-        let Pass { evaluator, automaton, bound } = *self.pass;
+        let Pass { evaluator, automaton, bound, depth } = *self.pass;
         // Listed in move order and pushed in reverse, which leaves the earliest on top.
         let mut listed = 0;
         for (index, parent) in self.parents[..count].iter().enumerate().rev() {
+            evaluator.expanded(&parent.state, (depth + parent.depth).into());
             let choices = automaton.choices(parent.history);
             self.steps[listed..listed + 4].copy_from_slice(&choices.0.map(|step| (step, index as u8)));
             listed += choices.len();
@@ -302,7 +308,11 @@ impl<'a, 'm, E: Evaluator> Worker<'a, 'm, E> {
                 parent.trail
             };
             solved |= child.estimate == 0;
-            height += usize::from(child.depth + child.estimate <= bound);
+            let is_kept = child.depth + child.estimate <= bound;
+            height += usize::from(is_kept);
+            if is_kept {
+                evaluator.opened(&child.state, Some(&parent.state), (depth + child.depth).into());
+            }
         }
         self.height = height;
         self.generated += listed as u64;

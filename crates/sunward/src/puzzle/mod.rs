@@ -21,6 +21,7 @@ mod parse;
 mod quick;
 mod solver;
 mod tables;
+mod watched;
 
 pub use board::{Board, MAX_CELLS, Move};
 pub use solver::{Algorithm, Estimator, MAX_OPTIMAL_CELLS, Puzzle, PuzzlePath};

@@ -16,7 +16,7 @@ use crate::{Cost, Error, Estimate, Event, Exactly, Guarantee, Heuristic, Observe
 /// Both must be *consistent*: no move may change an estimate by more than the move costs. A move that shows
 /// otherwise ends the search with an error, and [`audit`](super::audit) can look for one beforehand.
 ///
-/// An observer sees both directions. Backwards, costs are to the goal and estimates from the start.
+/// An observer sees both directions, and each [`Event::Turned`]. Backwards, costs are to the goal and estimates from the start.
 ///
 /// ```
 /// use sunward::puzzle::{Board, Puzzle};
@@ -124,6 +124,8 @@ where
         for start in std::mem::take(&mut self.query.terms.starts) {
             self.reach(FORWARD, &start, None)?;
         }
+        let mut last_side = BACKWARD;
+        self.query.observer.observe(Event::Turned { is_backward: true });
         self.reach(BACKWARD, &self.query.goal.0.clone(), None)?;
         let mut moves = Vec::new();
         while let [Some(forward), Some(backward)] = self.sides.each_mut().map(Side::front) {
@@ -152,6 +154,9 @@ where
                 [false, true] => BACKWARD,
                 [false, false] => return Err(Error::Overflow),
             };
+            if std::mem::replace(&mut last_side, side) != side {
+                self.query.observer.observe(Event::Turned { is_backward: side == BACKWARD });
+            }
             let (id, Side { store, open, .. }) = ([forward.1, backward.1][side], &mut self.sides[side]);
             open.pop();
             Store::<P>::node_mut(store, id).close();

@@ -6,6 +6,7 @@ mod family;
 mod grid;
 mod limits;
 mod names;
+mod observe;
 mod optimize;
 mod prepared;
 mod puzzle;

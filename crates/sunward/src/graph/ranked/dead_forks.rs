@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 use super::spur::Fork;
 use super::tree::Tree;
 use crate::Cost;
+use crate::graph::NONE;
 
 #[derive(Debug, Default)]
 pub(super) struct DeadForks {
@@ -46,7 +47,7 @@ impl DeadForks {
             OnPrefix,
             ReachesTarget,
         }
-        let (graph, nodes) = (&tree.graph, tree.path(detour).nodes);
+        let (graph, nodes) = (&tree.graph, tree.path(detour, NONE).nodes);
         let mut marks = vec![Mark::Unknown; graph.node_count()];
         nodes.iter().for_each(|node| marks[node.index()] = Mark::OnPrefix);
         let mut flood = Vec::new();

@@ -9,6 +9,7 @@ use super::dead_forks::DeadForks;
 use super::heaps::Heaps;
 use super::spur::{Fork, Spur, SpurSearch};
 use super::tree::Tree;
+use super::watch::Watch;
 use crate::cost::greater;
 use crate::graph::{GraphPath, NONE, NodeId, Route};
 use crate::limits::Meter;
@@ -91,7 +92,7 @@ impl<W: Cost> Enumerator<W> {
     }
 
     pub fn current(&self) -> Option<GraphPath<W>> {
-        self.current.map(|(detour, _)| self.tree.path(detour))
+        self.current.map(|(detour, _)| self.tree.path(detour, NONE))
     }
 
     pub fn lower_bound(&self) -> W {
@@ -108,9 +109,9 @@ impl<W: Cost> Enumerator<W> {
 
     /// Moves to the next path and returns its cost. Must not be called after `None` or an error.
     #[inline]
-    pub fn advance(&mut self) -> Result<Option<W>, Reason> {
-        let Some((last, fork)) = self.current else { return self.shortest() };
-        self.queue_branches(last, fork)?;
+    pub fn advance(&mut self, watch: &mut impl Watch<W>) -> Result<Option<W>, Reason> {
+        let Some((last, fork)) = self.current else { return self.shortest(watch) };
+        self.queue_branches(last, fork, watch)?;
         while let Some(candidate) = self.pop() {
             self.floor = greater(self.floor, candidate.bound);
             if self.ceiling.is_some_and(|ceiling| self.floor > ceiling) {
@@ -118,7 +119,8 @@ impl<W: Cost> Enumerator<W> {
             }
             self.tree.held_elsewhere = self.bytes();
             self.tree.tick()?;
-            if let Some(found) = self.settle(candidate)? {
+            watch.taken(&self.tree, || Some(self.fork_of(candidate)));
+            if let Some(found) = self.settle(candidate, watch)? {
                 // Rounding must not make float costs step backwards.
                 self.tree.detours[found.0 as usize].cost = self.floor;
                 self.current = Some(found);
@@ -134,7 +136,7 @@ impl<W: Cost> Enumerator<W> {
     }
 
     #[cold]
-    fn shortest(&mut self) -> Result<Option<W>, Reason> {
+    fn shortest(&mut self, watch: &mut impl Watch<W>) -> Result<Option<W>, Reason> {
         let Tree { to_target, meter, .. } = &mut self.tree;
         let connected = to_target.connect(self.ceiling, meter);
         if !connected.inspect_err(|_| self.floor = to_target.lower_bound())? {
@@ -142,6 +144,8 @@ impl<W: Cost> Enumerator<W> {
         }
         let Some(cost) = to_target.distance(self.source.0, meter, 0)? else { return Ok(None) };
         self.tree.place_of(self.source.0);
+        watch.queued(&self.tree, || None, cost);
+        watch.taken(&self.tree, || None);
         self.floor = cost;
         self.current = Some((self.tree.add_detour(NONE, NONE, cost)?, None));
         Ok(Some(cost))
@@ -158,34 +162,59 @@ impl<W: Cost> Enumerator<W> {
         Some(self.front[self.front_taken - 1])
     }
 
+    fn fork_of(&self, Candidate { detour, item, .. }: Candidate<W>) -> Fork {
+        if detour == NONE {
+            let (Parked::Unsolved { fork, .. } | Parked::Solved { fork, .. }) = self.parked[item as usize];
+            return fork;
+        }
+        let sidetrack = self.heaps.node(item).sidetrack;
+        Fork { detour, tail: self.tree.sidetracks[sidetrack as usize].tail, sidetrack }
+    }
+
     #[inline]
-    fn queue_heap_node(&mut self, detour: u32, item: u32) {
+    fn push(&mut self, candidate: Candidate<W>, watch: &mut impl Watch<W>) {
+        self.queue.push(candidate.bound.key(), candidate);
+        watch.queued(&self.tree, || Some(self.fork_of(candidate)), greater(self.floor, candidate.bound));
+    }
+
+    #[inline]
+    fn queue_heap_node(&mut self, detour: u32, item: u32, watch: &mut impl Watch<W>) {
         if item != NONE {
             let bound = self.tree.detours[detour as usize].cost.capped_plus(self.heaps.node(item).extra);
-            self.queue.push(bound.key(), Candidate { bound, detour, item });
+            self.push(Candidate { bound, detour, item }, watch);
         }
     }
 
-    fn park(&mut self, bound: W, parked: Parked) -> Result<(), Reason> {
+    fn park(&mut self, bound: W, parked: Parked, watch: &mut impl Watch<W>) -> Result<(), Reason> {
         let item = u32::try_from(self.parked.len()).map_err(|_| Reason::Memory)?;
         self.parked.push(parked);
-        self.queue.push(bound.key(), Candidate { bound, detour: NONE, item });
+        self.push(Candidate { bound, detour: NONE, item }, watch);
         Ok(())
     }
 
     /// Queues every way to branch off a path after the fork that it came from.
     #[inline]
-    fn queue_branches(&mut self, detour: u32, fork: Option<Fork>) -> Result<(), Reason> {
+    fn queue_branches(
+        &mut self,
+        detour: u32,
+        fork: Option<Fork>,
+        watch: &mut impl Watch<W>,
+    ) -> Result<(), Reason> {
         let root = self.heaps.root(self.tree.entry_of(detour), &mut self.tree)?;
-        self.queue_heap_node(detour, root);
+        self.queue_heap_node(detour, root, watch);
         match fork {
-            Some(fork) => self.queue_spur_branches(detour, fork),
+            Some(fork) => self.queue_spur_branches(detour, fork, watch),
             None => Ok(()),
         }
     }
 
     /// The heap covers a path's last stretch. This covers those between the fork and there.
-    fn queue_spur_branches(&mut self, mut later: u32, fork: Fork) -> Result<(), Reason> {
+    fn queue_spur_branches(
+        &mut self,
+        mut later: u32,
+        fork: Fork,
+        watch: &mut impl Watch<W>,
+    ) -> Result<(), Reason> {
         loop {
             let (detour, taken) =
                 (self.tree.detours[later as usize].earlier, self.tree.detours[later as usize].sidetrack);
@@ -199,7 +228,11 @@ impl<W: Cost> Enumerator<W> {
             loop {
                 for sidetrack in self.tree.sidetracks_of(tail)?.filter(|&sidetrack| sidetrack != taken) {
                     let bound = cost.capped_plus(self.tree.sidetracks[sidetrack as usize].extra);
-                    self.park(bound, Parked::Unsolved { fork: Fork { detour, tail, sidetrack }, work: 0 })?;
+                    self.park(
+                        bound,
+                        Parked::Unsolved { fork: Fork { detour, tail, sidetrack }, work: 0 },
+                        watch,
+                    )?;
                 }
                 if tail == last {
                     break;
@@ -207,7 +240,11 @@ impl<W: Cost> Enumerator<W> {
                 tail = self.tree.places[tail as usize].parent;
             }
             // Where the path left the tree, staying on it is a branch too.
-            self.park(cost, Parked::Unsolved { fork: Fork { detour, tail, sidetrack: NONE }, work: 0 })?;
+            self.park(
+                cost,
+                Parked::Unsolved { fork: Fork { detour, tail, sidetrack: NONE }, work: 0 },
+                watch,
+            )?;
             if detour == fork.detour {
                 return Ok(());
             }
@@ -217,26 +254,35 @@ impl<W: Cost> Enumerator<W> {
 
     /// Works on the front candidate. Returns the next path if this is it.
     #[inline]
-    fn settle(&mut self, candidate: Candidate<W>) -> Result<Option<(u32, Option<Fork>)>, Reason> {
+    fn settle(
+        &mut self,
+        candidate: Candidate<W>,
+        watch: &mut impl Watch<W>,
+    ) -> Result<Option<(u32, Option<Fork>)>, Reason> {
         let Candidate { bound, detour, item } = candidate;
         if detour == NONE {
             return match self.parked[item as usize] {
-                Parked::Unsolved { fork, work } => self.search(fork, work),
+                Parked::Unsolved { fork, work } => self.search(fork, work, watch),
                 Parked::Solved { fork, detour } => Ok(Some((detour, Some(fork)))),
             };
         }
         let node = self.heaps.node(item);
-        node.children.into_iter().for_each(|child| self.queue_heap_node(detour, child));
+        node.children.into_iter().for_each(|child| self.queue_heap_node(detour, child, watch));
         if self.spurs.is_none() {
             return Ok(Some((self.tree.add_detour(detour, node.sidetrack, bound)?, None)));
         }
         let tail = self.tree.sidetracks[node.sidetrack as usize].tail;
-        self.search(Fork { detour, tail, sidetrack: node.sidetrack }, 0)
+        self.search(Fork { detour, tail, sidetrack: node.sidetrack }, 0, watch)
     }
 
     /// Runs a spur search while it is at the front, and on until it has doubled its earlier work. A
     /// suspended search keeps no state, and the doubling pays for starting it again.
-    fn search(&mut self, fork: Fork, earlier_work: u32) -> Result<Option<(u32, Option<Fork>)>, Reason> {
+    fn search(
+        &mut self,
+        fork: Fork,
+        earlier_work: u32,
+        watch: &mut impl Watch<W>,
+    ) -> Result<Option<(u32, Option<Fork>)>, Reason> {
         let Some(spurs) = self.spurs.as_mut().filter(|_| !self.dead_forks.contains(&self.tree, fork)) else {
             return Ok(None);
         };
@@ -256,7 +302,7 @@ impl<W: Cost> Enumerator<W> {
             Spur::Suspended { extra, work } => {
                 self.suspended_work += u64::from(work);
                 self.dead_forks.charge(&self.tree, fork.detour, work);
-                self.park(base.capped_plus(extra), Parked::Unsolved { fork, work })?;
+                self.park(base.capped_plus(extra), Parked::Unsolved { fork, work }, watch)?;
             }
             Spur::Found { extra } => {
                 let (mut detour, mut cost) = (fork.detour, base);
@@ -268,7 +314,7 @@ impl<W: Cost> Enumerator<W> {
                 if cost <= floor {
                     return Ok(Some((detour, Some(fork))));
                 }
-                self.park(cost, Parked::Solved { fork, detour })?;
+                self.park(cost, Parked::Solved { fork, detour }, watch)?;
             }
         }
         Ok(None)

@@ -11,16 +11,18 @@ mod heaps;
 mod prefix;
 mod spur;
 mod tree;
+mod watch;
 
 use std::iter::FusedIterator;
 
 use enumerate::Enumerator;
 pub(super) use tree::Places;
+use watch::{Watch, Watcher};
 
 use super::hierarchy::damaged;
 use super::{GraphPath, Route};
 use crate::error::nth_or_error;
-use crate::{Cost, Error, Reason, Stats};
+use crate::{Cost, Error, Event, Reason, Stats};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -65,11 +67,43 @@ impl<W: Cost> Paths<W> {
     /// [`Error::Stopped`] at a limit, [`Error::UnknownNode`] or [`Error::Overflow`].
     #[inline]
     pub fn next_cost(&mut self) -> Result<Option<W>, Error> {
+        self.advance(&mut ())
+    }
+
+    /// [`next`](Iterator::next), calling `observer` with each [`Event`] of the queue of candidates.
+    ///
+    /// A state is the beginning of a path, and stands for all paths that begin so. Its estimate is the exact
+    /// distance to the target, or more once that way is known to loop. A candidate may be queued again.
+    ///
+    /// ```
+    /// use sunward::{Event, Graph};
+    ///
+    /// let graph = Graph::directed([("a", "b", 1), ("b", "c", 1), ("a", "c", 3)])?;
+    /// let (mut paths, mut queued) = (graph.route("a", "c").paths(), Vec::new());
+    /// let mut observer = |event: Event<'_, _, i32>| {
+    ///     if let Event::Opened { state, cost, estimate, .. } = event {
+    ///         queued.push((graph.names_along(state).concat(), cost + estimate));
+    ///     }
+    /// };
+    /// while paths.next_observed(&mut observer).transpose()?.is_some() {}
+    /// assert_eq!(queued, [("a".into(), 2), ("ac".into(), 3)]);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn next_observed(
+        &mut self,
+        mut observer: impl FnMut(Event<'_, GraphPath<W>, W>),
+    ) -> Option<Result<GraphPath<W>, Error>> {
+        let next = self.advance(&mut Watcher(&mut observer)).map(|_| self.current()).transpose()?;
+        Some(next.inspect(|path| observer(Event::Arrived { state: path, cost: path.cost })))
+    }
+
+    #[inline]
+    fn advance(&mut self, watch: &mut impl Watch<W>) -> Result<Option<W>, Error> {
         if self.ended {
             return Ok(None);
         }
         let next = match &mut self.search {
-            Ok(search) => match search.advance() {
+            Ok(search) => match search.advance(watch) {
                 _ if search.is_damaged() => Err(damaged()),
                 Ok(Some(cost)) if cost >= W::CAP => Err(Error::Overflow),
                 Err(Reason::Cost) if search.has_current() => Ok(None),

@@ -239,8 +239,13 @@ impl<W: Cost> Tree<W> {
             .map(|(detour, end, sidetrack)| (self.entry_of(detour), end, sidetrack))
     }
 
-    pub fn path(&self, detour: u32) -> GraphPath<W> {
-        let stretches: Vec<_> = self.stretches(detour, NONE).collect();
+    pub fn source(&self) -> NodeId {
+        self.index.nodes[Self::SOURCE as usize]
+    }
+
+    /// A detour's path as far as the place `end`, or all of it for `NONE`. The cost is that of all of it.
+    pub fn path(&self, detour: u32, end: u32) -> GraphPath<W> {
+        let stretches: Vec<_> = self.stretches(detour, end).collect();
         let length =
             stretches.iter().flat_map(|&(from, to, _)| self.runs(from, to)).map(|run| run.len()).sum();
         let (mut nodes, mut edges) = (Vec::with_capacity(length), Vec::with_capacity(length));

@@ -1,26 +1,22 @@
 //! A goal, and the choice of how to reach it.
 
+mod optimal;
+
 use std::convert::Infallible;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::evaluate::{Evaluator, LinearConflict, PerTile};
 use super::frame::Frame;
-use super::ida::{Automata, Ida};
-use super::tables::{Lookup, Tables};
-use super::{Board, Move, TableSize, TableStore, astar, quick};
+use super::ida::Automata;
+use super::tables::Tables;
+use super::watched::Listener;
+use super::{Board, Move, TableSize, TableStore, quick};
 use crate::limits::Meter;
 use crate::problem::Reversible;
-use crate::{Error, Guarantee, Limits, Outcome, Path, Problem, Reason, threads};
+use crate::{Error, Event, Guarantee, Limits, Outcome, Path, Problem, Reason, threads};
 
 /// The most cells of a board that is solved optimally.
 pub const MAX_OPTIMAL_CELLS: usize = 25;
-
-/// Expansions that a puzzle's boards may take between them before it fetches tables: about as long as
-/// loading them takes.
-const SHARED_TRIAL: u64 = 3_000_000;
-/// And that each board may take, however many came before.
-const OWN_TRIAL: u64 = 20_000;
 
 /// Every board from the start to the goal, and the moves between them.
 pub type PuzzlePath = Path<Board, u32, Move>;
@@ -190,6 +186,32 @@ impl Puzzle {
     /// # Errors
     /// As for `solve`.
     pub fn solve_within(&self, board: &Board, limits: Limits) -> Result<Outcome<PuzzlePath, u32>, Error> {
+        self.solve_with(board, limits, None)
+    }
+
+    /// [`solve_within`](Self::solve_within) on one thread, calling `observer` with each [`Event`]. That is many
+    /// times slower. IDA* opens the start again for each bound, and the quick method has no events.
+    ///
+    /// # Errors
+    /// As for `solve`.
+    pub fn solve_observed(
+        &self,
+        board: &Board,
+        limits: Limits,
+        mut observer: impl FnMut(Event<'_, Board, u32>) + Send,
+    ) -> Result<Outcome<PuzzlePath, u32>, Error> {
+        let observer = Mutex::new(&mut observer as &mut (dyn FnMut(Event<'_, Board, u32>) + Send));
+        let listener =
+            |event: Event<'_, _, _>| observer.lock().unwrap_or_else(PoisonError::into_inner)(event);
+        self.solve_with(board, limits, Some(&listener))
+    }
+
+    fn solve_with(
+        &self,
+        board: &Board,
+        limits: Limits,
+        listener: Option<Listener<'_>>,
+    ) -> Result<Outcome<PuzzlePath, u32>, Error> {
         let size = |board: &Board| format!("{}x{}", board.width(), board.height());
         if board.shape != self.goal.shape {
             return Err(Error::Invalid(format!(
@@ -213,7 +235,7 @@ impl Puzzle {
         let mut outcome = if self.algorithm == Algorithm::Quick || !self.is_searchable() {
             self.solve_quickly(board, &meter)?
         } else {
-            self.solve_optimally(board, &mut meter)?
+            self.solve_optimally(board, &mut meter, listener)?
                 .map(|moves| moves.iter().map(|&inner| self.frame.outer_move(inner)).collect())
         };
         if let Outcome::Stopped { best, reason, .. } = &mut outcome
@@ -249,96 +271,6 @@ impl Puzzle {
         }
         let guarantee = if answer.len() == bound as usize { Guarantee::Optimal } else { Guarantee::None };
         Ok(Outcome::Found { answer, guarantee, stats: meter.stats() })
-    }
-
-    fn solve_optimally(&self, board: &Board, meter: &mut Meter) -> Moves {
-        let mut attempt = Attempt { puzzle: self, board, bound: self.manhattan(board), meter };
-        if self.estimator == Estimator::Misplaced {
-            // It must earn its bounds by itself, or the comparison would flatter it.
-            attempt.bound %= 2;
-        }
-        let (frame, no_tables) = (&self.frame, self.table_size == TableSize::None);
-        match self.estimator {
-            Estimator::Misplaced => return attempt.run(&PerTile::misplaced(frame)),
-            Estimator::Manhattan => return attempt.run(&PerTile::manhattan(frame)),
-            Estimator::LinearConflict => return attempt.run(&LinearConflict::new(frame)),
-            Estimator::Auto if no_tables || self.algorithm == Algorithm::AStar => {
-                return attempt.run(&LinearConflict::new(frame));
-            }
-            Estimator::Patterns if no_tables => self.fetch_tables()?,
-            Estimator::Auto if self.tables.get().is_none() => {
-                let trial = SHARED_TRIAL
-                    .saturating_sub(self.tried_without_tables.load(Ordering::Relaxed))
-                    .max(OWN_TRIAL);
-                let outcome = attempt.ida(&PerTile::manhattan(frame), trial);
-                self.tried_without_tables.fetch_add(attempt.meter.expanded, Ordering::Relaxed);
-                if let Some(outcome) = outcome {
-                    return Ok(outcome);
-                }
-            }
-            Estimator::Auto | Estimator::Patterns => {}
-        }
-        let limits = attempt.meter.remaining();
-        match attempt.meter.off_the_clock(|| self.fetched(&limits)) {
-            Err(reason) => Ok(attempt.stopped(reason)),
-            Ok(tables) => match (tables.pattern_count(), frame.is_symmetric()) {
-                (..=2, true) => attempt.run(&Lookup::<2, 2>::new(tables)),
-                (3, true) => attempt.run(&Lookup::<3, 2>::new(tables)),
-                (4, true) => attempt.run(&Lookup::<4, 2>::new(tables)),
-                (_, true) => attempt.run(&Lookup::<5, 2>::new(tables)),
-                (..=3, false) => attempt.run(&Lookup::<3, 1>::new(tables)),
-                (_, false) => attempt.run(&Lookup::<5, 1>::new(tables)),
-            },
-        }
-    }
-}
-
-/// One board's optimal search, which may change heuristic on the way.
-struct Attempt<'a> {
-    puzzle: &'a Puzzle,
-    board: &'a Board,
-    bound: u16,
-    meter: &'a mut Meter,
-}
-
-impl Attempt<'_> {
-    fn run(&mut self, evaluator: &impl Evaluator) -> Moves {
-        let Puzzle { frame, algorithm, max_cost, .. } = self.puzzle;
-        if *algorithm == Algorithm::AStar {
-            return astar::solve(
-                evaluator,
-                frame.shape,
-                frame.position(self.board),
-                *max_cost,
-                self.meter.remaining(),
-            );
-        }
-        Ok(self.ida(evaluator, u64::MAX).unwrap_or_else(|| self.stopped(Reason::Expansions)))
-    }
-
-    /// `None` if `pause_at` expansions were not enough.
-    fn ida(&mut self, evaluator: &impl Evaluator, pause_at: u64) -> Option<Outcome<Vec<Move>, u32>> {
-        let Puzzle { frame, automata, threads, max_cost, .. } = self.puzzle;
-        let ida =
-            Ida { evaluator, shape: frame.shape, automata, threads: threads.unwrap_or_else(threads::idle) };
-        let ceiling = u16::try_from(*max_cost).unwrap_or(u16::MAX);
-        match ida.solve(frame.position(self.board), &mut self.bound, ceiling, self.meter, pause_at) {
-            Ok(moves) => Some(Outcome::Found {
-                answer: moves?,
-                guarantee: Guarantee::Optimal,
-                stats: self.meter.stats(),
-            }),
-            Err(reason) => Some(self.stopped(reason)),
-        }
-    }
-
-    fn stopped(&self, reason: Reason) -> Outcome<Vec<Move>, u32> {
-        Outcome::Stopped {
-            reason,
-            best: None,
-            lower_bound: Some(self.bound.into()),
-            stats: self.meter.stats(),
-        }
     }
 }
 

@@ -1,0 +1,45 @@
+//! Showing the queue of candidates to an observer.
+
+use super::spur::Fork;
+use super::tree::Tree;
+use crate::graph::{EdgeId, GraphPath, NONE, NodeId};
+use crate::{Cost, Event, Path};
+
+/// Told of the queue's changes. A fork is worked out only on request, and is `None` for the first path.
+pub(super) trait Watch<W: Cost> {
+    #[inline(always)]
+    fn queued(&mut self, _tree: &Tree<W>, _fork: impl FnOnce() -> Option<Fork>, _bound: W) {}
+
+    #[inline(always)]
+    fn taken(&mut self, _tree: &Tree<W>, _fork: impl FnOnce() -> Option<Fork>) {}
+}
+
+impl<W: Cost> Watch<W> for () {}
+
+pub(super) struct Watcher<F>(pub F);
+
+impl<W: Cost, F: FnMut(Event<'_, GraphPath<W>, W>)> Watch<W> for Watcher<F> {
+    fn queued(&mut self, tree: &Tree<W>, fork: impl FnOnce() -> Option<Fork>, bound: W) {
+        let state = &beginning(tree, fork());
+        self.0(Event::Opened { state, parent: None, cost: state.cost, estimate: bound.minus(state.cost) });
+    }
+
+    fn taken(&mut self, tree: &Tree<W>, fork: impl FnOnce() -> Option<Fork>) {
+        let state = &beginning(tree, fork());
+        self.0(Event::Expanded { state, cost: state.cost });
+    }
+}
+
+/// What all of a candidate's paths begin with.
+fn beginning<W: Cost>(tree: &Tree<W>, fork: Option<Fork>) -> GraphPath<W> {
+    tree.graph.recosted(match fork {
+        None => Path { cost: W::ZERO, nodes: vec![tree.source()], edges: Vec::new() },
+        Some(Fork { detour, tail, sidetrack: NONE }) => tree.path(detour, tree.places[tail as usize].parent),
+        Some(Fork { detour, tail, sidetrack }) => {
+            let (mut path, sidetrack) = (tree.path(detour, tail), tree.sidetracks[sidetrack as usize]);
+            path.nodes.push(NodeId(sidetrack.head));
+            path.edges.push(EdgeId(sidetrack.edge));
+            path
+        }
+    })
+}
