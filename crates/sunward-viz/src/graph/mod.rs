@@ -1,0 +1,154 @@
+//! A graph with its paths: as a diagram, on a map, or as just the part that they use.
+
+mod diagram;
+mod layout;
+mod map;
+mod part;
+
+use diagram::Diagram;
+use part::Part;
+use sunward::graph::{Changes, EdgeId, GraphPath, NodeId};
+use sunward::{Cost, Error, Graph};
+
+use crate::palette::{self, LATER_PATHS, PATHS};
+use crate::sheet::{Key, Sheet};
+use crate::svg::Svg;
+use crate::text::{self, counted, number, shortened};
+use crate::{Drawing, Panel};
+
+/// The largest graph that is drawn whole, with names and weights.
+const MOST_NODES: usize = 40;
+const MOST_EDGES: usize = 200;
+
+type GraphPanel<W> = Panel<NodeId, W, EdgeId>;
+
+/// What all of a drawing's panels show.
+pub struct Scene<'a, W: Cost> {
+    pub graph: &'a Graph<W>,
+    pub changes: Option<&'a Changes<W>>,
+    /// The nodes that carry a letter or a number.
+    pub marks: Vec<(NodeId, String)>,
+    pub panels: &'a [GraphPanel<W>],
+}
+
+impl Drawing {
+    /// A graph with the paths between two nodes, once for each panel. Edges that `changes` closes are dotted.
+    ///
+    /// A graph of up to 40 nodes and 200 edges is shown whole, with names and weights. A larger one is a map if
+    /// it has coordinates, and otherwise only what the paths use is shown.
+    ///
+    /// ```
+    /// use sunward::Graph;
+    /// use sunward_viz::{Drawing, Panel, Trace};
+    ///
+    /// let town = Graph::undirected([("home", "park", 4), ("park", "work", 5), ("home", "work", 10)])?;
+    /// let (ends, route) = ([town.node("home")?, town.node("work")?], town.route("home", "work"));
+    /// let paths: Vec<_> = route.clone().paths().take(2).collect::<Result<_, _>>()?;
+    ///
+    /// let panel = Panel::new(paths).trace(Trace::listing(route.paths(), 2));
+    /// assert!(Drawing::graph(&town, ends, None, &[panel])?.svg().contains("cost 9: home → park → work"));
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::UnknownNode`] or [`Error::Invalid`] for an end or a path that is not of this graph.
+    pub fn graph<W: Cost>(
+        graph: &Graph<W>,
+        [from, to]: [NodeId; 2],
+        changes: Option<&Changes<W>>,
+        panels: &[Panel<NodeId, W, EdgeId>],
+    ) -> Result<Self, Error> {
+        let scene = Scene { graph, changes, marks: vec![(to, "G".into()), (from, "S".into())], panels };
+        scene.check()?;
+        let mut shared = Svg::default();
+        let mut sheets = scene.sheets(&mut shared);
+        sheets.iter_mut().zip(panels).for_each(|(sheet, panel)| scene.list_paths(sheet, panel));
+        Ok(Self::new(format!("From {} to {}", scene.name(from), scene.name(to)), sheets, shared))
+    }
+}
+
+impl<W: Cost> Scene<'_, W> {
+    pub fn check(&self) -> Result<(), Error> {
+        self.marks.iter().try_for_each(|(node, _)| self.graph.node(*node).map(drop))?;
+        let is_sound = |path: &GraphPath<W>| {
+            let joins = |(edge, leg): (&EdgeId, &[NodeId])| {
+                let ends = self.graph.edges().get(edge.index()).map(|edge| [edge.from, edge.to]);
+                ends.is_some_and(|[from, to]| leg == [from, to] || leg == [to, from])
+            };
+            path.nodes.len() == path.edges.len() + 1
+                && self.graph.node(path.nodes[0]).is_ok()
+                && path.edges.iter().zip(path.nodes.windows(2)).all(joins)
+        };
+        match self.paths().all(is_sound) {
+            true => Ok(()),
+            false => Err(Error::Invalid("a path to draw is not of this graph".into())),
+        }
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &GraphPath<W>> {
+        self.panels.iter().flat_map(|panel| &panel.paths)
+    }
+
+    fn name(&self, node: NodeId) -> String {
+        text::name(&self.graph.names().get(node).unwrap_or_default())
+    }
+
+    /// `None` if the edge is closed.
+    fn weight(&self, edge: EdgeId) -> Option<W> {
+        self.changes.map_or(Some(self.graph.edges()[edge.index()].weight), |changes| changes.weight(edge))
+    }
+
+    fn is_small(&self) -> bool {
+        self.graph.node_count() <= MOST_NODES && self.graph.edges().len() <= MOST_EDGES
+    }
+
+    /// One for each panel, or none if there are too many marks to lay out.
+    pub fn sheets(&self, shared: &mut Svg) -> Vec<Sheet> {
+        if !self.is_small()
+            && let Some(sheets) = map::sheets(self, shared)
+        {
+            return sheets;
+        }
+        let Some(part) = (if self.is_small() { Some(Part::whole(self)) } else { Part::used(self) }) else {
+            return Vec::new();
+        };
+        let diagram = Diagram::new(self, part);
+        let mut sheets = Vec::from_iter(self.panels.iter().map(|panel| diagram.sheet(panel)));
+        for sheet in sheets.iter_mut().filter(|_| !self.is_small()) {
+            let nodes = counted(self.graph.node_count() as u64);
+            sheet
+                .remarks
+                .push(format!("Only what the paths use is shown, of {nodes} nodes without positions."));
+        }
+        sheets
+    }
+
+    fn list_paths(&self, sheet: &mut Sheet, panel: &GraphPanel<W>) {
+        let mut keys = Vec::new();
+        for (rank, path) in panel.paths.iter().enumerate() {
+            let cost = number(path.cost);
+            let names = (path.nodes.len() <= 12)
+                .then(|| Vec::from_iter(path.nodes.iter().map(|&node| self.name(node))));
+            let words = match names {
+                Some(names) => format!("cost {cost}: {}", shortened(&names.join(" → "), 90)),
+                None => format!("cost {cost}, {} edges", counted(path.edges.len() as u64)),
+            };
+            let (arrival, words) = match panel.paths.len() {
+                1 => (format!("Found a path of {words}"), words),
+                _ => (format!("Arrival {}, {words}", rank + 1), format!("{}. {words}", rank + 1)),
+            };
+            sheet.log.push((panel.arrival(rank), arrival));
+            if rank < PATHS.len() || panel.paths.len() == PATHS.len() + 1 {
+                keys.push(Key::line(palette::of_path(rank), words));
+            }
+        }
+        if let Some([first, .., last]) = panel.paths.get(PATHS.len()..) {
+            let (ranks, costs) = ([PATHS.len() + 1, panel.paths.len()], [first.cost, last.cost].map(number));
+            keys.push(Key::line(
+                LATER_PATHS,
+                format!("{}–{}. cost {} to {}", ranks[0], ranks[1], costs[0], costs[1]),
+            ));
+        }
+        sheet.legend.splice(..0, keys);
+    }
+}

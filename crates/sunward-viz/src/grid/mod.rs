@@ -1,0 +1,66 @@
+//! A grid with its explored cells and its path.
+
+mod search;
+mod window;
+
+use sunward::Grid;
+use sunward::grid::{Cell, Moves};
+use window::Window;
+
+use crate::palette::{self, FLOOR, INK, PAPER};
+use crate::sheet::{Key, Sheet};
+use crate::svg::Svg;
+use crate::text::number;
+use crate::{Drawing, Panel};
+
+impl Drawing {
+    /// A grid, once for each panel. With [`Moves::Any`], paths run between the corners of cells.
+    ///
+    /// Of a map with more than 1,024 cells a side, it shows the part that the searches touched.
+    pub fn grid(grid: &Grid, from: Cell, goals: &[Cell], moves: Moves, panels: &[Panel<Cell, f64>]) -> Self {
+        let touched = panels.iter().flat_map(|panel| {
+            let explored = panel.trace.iter().flat_map(|trace| &trace.states);
+            panel.paths.iter().flat_map(|path| &path.nodes).chain(explored)
+        });
+        let window = Window::new(grid, touched.chain(goals).chain([&from]).copied(), moves, panels.len());
+        let cap = search::cap(panels.iter().filter_map(|panel| panel.trace.as_ref()));
+        let mut shared = Svg::default();
+        let walls = shared.define(&window.walls(grid));
+        let sheet = |panel: &Panel<Cell, f64>| {
+            let mut sheet = panel.sheet(window.sheet_area());
+            sheet.under.rectangle(window.area(), 0.0, FLOOR);
+            sheet.over.append(&walls);
+            draw_paths(&mut sheet, &window, panel);
+            panel.trace.iter().for_each(|trace| search::draw(&mut sheet, &window, trace, cap));
+            let radius = (0.42 * window.cell).clamp(8.0, 13.0);
+            for (&cell, letter) in goals.iter().take(1_000).map(|goal| (goal, "G")).chain([(&from, "S")]) {
+                sheet.over.badge(window.centre(cell), radius, INK, letter);
+            }
+            sheet.remarks.extend(window.remarks(grid));
+            sheet
+        };
+        let title = match goals {
+            [(x, y)] => format!("From {},{} to {x},{y}", from.0, from.1),
+            _ => format!("From {},{} to any of {} goals", from.0, from.1, goals.len()),
+        };
+        Self::new(title, panels.iter().map(sheet).collect(), shared)
+    }
+}
+
+fn draw_paths(sheet: &mut Sheet, window: &Window, panel: &Panel<Cell, f64>) {
+    let width = (0.2 * window.cell).clamp(2.2, 5.0);
+    for (rank, path) in panel.paths.iter().enumerate().rev() {
+        let points = window.turns(&path.nodes);
+        sheet.over.shown_from(panel.arrival(rank), |svg| {
+            svg.line(&points, PAPER, width + 1.6);
+            svg.line(&points, palette::of_path(rank), width);
+        });
+    }
+    for (rank, path) in panel.paths.iter().enumerate() {
+        let cost = number(path.cost);
+        if rank < palette::PATHS.len() {
+            sheet.legend.push(Key::line(palette::of_path(rank), format!("cost {cost}")));
+        }
+        sheet.log.push((panel.arrival(rank), format!("Found a path of cost {cost}")));
+    }
+}

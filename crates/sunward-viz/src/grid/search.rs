@@ -1,0 +1,129 @@
+//! What a search did on a grid.
+
+use foldhash::HashMap;
+use sunward::grid::Cell;
+
+use super::window::Window;
+use crate::Trace;
+use crate::palette::{BRANCH, EARLY, LATE, OPEN, channels};
+use crate::replay::{Ground, Replay};
+use crate::sheet::{Key, Sheet};
+use crate::svg::Svg;
+use crate::text::counted;
+use crate::trace::NONE;
+
+/// The most visits in a page, over all its panels. Each takes 43 bytes of it.
+const MOST_CELLS: usize = 180_000;
+/// Searches that leap are drawn as points, each of which takes as much of the page as this many cells.
+const POINT_SIZE: usize = 3;
+/// Shades from the first expansion to the last.
+const SHADES: u8 = 24;
+
+/// The most visits for each of these traces, when the short ones leave their room to the long.
+pub fn cap<'a>(traces: impl Iterator<Item = &'a Trace<Cell>>) -> usize {
+    let mut lengths = Vec::from_iter(traces.map(|trace| trace.visits.len()));
+    lengths.sort_unstable_by(|a, b| b.cmp(a));
+    let mut room = MOST_CELLS;
+    while lengths.len() > 1 && lengths[lengths.len() - 1] <= room / lengths.len() {
+        room -= lengths.pop().unwrap_or(0);
+    }
+    (room / lengths.len().max(1)).max(1)
+}
+
+pub fn draw(sheet: &mut Sheet, window: &Window, trace: &Trace<Cell>, cap: usize) {
+    let leaps = trace.iter().any(|(cell, visit)| {
+        let parent = trace.states.get(visit.parent as usize).unwrap_or(cell);
+        cell.0.abs_diff(parent.0).max(cell.1.abs_diff(parent.1)) > 1
+    });
+    if window.inset == 0.0 || (leaps && trace.visits.len() <= cap / POINT_SIZE) {
+        let radius = (0.3 * window.cell).max(if trace.visits.len() > 5_000 { 1.5 } else { 3.0 });
+        let locate = |&(x, y): &Cell, _: &_| (window.centre((x, y)), format!("{x},{y}"));
+        let replay = Replay::of_points(trace, (cap / POINT_SIZE, radius), |_| true, locate);
+        sheet.legend.extend(replay.shows_branches.then(|| Key::line(BRANCH, "to a parent")));
+        return sheet.play(replay, true);
+    }
+    // A sampled trace has gaps, which squares of several cells close.
+    let block = window.shrink.max(if trace.stride > 1 {
+        2 * trace.stride.min(1 << 20).isqrt() as u32 + 1
+    } else {
+        1
+    });
+    sheet.play(replay(window, trace, block, cap), true);
+    sheet.explored = ending(window, trace, block);
+}
+
+fn ending(window: &Window, trace: &Trace<Cell>, block: u32) -> Svg {
+    const WAITING: u8 = 1;
+    let [columns, rows] = window.size.map(|cells| cells.div_ceil(block));
+    let mut pixels = vec![0; (columns * rows) as usize];
+    for (&cell, visit) in trace.iter() {
+        let Some([x, y]) = window.local(cell) else { continue };
+        let shade = match visit.is_expanded {
+            true => 2 + (u64::from(visit.left) * u64::from(SHADES) / (u64::from(trace.steps) + 1)) as u8,
+            false => WAITING,
+        };
+        let pixel = &mut pixels[(y / block * columns + x / block) as usize];
+        *pixel = shade.max(*pixel);
+    }
+    let shade = |level: u8| {
+        let mix = |channel: usize| {
+            u32::from(channels(EARLY)[channel]) * u32::from(SHADES - level)
+                + u32::from(channels(LATE)[channel]) * u32::from(level)
+        };
+        ([0, 1, 2].map(|channel| (mix(channel) / u32::from(SHADES)) as u8), 255)
+    };
+    let palette = [(channels(OPEN), 0), (channels(OPEN), 255)].into_iter().chain((0..SHADES).map(shade));
+    window.image(&pixels, block, &Vec::from_iter(palette))
+}
+
+/// One visit for each square: the last to leave the queue, open from when any of them was.
+fn merged(window: &Window, trace: &Trace<Cell>, block: u32) -> Vec<(usize, u32)> {
+    let mut squares: HashMap<[u32; 2], (usize, u32)> = HashMap::default();
+    let precedence = |index: usize| {
+        let visit = &trace.visits[index];
+        (visit.is_expanded || visit.left == NONE, visit.left)
+    };
+    for (index, (&cell, visit)) in trace.iter().enumerate() {
+        let Some(local) = window.local(cell) else { continue };
+        let (kept, opened) = squares.entry(local.map(|it| it / block)).or_insert((index, visit.opened));
+        if precedence(index) > precedence(*kept) {
+            *kept = index;
+        }
+        *opened = visit.opened.min(*opened);
+    }
+    let mut kept = Vec::from_iter(squares.into_values());
+    kept.sort_unstable();
+    kept
+}
+
+fn replay(window: &Window, trace: &Trace<Cell>, mut block: u32, cap: usize) -> Replay {
+    let (mut kept, mut thinning) = (trace.select(&[]), None);
+    if trace.visits.len() <= cap && trace.stride == 1 {
+        kept.clone_from(trace);
+    } else {
+        let mut squares = merged(window, trace, block);
+        while squares.len() > cap {
+            block = (block + 1).max((f64::from(block) * (squares.len() as f64 / cap as f64).sqrt()) as u32);
+            squares = merged(window, trace, block);
+        }
+        kept = trace.select(&Vec::from_iter(squares.iter().map(|(index, _)| *index)));
+        kept.visits.iter_mut().zip(squares).for_each(|(visit, (_, opened))| visit.opened = opened);
+        let how = match block {
+            1 => "each cell has only its last cost".into(),
+            _ => format!("one cell stands for each square of {block} by {block}"),
+        };
+        thinning = Some(format!("Thinned to a cap of {} cells: {how}.", counted(cap as u64)));
+    }
+    let number = |&cell: &Cell| window.local(cell).map_or(0, |[x, y]| y * window.size[0] + x);
+    Replay {
+        places: kept.states.iter().map(number).collect(),
+        visits: kept.visits,
+        trails: Vec::new(),
+        steps: trace.steps,
+        ground: Ground::Cells { area: window.area(), corner: window.corner, size: window.size, block },
+        is_whole: thinning.is_none(),
+        thinning,
+        shows_queue: false,
+        shows_branches: false,
+    }
+}

@@ -1,0 +1,70 @@
+//! One answer to draw.
+
+use sunward::{Cost, Outcome, Path};
+
+use crate::Trace;
+use crate::plane::Area;
+use crate::sheet::Sheet;
+use crate::text::{counted, number};
+
+/// The most paths that a [`Panel`] draws. The first seven have colours of their own.
+pub const MAX_PATHS: usize = 100;
+
+/// One answer in a [`Drawing`](crate::Drawing): paths of nodes `N` and edges `E`, and how they were found.
+///
+/// An [`Outcome`] converts into one, with a caption that says how the search ended.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Panel<N, C, E = ()> {
+    title: String,
+    caption: String,
+    pub(crate) paths: Vec<Path<N, C, E>>,
+    pub(crate) trace: Option<Trace<N>>,
+}
+
+impl<N, C, E> Panel<N, C, E> {
+    /// A panel of these paths, best first, up to [`MAX_PATHS`]. There may be none.
+    pub fn new(paths: impl IntoIterator<Item = Path<N, C, E>>) -> Self {
+        let paths = paths.into_iter().take(MAX_PATHS).collect();
+        Self { title: String::new(), caption: String::new(), paths, trace: None }
+    }
+
+    /// Names it, such as after its algorithm.
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// Sets the line beneath the title.
+    pub fn caption(self, caption: impl Into<String>) -> Self {
+        Self { caption: caption.into(), ..self }
+    }
+
+    /// Shows what the search explored. Without a trace, a replay steps through the answer alone.
+    pub fn trace(self, trace: impl Into<Option<Trace<N>>>) -> Self {
+        Self { trace: trace.into(), ..self }
+    }
+
+    pub(crate) fn sheet(&self, area: Area) -> Sheet {
+        Sheet { title: self.title.clone(), caption: self.caption.clone(), area, ..Sheet::default() }
+    }
+
+    /// The step of the replay at which a path appears.
+    pub(crate) fn arrival(&self, rank: usize) -> u32 {
+        let Some(trace) = &self.trace else { return rank as u32 + 1 };
+        trace.arrivals.get(rank).copied().unwrap_or(trace.steps.saturating_add(1))
+    }
+}
+
+impl<N, C: Cost, E> From<Outcome<Path<N, C, E>, C>> for Panel<N, C, E> {
+    fn from(outcome: Outcome<Path<N, C, E>, C>) -> Self {
+        let expanded = counted(outcome.stats().expanded);
+        let (verdict, path) = match outcome {
+            Outcome::Found { answer, guarantee, .. } => {
+                (format!("cost {}, {guarantee}", number(answer.cost)), Some(answer))
+            }
+            Outcome::Unreachable { .. } => ("unreachable".into(), None),
+            Outcome::Stopped { reason, best, .. } => (format!("stopped by {reason}"), best),
+        };
+        Self::new(path).caption(format!("{verdict}; {expanded} expanded"))
+    }
+}

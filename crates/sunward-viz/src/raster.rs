@@ -1,0 +1,50 @@
+//! Pixels: whole pictures as PNG, and the images that an SVG holds.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use resvg::{tiny_skia, usvg};
+use sunward::Error;
+
+/// Pixels for each unit of the SVG, as on a dense screen.
+const DENSITY: f32 = 2.0;
+const MOST_PIXELS: f32 = 24e6;
+
+pub fn png_of(svg: &str) -> Result<Vec<u8>, Error> {
+    let failed = |cause: &dyn std::fmt::Display| Error::Invalid(format!("cannot make a PNG: {cause}"));
+    let mut options = usvg::Options::default();
+    let fonts = options.fontdb_mut();
+    for font in [dejavu::sans_condensed::regular(), dejavu::sans_condensed::bold()] {
+        fonts.load_font_data(font.to_vec());
+    }
+    let family = fonts.faces().find_map(|face| face.families.first()).map(|(name, _)| name.clone());
+    fonts.set_sans_serif_family(family.unwrap_or_default());
+    // The built-in font has the alphabets of Europe and the Middle East, and common symbols.
+    if svg.contains(|c| matches!(c, '\u{700}'..'\u{1e00}' | '\u{2c00}'..)) {
+        fonts.load_system_fonts();
+    }
+    let tree = usvg::Tree::from_str(svg, &options).map_err(|error| failed(&error))?;
+    let (width, height) = (tree.size().width(), tree.size().height());
+    let scale = DENSITY.min((MOST_PIXELS / (width * height)).sqrt());
+    let mut pixels = tiny_skia::Pixmap::new((width * scale) as u32, (height * scale) as u32)
+        .ok_or_else(|| failed(&"the picture is too large"))?;
+    resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixels.as_mut());
+    pixels.encode_png().map_err(|error| failed(&error))
+}
+
+/// An image of indices into a palette, as a PNG in base 64. Each pixel is repeated `zoom` times each way, for
+/// viewers that blur what they enlarge.
+pub fn indexed(pixels: &[u8], [width, height]: [u32; 2], zoom: u32, palette: &[([u8; 3], u8)]) -> String {
+    let mut data = Vec::new();
+    for row in pixels.chunks(width as usize) {
+        let row = Vec::from_iter(row.iter().flat_map(|&pixel| std::iter::repeat_n(pixel, zoom as usize)));
+        (0..zoom).for_each(|_| data.extend(&row));
+    }
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width * zoom, height * zoom);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(Vec::from_iter(palette.iter().flat_map(|(colour, _)| *colour)));
+    encoder.set_trns(Vec::from_iter(palette.iter().map(|(_, opacity)| *opacity)));
+    encoder.set_filter(png::Filter::NoFilter);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&data));
+    debug_assert!(written.is_ok(), "only sizes that disagree can fail in memory");
+    BASE64_STANDARD.encode(file)
+}

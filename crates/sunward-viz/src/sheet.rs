@@ -1,0 +1,74 @@
+//! One part of a drawing, as both the picture and the page take it.
+
+use crate::palette::{CLOSED, CLOSED_BACKWARD, OPEN};
+use crate::plane::Area;
+use crate::replay::{Ground, Replay};
+use crate::svg::Svg;
+
+#[derive(Clone, Default)]
+pub struct Sheet {
+    pub title: String,
+    pub caption: String,
+    pub area: Area,
+    pub under: Svg,
+    /// The search as it ended. The page draws `replay` in its place.
+    pub explored: Svg,
+    pub over: Svg,
+    pub legend: Vec<Key>,
+    /// What the reader should know of what is left out.
+    pub remarks: Vec<String>,
+    pub replay: Option<Replay>,
+    /// Whether the picture is thinned as the replay is.
+    pub is_pictured_thin: bool,
+    /// What the page says from each step on.
+    pub log: Vec<(u32, String)>,
+    pub is_for_page_only: bool,
+}
+
+/// An entry of a legend.
+#[derive(Clone)]
+pub struct Key {
+    pub colour: &'static str,
+    pub is_line: bool,
+    pub text: String,
+    pub is_for_page_only: bool,
+}
+
+impl Key {
+    pub fn line(colour: &'static str, text: impl Into<String>) -> Self {
+        Self { colour, is_line: true, text: text.into(), is_for_page_only: false }
+    }
+
+    pub fn patch(colour: &'static str, text: impl Into<String>) -> Self {
+        Self { colour, is_line: false, text: text.into(), is_for_page_only: false }
+    }
+}
+
+impl Sheet {
+    /// Adds a replay, and if `is_pictured` its ending. A sheet with no visits has nothing to replay.
+    pub fn play(&mut self, replay: Replay, is_pictured: bool) {
+        if replay.visits.is_empty() {
+            return;
+        }
+        let has_backward = replay.visits.iter().any(|visit| visit.is_backward && visit.is_expanded);
+        let backward = has_backward.then_some((CLOSED_BACKWARD, "closed from the goal"));
+        for (colour, text) in [(CLOSED, "closed")].into_iter().chain(backward).chain([(OPEN, "open")]) {
+            self.legend.push(Key { is_for_page_only: !is_pictured, ..Key::patch(colour, text) });
+        }
+        if is_pictured {
+            self.explored = replay.ending();
+        }
+        self.is_pictured_thin = is_pictured && matches!(replay.ground, Ground::Points { .. });
+        self.replay = Some(replay);
+    }
+
+    /// The last step at which anything changes.
+    pub fn length(&self) -> u32 {
+        self.log
+            .iter()
+            .map(|(step, _)| *step)
+            .chain(self.replay.as_ref().map(|it| it.steps))
+            .max()
+            .unwrap_or(0)
+    }
+}

@@ -1,0 +1,221 @@
+//! A tour beside its convergence curve.
+
+use sunward::graph::{Changes, Coordinates, Names, NodeId, Surface};
+use sunward::tour::{Method, Tour};
+use sunward::{Cost, Error, Graph};
+
+use crate::chart::Chart;
+use crate::graph::Scene;
+use crate::labels::Crowd;
+use crate::palette::{FLOOR, INK, PATHS};
+use crate::plane::{Area, Point, Projection, across, between, distance, heading, moved};
+use crate::sheet::Sheet;
+use crate::svg::{Font, Svg, outline};
+use crate::text::{self, counted, number};
+use crate::{Drawing, Panel};
+
+/// With more stops than this, they have no names.
+const MOST_NAMES: usize = 60;
+/// The most steps in which a replay draws the curve, and then the tour.
+const MOST_STEPS: usize = 100;
+const MOST_DOTS: usize = 20_000;
+/// The most corners of the tour's line, which keeps a page to a few megabytes.
+const MOST_CORNERS: usize = 300_000;
+
+impl Drawing {
+    /// A tour, beside the curve of how its cost fell, unless the method was exact. Without a tour, the stops alone.
+    ///
+    /// The stops stand in a ring unless `coordinates` has a position for each.
+    ///
+    /// ```
+    /// use sunward::graph::{Coordinates, Names, Surface};
+    /// use sunward::tour::Stops;
+    ///
+    /// let corners = [[0.0, 0.0], [4.0, 3.0], [4.0, 0.0], [0.0, 3.0]];
+    /// let tour = Stops::at(Surface::Plane, corners)?.tour().solve()?.found()?;
+    ///
+    /// let (names, places) = (Names::numbered(1, 4)?, Coordinates::new(Surface::Plane, corners)?);
+    /// assert!(sunward_viz::Drawing::tour(&names, Some(&places), Some(&tour))?.svg().contains("cost 14"));
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless there is one name for each of the tour's stops.
+    pub fn tour<W: Cost>(
+        names: &Names,
+        coordinates: Option<&Coordinates>,
+        tour: Option<&Tour<W>>,
+    ) -> Result<Self, Error> {
+        let order = order_of(tour, names.len())?;
+        let stops = Vec::from_iter(order.into_iter().map(|stop| NodeId::new(stop as u32)));
+        Ok(beside_curve(stops_sheet(&stops, names, coordinates, tour), Svg::default(), stops.len(), tour))
+    }
+
+    /// A tour of these nodes of a graph, along the graph's edges. It is shown as for [`graph`](Self::graph).
+    ///
+    /// # Errors
+    /// [`Error::UnknownNode`] or [`Error::Invalid`] unless the tour is of these stops on this graph.
+    pub fn graph_tour<W: Cost>(
+        graph: &Graph<W>,
+        stops: &[NodeId],
+        changes: Option<&Changes<W>>,
+        tour: Option<&Tour<W>>,
+    ) -> Result<Self, Error> {
+        let stops = Vec::from_iter(order_of(tour, stops.len())?.into_iter().map(|stop| stops[stop]));
+        let mark = |(index, &stop): (usize, &NodeId)| {
+            (stop, tour.map_or(String::new(), |_| (index + 1).to_string()))
+        };
+        let panels = [Panel::new(tour.and_then(|tour| tour.path.clone()))];
+        let scene = Scene {
+            graph,
+            changes,
+            marks: stops.iter().enumerate().map(mark).rev().collect(),
+            panels: &panels,
+        };
+        scene.check()?;
+        let mut shared = Svg::default();
+        let sheet = scene.sheets(&mut shared).pop().map(|mut sheet| {
+            sheet.log.extend(tour.map(|tour| (1, format!("The tour costs {}", number(tour.cost)))));
+            sheet
+        });
+        let sheet = sheet.unwrap_or_else(|| stops_sheet(&stops, graph.names(), graph.coordinates(), tour));
+        Ok(beside_curve(sheet, shared, stops.len(), tour))
+    }
+}
+
+fn order_of<W>(tour: Option<&Tour<W>>, count: usize) -> Result<Vec<usize>, Error> {
+    let order = tour.map_or_else(|| (0..count).collect(), |tour| tour.order.clone());
+    match count > 0 && order.len() == count && order.iter().all(|&stop| stop < count) {
+        true => Ok(order),
+        false => Err(Error::Invalid(format!("the tour to draw is not one of {count} stops"))),
+    }
+}
+
+fn beside_curve<W: Cost>(sheet: Sheet, shared: Svg, stops: usize, tour: Option<&Tour<W>>) -> Drawing {
+    let stops = format!("{} stop{}", counted(stops as u64), if stops == 1 { "" } else { "s" });
+    let title = tour.map_or(format!("No tour of {stops}"), |tour| {
+        format!("A tour of {stops}, cost {}", number(tour.cost))
+    });
+    Drawing::new(title, [sheet].into_iter().chain(tour.and_then(curve)).collect(), shared)
+}
+
+/// The steps that a replay spends on the curve.
+fn curve_steps<W>(tour: &Tour<W>) -> usize {
+    if tour.method == Method::Exact { 0 } else { tour.history.len().min(MOST_STEPS) }
+}
+
+fn curve<W: Cost>(tour: &Tour<W>) -> Option<Sheet> {
+    let (history, steps) = (&tour.history, Some(curve_steps(tour)).filter(|&steps| steps > 0)?);
+    let mut sheet = Sheet { area: Area::sized([460.0, 380.0]), ..Sheet::default() };
+    let mut values = Area::around(history.iter().map(|best| [best.step as f64, best.cost]));
+    let mut margins = values.size().map(|span| 0.06 * span);
+    if margins[1] == 0.0 {
+        margins[1] = if values.least[1] > 0.0 { 0.01 * values.least[1] } else { 1.0 };
+        sheet.remarks.push("No later tour was better than the first.".into());
+    }
+    (values.least, values.most) = ([0.0, values.least[1] - margins[1]], moved(values.most, margins, 1.0));
+    values.most[0] = values.most[0].max(1.0);
+    let chart = Chart::new(&mut sheet.under, sheet.area, values, ["steps", "best cost"], [true, false]);
+    let place = |index: usize| chart.place([history[index].step as f64, history[index].cost]);
+    for step in 0..steps {
+        let (first, end) = (step * history.len() / steps, (step + 1) * history.len() / steps);
+        let stair = |index: usize| {
+            let (before, now) = (place(index.saturating_sub(1)), place(index));
+            [before, [now[0], before[1]], now]
+        };
+        let (mut stairs, best) = (Vec::from_iter((first..end).flat_map(stair)), history[end - 1]);
+        stairs.extend((end == history.len()).then(|| [chart.frame.most[0], place(end - 1)[1]]));
+        sheet.over.shown_from(step as u32 + 1, |svg| svg.line(&stairs, PATHS[1], 2.2));
+        sheet.log.push((
+            step as u32 + 1,
+            format!("After {} steps, cost {}", counted(best.step), number(best.cost)),
+        ));
+    }
+    Some(sheet)
+}
+
+fn stops_sheet<W: Cost>(
+    stops: &[NodeId],
+    names: &Names,
+    coordinates: Option<&Coordinates>,
+    tour: Option<&Tour<W>>,
+) -> Sheet {
+    let mut sheet = Sheet::default();
+    let side = (110.0 * (stops.len() as f64).sqrt()).clamp(440.0, 1_000.0).round();
+    let surveyed = coordinates.and_then(|all| {
+        Some((all.surface(), stops.iter().map(|&stop| all.get(stop)).collect::<Option<_>>()?))
+    });
+    let (surface, positions): (_, Vec<Point>) = surveyed.unwrap_or_else(|| {
+        sheet.remarks.push("The stops have no positions, so they stand in a ring.".into());
+        let angles = (0..stops.len()).map(|index| std::f64::consts::TAU * index as f64 / stops.len() as f64);
+        (Surface::Plane, angles.map(|angle| [angle.sin(), angle.cos()]).collect())
+    });
+    let projection = Projection::new(surface, &positions, side);
+    let centres = Vec::from_iter(positions.iter().map(|&position| projection.place(position)));
+    let name = |index: usize| text::name(&names.get(stops[index % stops.len()]).unwrap_or_default());
+    let radius = (40.0 / (stops.len() as f64).sqrt()).clamp(0.8, 4.0);
+    let mut line = centres.clone();
+    line.extend(centres.first().filter(|_| tour.is_some_and(|tour| tour.is_closed)));
+    if let Some(tour) = tour {
+        draw_legs(&mut sheet, (&line, &projection), (1.1 * radius).min(2.4), curve_steps(tour), name);
+    }
+    if stops.len() <= MOST_DOTS {
+        sheet.over.dots(centres.iter().copied(), INK, radius);
+    }
+    let ends = [(centres.len() - 1, "G"), (0, "S")].into_iter();
+    let ends =
+        Vec::from_iter(ends.filter(|(_, mark)| tour.is_some_and(|tour| !tour.is_closed || *mark == "S")));
+    ends.iter().for_each(|&(index, mark)| sheet.over.badge(centres[index], 9.0, INK, mark));
+    sheet.area = Area::around(centres.iter().copied());
+    if stops.len() <= MOST_NAMES {
+        let mut crowd = Crowd::default();
+        let radius_of = |index: usize| if ends.iter().any(|(end, _)| *end == index) { 9.0 } else { radius };
+        crowd.add_line(if tour.is_some() { &line } else { &[] });
+        centres.iter().enumerate().for_each(|(index, &centre)| crowd.add_disc(centre, radius_of(index)));
+        let font = Font::new(if stops.len() > 20 { 10.0 } else { 13.0 });
+        for (index, &centre) in centres.iter().enumerate() {
+            crowd.label_disc(&mut sheet.over, (centre, radius_of(index)), font, &name(index));
+        }
+        sheet.area = crowd.extent();
+    }
+    sheet.area = sheet.area.grown(18.0);
+    let mut floor = Svg::default();
+    floor.rectangle(sheet.area, 6.0, FLOOR);
+    floor.append(&sheet.under);
+    Sheet { under: floor, ..sheet }
+}
+
+/// A replay draws the legs in order, after `delay` steps.
+fn draw_legs(
+    sheet: &mut Sheet,
+    (line, projection): (&[Point], &Projection),
+    width: f64,
+    delay: usize,
+    name: impl Fn(usize) -> String,
+) {
+    let (legs, stride) = (line.len() - 1, line.len().div_ceil(MOST_CORNERS));
+    let steps = legs.min(MOST_STEPS);
+    for step in 0..steps {
+        let (first, last, when) = (step * legs / steps, (step + 1) * legs / steps, (delay + step + 1) as u32);
+        let corners = Vec::from_iter(line[first..last].iter().step_by(stride).chain([&line[last]]).copied());
+        sheet.under.shown_from(when, |svg| {
+            svg.stroke(&outline(projection.pieces(&corners)), PATHS[0], width);
+            if let [a, b] = corners[..]
+                && legs <= MOST_NAMES
+                && distance(a, b) > 44.0
+                && !projection.is_cut(a, b)
+            {
+                let (middle, way) = (between(a, b, 0.5), heading(a, b));
+                let wings = [5.0, -5.0].map(|side| moved(moved(middle, way, -5.0), across(way), side));
+                svg.polygon(&[moved(middle, way, 7.0), wings[0], wings[1]], PATHS[0]);
+            }
+        });
+        sheet.log.push((when, format!("Leg {}, to {}", counted(last as u64), name(last))));
+    }
+    if stride > 1 {
+        sheet.remarks.push(format!(
+            "Thinned to a cap of {} stops: 1 in {stride} is shown.",
+            counted(MOST_CORNERS as u64)
+        ));
+    }
+}
