@@ -1,7 +1,9 @@
 //! The `sunward` command, as a function that its binary and the Python package both call.
 
 mod args;
+mod compare;
 mod completions;
+mod draw;
 mod grid;
 mod info;
 mod interrupt;

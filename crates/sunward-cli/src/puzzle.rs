@@ -1,6 +1,6 @@
 //! `sunward puzzle`: sliding-tile puzzles.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,8 +9,11 @@ use anyhow::Context;
 use clap::{ArgGroup, ValueEnum};
 use sunward::puzzle::{Algorithm, Board, Estimator, Puzzle, PuzzlePath, TableSize};
 use sunward_io::{CacheEvent, TableCache, read_board, read_boards};
+use sunward_viz::Drawing;
 
 use crate::args::Shared;
+use crate::compare::{self, Trial};
+use crate::draw::{Draw, traced};
 use crate::ordered;
 use crate::progress::Progress;
 use crate::report::{Exit, Status, StoppedBy, Summary};
@@ -18,7 +21,8 @@ use crate::report::{Exit, Status, StoppedBy, Summary};
 const EXAMPLES: &str = "Examples:
   sunward puzzle 283104765 --goal 123804765 --show
   sunward puzzle '5 1 2 3 / 9 6 7 4 / 13 10 11 8 / _ 14 15 12'
-  sunward puzzle 867254301 --algo astar --heuristic manhattan";
+  sunward puzzle 867254301 --algo astar --heuristic manhattan
+  sunward puzzle 867254301 --algo astar,idastar,quick --draw solutions.png";
 
 /// Solve a sliding-tile puzzle: optimally up to 25 cells, quickly up to 100
 #[derive(clap::Args)]
@@ -28,7 +32,7 @@ pub struct Args {
     board: Vec<String>,
 
     /// Solve each line of this file, or each row of its "tiles" column
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "draw")]
     boards: Option<PathBuf>,
 
     /// The board to reach [default: 1, 2, … with the blank last]
@@ -47,9 +51,16 @@ pub struct Args {
     #[arg(long, value_enum, ignore_case = true, default_value_t = Tables::Small)]
     tables: Tables,
 
-    /// How to search
-    #[arg(long, value_name = "NAME", value_enum, ignore_case = true, default_value_t = Algo::Auto)]
-    algo: Algo,
+    /// How to search; several, with commas between, are compared
+    #[arg(
+        long,
+        value_name = "NAME",
+        value_enum,
+        ignore_case = true,
+        value_delimiter = ',',
+        default_value = "auto"
+    )]
+    algo: Vec<Algo>,
 
     /// How to estimate the moves that remain
     #[arg(long, value_name = "NAME", value_enum, ignore_case = true, default_value_t = Heuristic::Auto)]
@@ -61,6 +72,9 @@ pub struct Args {
 
     #[command(flatten)]
     shared: Shared,
+
+    #[command(flatten)]
+    draw: Draw,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -99,6 +113,8 @@ fn size(text: &str) -> Result<(usize, usize), String> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    compare::check(&args.algo, &[("--boards", args.boards.is_some())])?;
+    args.draw.check([])?;
     // Rows in either the board or the goal give the size of both. A square may be no more than a guess.
     let size_of = |board: &Board| (board.width(), board.height());
     let goal_size = || Some(size_of(&args.goal.as_ref()?.parse().ok()?));
@@ -115,26 +131,51 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     };
 
     args.shared.start_pool()?;
+    if args.boards.is_none() {
+        return single(&boards[0], &goal, args);
+    }
     // Whole boards share out better than parts of one, when there are enough of them.
     let side_by_side = boards.len() >= 4 * args.shared.threads();
-    let puzzle =
-        configured(Puzzle::new(goal), args).threads(if side_by_side { 1 } else { args.shared.threads() });
-    let answer = |board: &Board, out: &mut ordered::Output<'_>| {
-        let (summary, path) = Summary::of(puzzle.solve(board)?);
-        let print = if args.shared.json { print_json } else { print_words };
+    let puzzle = configured(Puzzle::new(goal), args.algo[0], args).threads(if side_by_side {
+        1
+    } else {
+        args.shared.threads()
+    });
+    ordered::batch(boards.len(), if side_by_side { args.shared.threads() } else { 1 }, |index, out| {
+        let (summary, path) = Summary::of(puzzle.solve(&boards[index])?);
         print(out, args, &summary, path.as_ref())?;
         Ok(summary.exit())
-    };
-    match args.boards {
-        Some(_) => {
-            let threads = if side_by_side { args.shared.threads() } else { 1 };
-            ordered::batch(boards.len(), threads, |index, out| answer(&boards[index], out))
-        }
-        None => ordered::single(|out| answer(&boards[0], out)),
-    }
+    })
 }
 
-fn configured(puzzle: Puzzle, args: &Args) -> Puzzle {
+fn single(board: &Board, goal: &Board, args: &Args) -> anyhow::Result<Exit> {
+    let mut trials = Vec::new();
+    for algo in &args.algo {
+        let puzzle = configured(Puzzle::new(goal.clone()), *algo, args).threads(args.shared.threads());
+        // A picture shows the solution alone, so only a replay is worth slowing the search for.
+        let (outcome, trace) = traced(args.draw.is_replay(), |observer| match observer {
+            Some(observer) => puzzle.solve_observed(board, args.shared.limits(), observer),
+            None => puzzle.solve(board),
+        });
+        let (summary, path) = Summary::of(outcome?);
+        trials.push(Trial { name: compare::name_of(algo), summary, path, trace });
+    }
+    let panels = compare::panels(&mut trials);
+    let write = |mut out: &mut dyn Write, index: usize| {
+        print(&mut out, args, &trials[index].summary, trials[index].path.as_ref())
+    };
+    let print_all = || match &trials[..] {
+        [trial] => {
+            let mut out = BufWriter::new(io::stdout().lock());
+            write(&mut out, 0).and_then(|()| out.flush())?;
+            Ok(trial.summary.exit())
+        }
+        _ => compare::print(&trials, args.shared.json, |line, index| write(line, index)),
+    };
+    args.draw.save_then(|| Ok(Drawing::puzzle(board, &panels)), print_all)
+}
+
+fn configured(puzzle: Puzzle, algo: Algo, args: &Args) -> Puzzle {
     let (progress, warned) = (Progress::new("Building tables"), AtomicBool::new(false));
     let cache = TableCache::for_user().listener(move |event| match event {
         CacheEvent::Building(fraction) => progress.report(fraction),
@@ -154,7 +195,7 @@ fn configured(puzzle: Puzzle, args: &Args) -> Puzzle {
             Tables::Small => TableSize::Small,
             Tables::Large => TableSize::Large,
         })
-        .algorithm(match args.algo {
+        .algorithm(match algo {
             Algo::Auto => Algorithm::Auto,
             Algo::Idastar => Algorithm::IdaStar,
             Algo::Astar => Algorithm::AStar,
@@ -173,8 +214,21 @@ fn letters(path: &PuzzlePath) -> String {
     path.edges.iter().map(ToString::to_string).collect()
 }
 
+fn print(
+    out: &mut impl Write,
+    args: &Args,
+    summary: &Summary<u32>,
+    path: Option<&PuzzlePath>,
+) -> io::Result<()> {
+    if args.shared.json {
+        print_json(out, args, summary, path)
+    } else {
+        print_words(out, args, summary, path)
+    }
+}
+
 fn print_json(
-    out: &mut ordered::Output<'_>,
+    out: &mut impl Write,
     args: &Args,
     summary: &Summary<u32>,
     path: Option<&PuzzlePath>,
@@ -194,7 +248,7 @@ fn print_json(
 }
 
 fn print_words(
-    out: &mut ordered::Output<'_>,
+    out: &mut impl Write,
     args: &Args,
     summary: &Summary<u32>,
     path: Option<&PuzzlePath>,

@@ -155,6 +155,21 @@ impl<C: Number> Summary<C> {
         )
     }
 
+    /// How the search ended, in a few words.
+    pub fn verdict(&self) -> String {
+        match self.status {
+            Status::Found => self.guarantee.to_string(),
+            Status::Stopped { reason: Reason::GaveUp, .. } => "gave up".into(),
+            Status::Stopped { reason, .. } => format!("stopped by {reason}"),
+            Status::Unreachable | Status::Failed => self.status.name().into(),
+        }
+    }
+
+    /// For a drawing. It has no time, so that the same query gives the same file.
+    pub fn caption(&self) -> String {
+        format!("{}; {} expanded", self.verdict(), self.expanded)
+    }
+
     /// The work done, in words.
     pub fn work(&self) -> String {
         format!("{} expanded in {:.1?}", self.expanded, self.elapsed)

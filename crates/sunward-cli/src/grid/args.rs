@@ -7,11 +7,13 @@ use clap::ValueEnum;
 use sunward::grid::{Algorithm, Estimator, MAX_AGENT_SIZE, Moves};
 
 use crate::args::Shared;
+use crate::draw::Draw;
 use crate::map::MapFlags;
 use crate::report::Number;
 
 const EXAMPLES: &str = "Examples:
   sunward grid examples/maze.txt
+  sunward grid examples/maze.txt --algo bfs,dijkstra,greedy,astar,jps --draw race.html
   sunward grid arena.map --from 1,11 --to 40,30 --moves any --json
   sunward grid arena.map --scenario arena.map.scen --costs-only
   sunward grid depot.yaml --metres --from 2.5,3 --to 20,9.5 --agent-size 9 --waypoints
@@ -33,7 +35,7 @@ pub struct Args {
     pub to: Vec<String>,
 
     /// Answer each row of this Moving AI scenario, and compare with its lengths
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "metres"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "metres", "draw"])]
     pub scenario: Option<PathBuf>,
 
     /// How many ways a step may go, or any angle between the corners of cells
@@ -70,16 +72,23 @@ pub struct Args {
 
     /// Print CSV of every cell's distance to the nearest goal, or of its first step there
     #[arg(long, value_name = "KIND", value_enum, ignore_case = true)]
-    #[arg(conflicts_with_all = ["from", "scenario", "costs_only", "waypoints", "closest", "algo", "heuristic", "weight"])]
+    #[arg(conflicts_with_all = ["from", "scenario", "costs_only", "waypoints", "closest", "algo", "heuristic", "weight", "draw"])]
     pub field: Option<FieldKind>,
 
     /// Write the field to this file instead of standard output
     #[arg(short, long, value_name = "FILE", requires = "field")]
     pub output: Option<PathBuf>,
 
-    /// How to search
-    #[arg(long, value_name = "NAME", value_enum, ignore_case = true, default_value_t = Algo::Auto)]
-    algo: Algo,
+    /// How to search; several, with commas between, are compared
+    #[arg(
+        long,
+        value_name = "NAME",
+        value_enum,
+        ignore_case = true,
+        value_delimiter = ',',
+        default_value = "auto"
+    )]
+    pub algo: Vec<Algo>,
 
     /// How to estimate the distance that remains
     #[arg(long, value_name = "NAME", value_enum, ignore_case = true, default_value_t = Heuristic::Auto)]
@@ -94,6 +103,9 @@ pub struct Args {
 
     #[command(flatten)]
     pub shared: Shared,
+
+    #[command(flatten)]
+    pub draw: Draw,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -121,8 +133,8 @@ pub enum FieldKind {
     Flow,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Algo {
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Algo {
     Auto,
     #[value(alias = "breadth-first")]
     Bfs,
@@ -171,8 +183,12 @@ impl Args {
         })
     }
 
-    pub fn algorithm(&self) -> anyhow::Result<Algorithm> {
-        Ok(match (self.algo, self.weight) {
+    pub fn algorithm(&self, algo: Algo) -> anyhow::Result<Algorithm> {
+        let is_comparison = self.algo.len() > 1;
+        if is_comparison && self.weight.is_some() && !self.algo.contains(&Algo::Weighted) {
+            bail!("--weight is for weighted A*; leave it out, or add weighted to --algo");
+        }
+        Ok(match (algo, self.weight.filter(|_| !is_comparison || algo == Algo::Weighted)) {
             (Algo::Auto | Algo::Astar | Algo::Weighted, Some(weight)) => Algorithm::Weighted(weight),
             (_, Some(_)) => bail!("--weight is for weighted A*; leave out either it or --algo"),
             (Algo::Auto, _) => Algorithm::Auto,

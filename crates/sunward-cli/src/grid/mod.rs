@@ -6,7 +6,7 @@ mod picture;
 mod print;
 mod units;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -14,11 +14,14 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 pub use args::Args;
 use print::Answer;
-use sunward::grid::{Algorithm, Cell, Moves, Route};
-use sunward::{Grid, Guarantee, Limits};
+use sunward::grid::{Algorithm, Cell, GridPath, Moves, Route};
+use sunward::{Grid, Guarantee, Outcome};
 use sunward_io::{Trip, read_scenario};
+use sunward_viz::Drawing;
 use units::Units;
 
+use crate::compare::{self, Trial};
+use crate::draw::traced;
 use crate::ordered;
 use crate::report::{Exit, Status, Summary, note};
 
@@ -32,7 +35,9 @@ struct Job<'a> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let (moves, algorithm) = (args.moves()?, args.algorithm()?);
+    compare::check(&args.algo, &[("--scenario", args.scenario.is_some())])?;
+    args.draw.check([&args.map])?;
+    let (moves, algorithm) = (args.moves()?, args.algorithm(args.algo[0])?);
     if args.map.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scen")) {
         bail!(
             "{}: this is a scenario; give its map first, and then --scenario with this file",
@@ -40,6 +45,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         );
     }
     let map = args.reading.read(args.shared.files.open(&args.map)?)?;
+    args.draw.check(&map.image)?;
     let job = Job { args, grid: &map.grid, moves, algorithm, units: Units::new(args, &map, moves)? };
     if let Some(file) = &args.scenario {
         return job.scenario(file);
@@ -70,8 +76,8 @@ impl Job<'_> {
         self.units.ceiling(self.args.max_cost).into_iter().fold(route, Route::max_cost)
     }
 
-    fn answer(&self, from: Cell, goals: &[Cell], limits: &Limits) -> Result<Answer, sunward::Error> {
-        let (mut summary, mut path) = Summary::of(self.route(from, goals).limits(limits.clone()).shortest()?);
+    fn answer(&self, outcome: Outcome<GridPath, f64>, goals: &[Cell]) -> Answer {
+        let (mut summary, mut path) = Summary::of(outcome);
         path.iter_mut().for_each(|path| path.cost *= self.units.scale());
         if let Status::Stopped { lower_bound, .. } = &mut summary.status {
             // The bound for a closest cell says nothing of the goal.
@@ -81,25 +87,40 @@ impl Job<'_> {
         if closest.is_some() {
             (summary.status, summary.guarantee) = (Status::Unreachable, Guarantee::None);
         }
-        Ok(Answer { summary, path, closest })
+        Answer { summary, path, closest }
     }
 
     fn single(&self, from: Cell, goals: &[Cell]) -> anyhow::Result<Exit> {
-        let answer = self
-            .answer(from, goals, &self.args.shared.limits())
-            .map_err(|error| self.units.explain(error))?;
-        ordered::single(|out| {
-            if !self.args.shared.json && !self.args.costs_only {
-                picture::write(
-                    out,
-                    self.grid,
-                    (from, goals),
-                    answer.path.as_ref().or(answer.closest.as_ref()),
-                )?;
+        let (args, limits) = (self.args, self.args.shared.limits());
+        let (mut answers, mut trials) = (Vec::new(), Vec::new());
+        for algo in &args.algo {
+            let route = self.route(from, goals).algorithm(args.algorithm(*algo)?).limits(limits.clone());
+            let (outcome, trace) = traced(args.draw.is_wanted(), |observer| match observer {
+                Some(observer) => route.shortest_observed(observer),
+                None => route.shortest(),
+            });
+            let answer = self.answer(outcome.map_err(|error| self.units.explain(error))?, goals);
+            let path = answer.path.clone().or_else(|| answer.closest.clone());
+            trials.push(Trial { name: compare::name_of(algo), summary: answer.summary, path, trace });
+            answers.push(answer);
+        }
+        let panels = compare::panels(&mut trials);
+        let print = || match &answers[..] {
+            [answer] => {
+                let mut out = BufWriter::new(io::stdout().lock());
+                if !args.shared.json && !args.costs_only {
+                    picture::write(&mut out, self.grid, (from, goals), trials[0].path.as_ref())?;
+                }
+                self.print(&mut out, (from, goals), answer, None).and_then(|()| out.flush())?;
+                Ok(answer.summary.exit())
             }
-            self.print(out, (from, goals), &answer, None)?;
-            Ok(answer.summary.exit())
-        })
+            _ => compare::print(&trials, args.shared.json, |line, index| {
+                self.print(line, (from, goals), &answers[index], None)
+            }),
+        };
+        let caption = if args.metres { "Positions are cells; the cost of a path is in metres." } else { "" };
+        let drawing = || Ok(Drawing::grid(self.grid, from, goals, self.moves, &panels).caption(caption));
+        args.draw.save_then(drawing, print)
     }
 
     fn scenario(&self, file: &Path) -> anyhow::Result<Exit> {
@@ -107,8 +128,8 @@ impl Job<'_> {
         self.check_choices()?;
         let name = if file == Path::new("-") { "standard input".into() } else { file.to_string_lossy() };
         let (limits, [done, matching, bad]) = (self.args.shared.limits(), [0; 3].map(AtomicUsize::new));
-        let ask = |trip: Trip| match self.answer(trip.from, &[trip.to], &limits) {
-            Ok(answer) => Ok((trip, answer)),
+        let ask = |trip: Trip| match self.route(trip.from, &[trip.to]).limits(limits.clone()).shortest() {
+            Ok(outcome) => Ok((trip, self.answer(outcome, &[trip.to]))),
             Err(error) => Err(format!("{name}:{}: {error}", trip.line)),
         };
         let exit = ordered::batch(trips.len(), self.args.shared.threads(), |index, out| {

@@ -5,6 +5,7 @@ mod extent;
 mod geojson;
 mod place;
 mod print;
+mod single;
 mod stream;
 mod words;
 
@@ -15,18 +16,20 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use clap::{ArgGroup, ValueEnum};
 use sunward::Graph;
-use sunward::graph::{Algorithm, Route, Surface, Variety};
+use sunward::graph::{Algorithm, Paths, Route, Surface, Variety};
 use sunward_io::{AnyGraph, read_closures, read_queries};
 
 use crate::args::Shared;
+use crate::draw::Draw;
 use crate::network::Network;
 use crate::report::{Exit, Number, Summary};
-use crate::{ordered, sheet};
+use crate::{compare, ordered, sheet};
 use extent::Extent;
 use print::{Item, Printer};
+use single::Single;
 
 const EXAMPLES: &str = "Examples:
-  sunward route examples/town.txt --undirected --from Harbour --to Castle -k 3
+  sunward route examples/town.txt --undirected --from Harbour --to Castle -k 3 --draw town.svg
   sunward route roads.gr.gz --queries trips.csv --costs-only --json
   sunward route city.graphml --weight length --from 47.31,8.52 --to 47.37,8.54 --alternatives 3 --geojson";
 
@@ -49,7 +52,7 @@ pub struct Args {
     to: Option<String>,
 
     /// Answer each row of this table, whose first two columns are source and target
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "draw")]
     queries: Option<PathBuf>,
 
     /// How many paths to find, cheapest first
@@ -96,15 +99,25 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["json", "csv", "costs_only"])]
     geojson: bool,
 
-    /// How to search for a single path
-    #[arg(long, value_name = "NAME", value_enum, ignore_case = true, default_value_t = Algo::Auto)]
-    algo: Algo,
+    /// How to search for a single path; several, with commas between, are compared
+    #[arg(
+        long,
+        value_name = "NAME",
+        value_enum,
+        ignore_case = true,
+        value_delimiter = ',',
+        default_value = "auto"
+    )]
+    algo: Vec<Algo>,
 
     #[command(flatten)]
     network: Network,
 
     #[command(flatten)]
     shared: Shared,
+
+    #[command(flatten)]
+    draw: Draw,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -114,6 +127,17 @@ enum Algo {
     Dijkstra,
     #[value(aliases = ["a*", "a-star"])]
     Astar,
+}
+
+impl Algo {
+    fn algorithm(self) -> Algorithm {
+        match self {
+            Self::Auto => Algorithm::Auto,
+            Self::Bidirectional => Algorithm::Bidirectional,
+            Self::Dijkstra => Algorithm::Dijkstra,
+            Self::Astar => Algorithm::AStar,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -151,6 +175,10 @@ impl Args {
         self.alternatives.map_or(self.k, |count| count.get() as u64)
     }
 
+    fn listing<W: Number>(&self, route: Route<W>) -> Paths<W> {
+        if self.walks { route.walks() } else { route.paths() }
+    }
+
     fn variety(&self) -> Option<Variety> {
         let variety =
             self.max_overlap.into_iter().fold(Variety::new(self.alternatives?.get()), Variety::max_overlap);
@@ -159,8 +187,17 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let for_one_algorithm = [
+        ("-k", args.k > 1),
+        ("--alternatives", args.alternatives.is_some()),
+        ("--queries", args.queries.is_some()),
+        ("--csv", args.csv),
+        ("--geojson", args.geojson),
+    ];
+    compare::check(&args.algo, &for_one_algorithm)?;
+    args.draw.check(args.network.inputs().chain(&args.avoid))?;
     // The lists of paths are A* already, with the exact distance as their heuristic.
-    if args.k > 1 && !matches!(args.algo, Algo::Auto | Algo::Astar) {
+    if args.k > 1 && !matches!(args.algo[0], Algo::Auto | Algo::Astar) {
         bail!("--algo chooses how to find a single path; leave out either it or -k");
     }
     match args.network.read(&args.shared.files)?.graph {
@@ -189,40 +226,42 @@ fn answer_all<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> 
         None => graph.changes(),
     };
     let limits = args.shared.limits();
-    let algorithm = match args.algo {
-        Algo::Auto => Algorithm::Auto,
-        Algo::Bidirectional => Algorithm::Bidirectional,
-        Algo::Dijkstra => Algorithm::Dijkstra,
-        Algo::Astar => Algorithm::AStar,
+    let route = |(from, to)| {
+        let route = graph.route(from, to).limits(limits.clone()).changes(&closures);
+        let route = route.parallel_edges(args.parallel_edges).algorithm(args.algo[0].algorithm());
+        ceiling.into_iter().fold(route, Route::max_cost)
     };
+    if args.draw.is_wanted() || args.algo.len() > 1 {
+        return Single { args, graph, ends: pairs[0], closures: &closures, route: route(pairs[0]) }.run();
+    }
     let ask = |index: usize, out: &mut ordered::Output<'_>| {
-        let ends = pairs[index];
-        let route = graph.route(ends.0, ends.1).limits(limits.clone()).changes(&closures);
-        let route = ceiling
-            .into_iter()
-            .fold(route.parallel_edges(args.parallel_edges).algorithm(algorithm), Route::max_cost);
-        let mut printer = Printer { graph, ends, args, out, is_first: index == 0, printed: 0 };
-        answer(route, args, &mut printer).with_context(|| printer.trip())
+        let mut printer = Printer::new(graph, pairs[index], args, out, index == 0);
+        Ok(answer(route(pairs[index]), args, &mut printer).with_context(|| printer.trip())?.exit())
     };
+    framed(args, || match args.queries {
+        Some(_) => ordered::batch(pairs.len(), args.shared.threads(), ask),
+        None => ordered::single(|out| ask(0, out)),
+    })
+}
+
+/// Puts what the style needs before and after all that `print` writes.
+fn framed<T>(args: &Args, print: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
     match args.style() {
         Style::Csv => sheet::write_rows(&mut io::stdout(), [csv::columns(args)])?,
         Style::GeoJson => io::stdout().write_all(geojson::OPENING.as_bytes())?,
         Style::Words | Style::Json => {}
     }
-    let exit = match args.queries {
-        Some(_) => ordered::batch(pairs.len(), args.shared.threads(), ask),
-        None => ordered::single(|out| ask(0, out)),
-    };
+    let result = print();
     if args.geojson {
         io::stdout().write_all(geojson::CLOSING.as_bytes())?;
     }
-    exit
+    result
 }
 
 fn check_coordinates<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<()> {
     match graph.coordinates().map(|coordinates| coordinates.surface()) {
         None if args.geojson => bail!("--geojson needs longitudes and latitudes; give them with --coords"),
-        None if args.algo == Algo::Astar && graph.index_size().is_none() => {
+        None if args.algo.contains(&Algo::Astar) && graph.index_size().is_none() => {
             bail!("--algo astar needs to know where the nodes are; add --coords, or prepare the graph")
         }
         Some(Surface::Plane)
@@ -244,16 +283,15 @@ fn answer<W: Number>(
     route: Route<W>,
     args: &Args,
     printer: &mut Printer<'_, W, impl Write>,
-) -> anyhow::Result<Exit> {
+) -> anyhow::Result<Summary<W>> {
     let summary = match args.variety() {
         Some(variety) => {
             let (summary, routes) = Summary::of(route.alternatives(variety)?);
             for route in routes.iter().flatten() {
-                let path = Some(&route.path).filter(|_| !args.costs_only);
+                printer.keep(|| Some(route.path.clone()));
                 printer.path(Item {
-                    cost: route.path.cost,
-                    path,
                     figures: Some((route.overlap, route.stretch)),
+                    ..Item::of(&route.path, args)
                 })?;
             }
             summary
@@ -261,16 +299,12 @@ fn answer<W: Number>(
         None if args.k == 1 => {
             let (summary, path) = Summary::of(route.shortest()?);
             if let Some(path) = path {
-                printer.path(Item {
-                    cost: path.cost,
-                    path: Some(&path).filter(|_| !args.costs_only),
-                    figures: None,
-                })?;
+                printer.path(Item::of(&path, args))?;
             }
             summary
         }
-        None => stream::stream(if args.walks { route.walks() } else { route.paths() }, args, printer)?,
+        None => stream::stream(args.listing(route), args, printer)?,
     };
     printer.finish(&summary)?;
-    Ok(summary.exit())
+    Ok(summary)
 }

@@ -19,6 +19,12 @@ pub struct Item<'a, W> {
     pub figures: Option<(f64, f64)>,
 }
 
+impl<'a, W: Number> Item<'a, W> {
+    pub fn of(path: &'a GraphPath<W>, args: &Args) -> Self {
+        Self { cost: path.cost, path: Some(path).filter(|_| !args.costs_only), figures: None }
+    }
+}
+
 pub struct Printer<'a, W: Number, O> {
     pub graph: &'a Graph<W>,
     pub ends: (NodeId, NodeId),
@@ -27,9 +33,22 @@ pub struct Printer<'a, W: Number, O> {
     /// Whether no query comes before this one.
     pub is_first: bool,
     pub printed: u64,
+    /// The first paths, if they are to be drawn.
+    pub drawn: Vec<GraphPath<W>>,
 }
 
 impl<'a, W: Number, O: Write> Printer<'a, W, O> {
+    pub fn new(graph: &'a Graph<W>, ends: (NodeId, NodeId), args: &'a Args, out: O, is_first: bool) -> Self {
+        Self { graph, ends, args, out, is_first, printed: 0, drawn: Vec::new() }
+    }
+
+    /// Keeps a path for the drawing, if there is one and it has room.
+    pub fn keep(&mut self, path: impl FnOnce() -> Option<GraphPath<W>>) {
+        if self.args.draw.is_wanted() && self.drawn.len() < sunward_viz::MAX_PATHS {
+            self.drawn.extend(path());
+        }
+    }
+
     pub fn end_names(&self) -> [Cow<'a, str>; 2] {
         [self.ends.0, self.ends.1].map(|end| self.graph.names().get(end).unwrap_or_default())
     }

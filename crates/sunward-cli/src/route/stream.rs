@@ -29,6 +29,7 @@ pub fn stream<W: Number>(
             match paths.next_cost() {
                 Ok(Some(cost)) => {
                     let path = if args.costs_only { None } else { paths.current() };
+                    printer.keep(|| paths.current());
                     size += path.as_ref().map_or(1, |path| path.nodes.len());
                     chunk.push((cost, path));
                     count += 1;

@@ -7,10 +7,11 @@ use sunward::tour::Method;
 use sunward_io::{StopsFormat, StopsOptions};
 
 use crate::args::Shared;
+use crate::draw::Draw;
 use crate::network::Network;
 
 const EXAMPLES: &str = "Examples:
-  sunward tour examples/town-map.csv --start Harbour
+  sunward tour examples/town-map.csv --start Harbour --draw tour.svg
   sunward tour examples/town.txt --undirected --stops examples/errands.txt --open
   sunward tour cities.tsp --method genetic --time 10s -o cities.tour";
 
@@ -80,6 +81,9 @@ pub struct Args {
 
     #[command(flatten)]
     pub shared: Shared,
+
+    #[command(flatten)]
+    pub draw: Draw,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -122,7 +126,7 @@ impl Choice {
 /// What `--method` calls it.
 pub fn method_name(method: Method) -> String {
     let choice = Choice::value_variants().iter().find(|choice| choice.method() == method);
-    choice.and_then(Choice::to_possible_value).map(|value| value.get_name().to_owned()).unwrap_or_default()
+    choice.map(crate::compare::name_of).unwrap_or_default()
 }
 
 impl Args {

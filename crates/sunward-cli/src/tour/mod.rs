@@ -11,9 +11,10 @@ use std::path::Path;
 use anyhow::{anyhow, ensure};
 pub use args::Args;
 use sunward::graph::{Names, NodeId, NodeRef};
-use sunward::tour::{Tour, TourQuery};
+use sunward::tour::{Stops, Tour, TourQuery};
 use sunward::{Error, Event, Graph};
-use sunward_io::{AnyGraph, AnyStops, read_closures, read_stops, write_tour};
+use sunward_io::{AnyGraph, AnyStops, StopsFile, read_closures, read_stops, write_tour};
+use sunward_viz::Drawing;
 
 use crate::args::check_output;
 use crate::progress::Progress;
@@ -44,6 +45,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         Some(path) => check_output(path, args.network.inputs().chain(&args.stops).chain(&args.avoid))?,
         None => {}
     }
+    args.draw.check(args.network.inputs().chain(&args.stops).chain(&args.avoid))?;
     let files = &args.shared.files;
     if let Some(list) = &args.stops {
         return match args.network.read(files)?.graph {
@@ -53,9 +55,14 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     let file = read_stops(files.open(&args.network.graph)?, &args.stops_options()?)?;
     match &file.stops {
-        AnyStops::Integer(stops) => print(&solve(stops.tour(), &file.names, None, args)?),
-        AnyStops::Float(stops) => print(&solve(stops.tour(), &file.names, None, args)?),
+        AnyStops::Integer(stops) => of_stops(stops, &file, args),
+        AnyStops::Float(stops) => of_stops(stops, &file, args),
     }
+}
+
+fn of_stops<W: Number>(stops: &Stops<W>, file: &StopsFile, args: &Args) -> anyhow::Result<Exit> {
+    let answer = solve(stops.tour(), &file.names, None, args)?;
+    finish(&answer, |tour| Drawing::tour(&file.names, file.coordinates.as_ref(), tour))
 }
 
 fn on_graph<W: Number>(graph: &Graph<W>, list: &Path, args: &Args) -> anyhow::Result<Exit> {
@@ -71,11 +78,20 @@ fn on_graph<W: Number>(graph: &Graph<W>, list: &Path, args: &Args) -> anyhow::Re
     if let Some(name) = repeated {
         note(format_args!("a stop that is listed again, such as {}, counts once", Printable(&name)));
     }
-    let mut query = graph.tour(nodes);
-    if let Some(file) = &args.avoid {
-        query = query.changes(&read_closures(args.shared.files.open(file)?, graph)?);
-    }
-    print(&solve(query, &names, Some(graph), args)?)
+    let closures = match &args.avoid {
+        Some(file) => read_closures(args.shared.files.open(file)?, graph)?,
+        None => graph.changes(),
+    };
+    let answer = solve(graph.tour(nodes.iter().copied()).changes(&closures), &names, Some(graph), args)?;
+    finish(&answer, |tour| Drawing::graph_tour(graph, &nodes, Some(&closures), tour))
+}
+
+fn finish<W: Number>(
+    answer: &Answer<'_, W>,
+    drawing: impl FnOnce(Option<&Tour<W>>) -> Result<Drawing, Error>,
+) -> anyhow::Result<Exit> {
+    let drawing = || Ok(drawing(answer.tour.as_ref())?.caption(answer.summary.verdict()));
+    answer.args.draw.save_then(drawing, || print(answer))
 }
 
 fn find_stop(flag: &str, name: &str, names: &Names) -> anyhow::Result<usize> {

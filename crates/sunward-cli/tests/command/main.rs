@@ -5,6 +5,7 @@ mod help;
 mod kth;
 mod manual;
 mod networks;
+mod pictures;
 mod puzzle;
 mod route;
 mod tour;

@@ -22,7 +22,7 @@ fn commands_print_what_the_manual_shows() {
     std::os::unix::fs::symlink(root().join("examples"), scratch.path().join("examples")).unwrap();
     let pages = std::fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut checked = 0;
-    for page in pages.chain([root().join("README.md")]) {
+    for page in pages.filter(|page| page.is_file()).chain([root().join("README.md")]) {
         let text = std::fs::read_to_string(&page).unwrap();
         let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {

@@ -1,0 +1,97 @@
+//! One query that is drawn, or put to several algorithms.
+
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Context;
+use sunward::Graph;
+use sunward::graph::{Changes, EdgeId, NodeId, Route};
+use sunward_viz::{Drawing, MAX_PATHS, Panel, Trace};
+
+use super::print::{Item, Printer};
+use super::{Algo, Args, answer, framed};
+use crate::compare::{self, Trial};
+use crate::draw::traced;
+use crate::report::{Exit, Number, Summary};
+
+pub struct Single<'a, W: Number> {
+    pub args: &'a Args,
+    pub graph: &'a Graph<W>,
+    pub ends: (NodeId, NodeId),
+    pub closures: &'a Changes<W>,
+    pub route: Route<W>,
+}
+
+impl<W: Number> Single<'_, W> {
+    fn printer<O: Write>(&self, out: O) -> Printer<'_, W, O> {
+        Printer::new(self.graph, self.ends, self.args, out, true)
+    }
+
+    fn drawing(&self, panels: &[Panel<NodeId, W, EdgeId>]) -> Result<Drawing, sunward::Error> {
+        Drawing::graph(self.graph, self.ends.into(), Some(self.closures), panels)
+    }
+
+    pub fn run(&self) -> anyhow::Result<Exit> {
+        if self.args.k > 1 || self.args.alternatives.is_some() {
+            self.several_paths()
+        } else {
+            self.one_path()
+        }
+    }
+
+    fn trial(&self, algo: Algo) -> anyhow::Result<Trial<NodeId, W, EdgeId>> {
+        let route = self.route.clone().algorithm(algo.algorithm());
+        let (outcome, trace) = traced(self.args.draw.is_wanted(), |observer| match observer {
+            Some(observer) => route.shortest_observed(observer),
+            None => route.shortest(),
+        });
+        let (summary, path) = Summary::of(outcome.with_context(|| self.printer(io::sink()).trip())?);
+        Ok(Trial { name: compare::name_of(&algo), summary, path, trace })
+    }
+
+    fn one_path(&self) -> anyhow::Result<Exit> {
+        let mut trials =
+            self.args.algo.iter().map(|&algo| self.trial(algo)).collect::<Result<Vec<_>, _>>()?;
+        let panels = compare::panels(&mut trials);
+        let write = |out: &mut dyn Write, index: usize| {
+            let (mut printer, Trial { summary, path, .. }) = (self.printer(out), &trials[index]);
+            path.iter().try_for_each(|path| printer.path(Item::of(path, self.args)))?;
+            printer.finish(summary)
+        };
+        let print = || match &trials[..] {
+            [trial] => framed(self.args, || {
+                let mut out = BufWriter::new(io::stdout());
+                write(&mut out, 0).and_then(|()| out.flush())?;
+                Ok(trial.summary.exit())
+            }),
+            _ => compare::print(&trials, self.args.shared.json, |line, index| write(line, index)),
+        };
+        self.args.draw.save_then(|| self.drawing(&panels), print)
+    }
+
+    /// These are printed as they are found, and drawn afterwards.
+    fn several_paths(&self) -> anyhow::Result<Exit> {
+        let mut printer = self.printer(BufWriter::new(io::stdout()));
+        let summary = framed(self.args, || {
+            let summary = answer(self.route.clone(), self.args, &mut printer).with_context(|| printer.trip());
+            printer.flush().map_err(Into::into).and(summary)
+        });
+        let is_cut_off = |error: &anyhow::Error| error.downcast_ref::<io::Error>().is_some();
+        let caption = match &summary {
+            Ok(summary) if printer.printed > MAX_PATHS as u64 => {
+                format!("the first {MAX_PATHS} of {} paths, {}", printer.printed, summary.caption())
+            }
+            Ok(summary) if self.args.alternatives.is_some() && printer.printed > 1 => {
+                format!("alternatives, the first {}", summary.caption())
+            }
+            Ok(summary) if printer.printed > 1 => format!("{} paths, {}", printer.printed, summary.caption()),
+            Ok(summary) => summary.caption(),
+            // A closed pipe ends the listing, but the paths so far can be drawn.
+            Err(error) if is_cut_off(error) => "the paths that were printed".into(),
+            Err(_) => return summary.map(|summary| summary.exit()),
+        };
+        let trace = (self.args.draw.is_replay() && self.args.alternatives.is_none())
+            .then(|| Trace::listing(self.args.listing(self.route.clone()), printer.drawn.len().max(1)));
+        let panel = Panel::new(printer.drawn).caption(caption).trace(trace);
+        self.args.draw.save_then(|| self.drawing(&[panel]), || Ok(summary?.exit()))
+    }
+}
