@@ -177,7 +177,7 @@ fn large_map(browser: &mut Browser) {
     let cell = |cell: u64| b'1' + ((cell.pow(2).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) % 9) as u8;
     let map = (0..1024).flat_map(|y| (0..1024).map(move |x| cell(1024 * y + x)).chain(*b"\n"));
     let map = String::from_utf8(map.collect()).unwrap();
-    let arguments = "grid - --format maze --from 0,0 --to 1023,1023 --algo dijkstra,astar";
+    let arguments = "grid - --format maze --from 0,0 --to 1023,1023 --algo dijkstra,dfs";
     assert!(draw(browser, "large.html", arguments, &map) < 10_000_000);
     assert!(
         browser.texts(".remark").iter().any(|remark| remark.starts_with("Thinned to a cap of 90,000 cells"))

@@ -13,6 +13,10 @@ use crate::svg::Svg;
 use crate::text::number;
 use crate::{Drawing, Panel};
 
+/// The most turns of paths, and the most goals, over all panels. A depth-first path can turn at every cell.
+const MOST_TURNS: usize = 30_000;
+const MOST_GOALS: usize = 1_000;
+
 impl Drawing {
     /// A grid, once for each panel. With [`Moves::Any`], paths run between the corners of cells.
     ///
@@ -30,10 +34,15 @@ impl Drawing {
             let mut sheet = panel.sheet(window.sheet_area());
             sheet.under.rectangle(window.area(), 0.0, FLOOR);
             sheet.over.append(&walls);
-            draw_paths(&mut sheet, &window, panel);
+            draw_paths(&mut sheet, &window, panel, MOST_TURNS / panels.len());
             panel.trace.iter().for_each(|trace| search::draw(&mut sheet, &window, trace, cap));
             let radius = (0.42 * window.cell).clamp(8.0, 13.0);
-            for (&cell, letter) in goals.iter().take(1_000).map(|goal| (goal, "G")).chain([(&from, "S")]) {
+            let most_goals = MOST_GOALS / panels.len();
+            sheet.remarks.extend(
+                (goals.len() > most_goals).then(|| format!("The first {most_goals} goals are marked.")),
+            );
+            for (&cell, letter) in goals.iter().take(most_goals).map(|goal| (goal, "G")).chain([(&from, "S")])
+            {
                 sheet.over.badge(window.centre(cell), radius, INK, letter);
             }
             sheet.remarks.extend(window.remarks(grid));
@@ -47,10 +56,16 @@ impl Drawing {
     }
 }
 
-fn draw_paths(sheet: &mut Sheet, window: &Window, panel: &Panel<Cell, f64>) {
+fn draw_paths(sheet: &mut Sheet, window: &Window, panel: &Panel<Cell, f64>, most_turns: usize) {
     let width = (0.2 * window.cell).clamp(2.2, 5.0);
     for (rank, path) in panel.paths.iter().enumerate().rev() {
-        let points = window.turns(&path.nodes);
+        let turns = window.turns(&path.nodes);
+        let stride = turns.len().div_ceil((most_turns / panel.paths.len()).max(2)).max(1);
+        let Some((last, earlier)) = turns.split_last() else { continue };
+        let points = Vec::from_iter(earlier.iter().step_by(stride).chain([last]).copied());
+        sheet
+            .remarks
+            .extend((stride > 1).then(|| format!("The path is thinned to 1 in {stride} of its turns.")));
         sheet.over.shown_from(panel.arrival(rank), |svg| {
             svg.line(&points, PAPER, width + 1.6);
             svg.line(&points, palette::of_path(rank), width);
