@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use sunward::Graph;
 use sunward::graph::{Coordinates, Direction, IndexSize, Surface};
 use sunward_io::{
-    AnyGraph, AnyStops, Format, GraphFile, GraphOptions, MapFile, MapFormat, StopsFile, StopsFormat,
+    AnyGraph, AnyStops, GraphFile, GraphFormat, GraphOptions, MapFile, MapFormat, StopsFile, StopsFormat,
     is_stops, read_stops,
 };
 
@@ -83,10 +83,10 @@ fn graph_facts(file: &GraphFile) -> Vec<Fact> {
 
 fn origin(file: &GraphFile) -> Vec<Fact> {
     let (words, code) = match file.format {
-        Format::Dimacs => ("DIMACS", "dimacs"),
-        Format::GraphMl => ("GraphML", "graphml"),
-        Format::MatrixMarket => ("Matrix Market", "matrix_market"),
-        Format::Prepared => ("prepared graph", "prepared"),
+        GraphFormat::Dimacs => ("DIMACS", "dimacs"),
+        GraphFormat::GraphMl => ("GraphML", "graphml"),
+        GraphFormat::MatrixMarket => ("Matrix Market", "matrix_market"),
+        GraphFormat::Prepared => ("prepared graph", "prepared"),
         _ => ("edge list", "edge_list"),
     };
     let [source, target] = [0, 1].map(|end| file.ends.as_ref().map(|ends| &ends[end]));

@@ -9,7 +9,7 @@ use crate::error::quoted;
 use crate::lines::Lines;
 use crate::number::{Weight, is_amount, is_numeric};
 use crate::table::{Row, Table, find_column, plain};
-use crate::{Error, Format, GraphFile, GraphOptions};
+use crate::{Error, GraphFile, GraphFormat, GraphOptions};
 
 pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
     let chosen = [&options.source, &options.target, &options.weight];
@@ -99,7 +99,7 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
     let direction = directions.of_graph(options.direction(), table.lines.file())?;
     Ok(GraphFile {
         graph: edges.into_graph(names, direction, table.lines.file())?,
-        format: Format::EdgeList,
+        format: GraphFormat::EdgeList,
         weight_choices,
         ends: Some([source, target].map(|column| table.column_name(column))),
         weight: weight.map(|column| table.column_name(column)),

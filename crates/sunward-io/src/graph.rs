@@ -69,7 +69,7 @@ impl From<Graph<f64>> for AnyGraph {
 /// A graph file's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Format {
+pub enum GraphFormat {
     /// DIMACS `.gr`.
     Dimacs,
     /// A row for each edge.
@@ -89,7 +89,7 @@ pub struct GraphFile {
     /// The graph. Its edges are in the file's order.
     pub graph: AnyGraph,
     /// The format that was recognised.
-    pub format: Format,
+    pub format: GraphFormat,
     /// The columns that the sources and targets came from, in an edge list.
     pub ends: Option<[String; 2]>,
     /// The column or attribute that the weights came from, in formats that have a choice.
@@ -103,7 +103,7 @@ impl GraphFile {
     pub fn new(graph: impl Into<AnyGraph>) -> Self {
         Self {
             graph: graph.into(),
-            format: Format::Prepared,
+            format: GraphFormat::Prepared,
             ends: None,
             weight: None,
             weight_choices: Vec::new(),
@@ -205,21 +205,21 @@ pub fn read_graph(mut source: Source<'_>, options: &GraphOptions) -> Result<Grap
     let size = source.size;
     let lines = Lines::open(source)?;
     let (format, called) = match () {
-        () if graphml::recognises(&lines) => (Format::GraphMl, "GraphML"),
-        () if matrix_market::recognises(&lines) => (Format::MatrixMarket, "Matrix Market"),
-        () if dimacs::recognises(&lines) => (Format::Dimacs, "DIMACS"),
+        () if graphml::recognises(&lines) => (GraphFormat::GraphMl, "GraphML"),
+        () if matrix_market::recognises(&lines) => (GraphFormat::MatrixMarket, "Matrix Market"),
+        () if dimacs::recognises(&lines) => (GraphFormat::Dimacs, "DIMACS"),
         () => return edge_table::read(lines, options),
     };
     let needless = match format {
         _ if options.source.is_some() || options.target.is_some() => {
             "no columns; leave out --source and --target"
         }
-        Format::GraphMl => return graphml::read(lines, options),
-        Format::Dimacs if options.weight.is_some() || options.unweighted => {
+        GraphFormat::GraphMl => return graphml::read(lines, options),
+        GraphFormat::Dimacs if options.weight.is_some() || options.unweighted => {
             "one weight and no columns; leave out --weight and --unweighted"
         }
         _ if options.weight.is_some() => "one weight and no columns; leave out --weight",
-        Format::Dimacs => {
+        GraphFormat::Dimacs => {
             return Ok(GraphFile {
                 format,
                 ..GraphFile::new(dimacs::read(lines, size, options.direction())?)

@@ -43,7 +43,7 @@ pub use boards::{read_board, read_boards};
 pub use contest::{Contest, read_contest};
 pub use coordinates::read_coordinates;
 pub use error::Error;
-pub use graph::{AnyGraph, Format, GraphFile, GraphOptions, read_graph};
+pub use graph::{AnyGraph, GraphFile, GraphFormat, GraphOptions, read_graph};
 pub use map::{Frame, MapFile, MapFormat, MapOptions, Unknown, Zero, is_map, read_map};
 pub use node_lists::{read_closures, read_nodes};
 pub use queries::read_queries;
@@ -55,6 +55,7 @@ pub use table_cache::{CacheEvent, TableCache};
 /// Runs the manual's Rust examples as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/tutorial.md")]
 #[doc = include_str!("../../../docs/search.md")]
 #[doc = include_str!("../../../docs/graphs.md")]
 #[doc = include_str!("../../../docs/networks.md")]

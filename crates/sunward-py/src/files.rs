@@ -11,7 +11,7 @@ use sunward::graph::{Coordinates, Names, NodeId, Surface};
 use sunward_io::Source;
 
 use crate::interrupt::detached;
-use crate::outcome::InputError;
+use crate::outcome::{InputError, raise};
 
 /// A file's path and encoding, or its content.
 #[derive(FromPyObject)]
@@ -82,4 +82,28 @@ pub fn positions<'py>(py: Python<'py>, coordinates: &Coordinates, count: usize) 
 
 pub fn surface(degrees: bool) -> Surface {
     if degrees { Surface::Earth } else { Surface::Plane }
+}
+
+pub fn coordinates(positions: &numpy::PyReadonlyArray2<'_, f64>, degrees: bool) -> PyResult<Coordinates> {
+    let known = positions.as_slice()?.as_chunks().0.iter().map(|&[x, y]| (!x.is_nan()).then_some([x, y]));
+    Coordinates::new(surface(degrees), known).map_err(raise)
+}
+
+/// Consecutive numbers from one on, or text.
+#[derive(FromPyObject)]
+pub enum NodeNames {
+    From(u32),
+    Text(Vec<String>),
+}
+
+impl NodeNames {
+    pub fn of(self, count: usize) -> PyResult<Names> {
+        let names = match self {
+            Self::From(first) => Names::numbered(first, count),
+            Self::Text(texts) => {
+                texts.iter().try_fold(Names::new(), |mut names, text| names.insert(text).map(|_| names))
+            }
+        };
+        names.map_err(raise)
+    }
 }

@@ -3,6 +3,7 @@
 
 mod batch;
 mod convert;
+mod draw;
 mod files;
 mod graph;
 mod grid;
@@ -23,6 +24,8 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
+    use super::draw::Drawing;
+    #[pymodule_export]
     use super::graph::{Graph, Paths};
     #[pymodule_export]
     use super::grid::{Grid, Run, cell_of, check_grid_size};
@@ -41,7 +44,7 @@ mod _native {
     #[pymodule_export]
     use super::search::{Solutions, audit, list_solutions, search};
     #[pymodule_export]
-    use super::tour::Stops;
+    use super::tour::{Stops, Tour};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

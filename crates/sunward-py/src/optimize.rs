@@ -7,7 +7,7 @@ use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use sunward::Event;
 use sunward::optimize::{
-    Annealing, Ants, Breeding, Construction, Genetic, Neighborhood, Optimized, Random, Survival, seeded,
+    Annealing, Ants, Breeding, Construction, Genetic, Neighborhood, OptimizeResult, Random, Survival, seeded,
 };
 
 use crate::interrupt::{callback, guarded};
@@ -51,7 +51,7 @@ macro_rules! run {
     }};
 }
 
-fn finish<S>(py: Python<'_>, outcome: Optimized<S>, object: impl Fn(&S) -> Object) -> PyResult<Raw<'_>> {
+fn finish<S>(py: Python<'_>, outcome: OptimizeResult<S>, object: impl Fn(&S) -> Object) -> PyResult<Raw<'_>> {
     raw(
         py,
         outcome

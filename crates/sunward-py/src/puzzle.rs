@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use sunward::puzzle::{Algorithm, Board, Estimator, TableSize};
+use sunward::puzzle::{Algorithm, Board, Estimator, Move, TableSize};
 use sunward_io::TableCache;
+use sunward_viz::{Panel, Trace};
 
 use crate::convert::choice;
+use crate::draw::Drawing;
 use crate::interrupt::quietly_in_parallel;
 use crate::limits::Keywords;
 use crate::outcome::{Raw, raise, raw};
@@ -71,5 +73,22 @@ impl Puzzle {
             (path.cost, Vec::from_iter(path.nodes.iter().map(|board| board.tiles().to_vec())), moves)
         });
         raw(py, outcome)
+    }
+
+    /// A replay solves the board again, with an observer.
+    fn draw(&self, py: Python<'_>, start: Tiles, moves: &str, is_replay: bool) -> PyResult<Drawing> {
+        let (start, limits) = (board(start)?, Keywords::default().watched());
+        let all = [Move::Up, Move::Down, Move::Left, Move::Right];
+        let moves = Vec::from_iter(
+            moves.chars().filter_map(|letter| all.into_iter().find(|it| it.to_string().starts_with(letter))),
+        );
+        let mut rest = moves.iter();
+        let boards = std::iter::successors(Some(start.clone()), |board| board.after(*rest.next()?)).collect();
+        let panel = Panel::new([sunward::Path::new(moves.len() as u32, boards, moves)]);
+        Drawing::of(py, || {
+            let trace = is_replay
+                .then(|| Trace::record(|observer| self.0.solve_observed(&start, limits, observer)).1);
+            Ok(sunward_viz::Drawing::puzzle(&start, &[panel.trace(trace)]))
+        })
     }
 }

@@ -1,5 +1,7 @@
 //! Tours.
 
+use std::any::Any;
+
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use sunward::Event;
@@ -7,7 +9,8 @@ use sunward::tour::{Method, TourQuery};
 use sunward_io::{AnyStops, StopsFormat, StopsOptions, read_stops};
 
 use crate::convert::{Number, choice, either};
-use crate::files::{self, Input, Positions};
+use crate::draw::Drawing;
+use crate::files::{self, Input, NodeNames, Positions};
 use crate::graph::numbered;
 use crate::interrupt::in_parallel;
 use crate::limits::Keywords;
@@ -45,9 +48,41 @@ pub fn solve<W: Number>(py: Python<'_>, request: Request, query: TourQuery<W>) -
     let (outcome, stranded) = solved?.map_err(raise::<std::convert::Infallible>)?;
     let outcome = outcome.map(|tour| {
         let method = METHODS.iter().find(|it| it.1 == tour.method).map(|it| it.0);
-        (tour.cost, tour.order, tour.is_closed, method, history(&tour.history), tour.path.map(numbered))
+        let (order, path) = (tour.order.clone(), tour.path.clone().map(numbered));
+        (tour.cost, order, tour.is_closed, method, history(&tour.history), path, Tour(Box::new(tour)))
     });
     Ok((raw(py, outcome)?, stranded))
+}
+
+/// An answer, kept for drawing.
+#[pyclass(frozen, module = "sunward._native")]
+pub struct Tour(Box<dyn Any + Send + Sync>);
+
+impl Tour {
+    /// `None` unless its costs are of this type.
+    pub fn get<W: Number>(&self) -> Option<&sunward::tour::Tour<W>> {
+        self.0.downcast_ref()
+    }
+}
+
+#[pymethods]
+impl Tour {
+    fn draw(
+        &self,
+        py: Python<'_>,
+        names: NodeNames,
+        count: usize,
+        positions: Option<(PyReadonlyArray2<'_, f64>, bool)>,
+    ) -> PyResult<Drawing> {
+        let (names, places) = (
+            names.of(count)?,
+            positions.map(|(array, degrees)| files::coordinates(&array, degrees)).transpose()?,
+        );
+        Drawing::of(py, || match self.get::<u64>() {
+            None => sunward_viz::Drawing::tour(&names, places.as_ref(), self.get::<f64>()),
+            tour => sunward_viz::Drawing::tour(&names, places.as_ref(), tour),
+        })
+    }
 }
 
 #[derive(FromPyObject)]

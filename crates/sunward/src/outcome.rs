@@ -195,3 +195,10 @@ pub struct Path<N, C, E = ()> {
     /// One fewer than `nodes`: `edges[i]` leads from `nodes[i]` to `nodes[i + 1]`.
     pub edges: Vec<E>,
 }
+
+impl<N, C, E> Path<N, C, E> {
+    /// A path from its parts, such as one that was stored. Nothing is checked.
+    pub fn new(cost: C, nodes: Vec<N>, edges: Vec<E>) -> Self {
+        Self { cost, nodes, edges }
+    }
+}

@@ -98,10 +98,11 @@ impl<P: Reversible> Reversible for &P {
 }
 
 /// A path through the problem `P`.
-pub type Solution<P> = Path<<P as Problem>::State, <P as Problem>::Cost, <P as Problem>::Label>;
+pub type ProblemPath<P> = Path<<P as Problem>::State, <P as Problem>::Cost, <P as Problem>::Label>;
 
 /// What searching the problem `P` returns.
-pub type SearchResult<P> = Result<Outcome<Solution<P>, <P as Problem>::Cost>, Error<<P as Problem>::Error>>;
+pub type SearchResult<P> =
+    Result<Outcome<ProblemPath<P>, <P as Problem>::Cost>, Error<<P as Problem>::Error>>;
 
 impl<P: Problem> Problem for &P {
     type State = P::State;

@@ -17,7 +17,7 @@ use crate::graph::in_degrees;
 use crate::lines::Lines;
 use crate::number::{Numbers, Weight, is_amount};
 use crate::table::plain;
-use crate::{Error, Format, GraphFile, GraphOptions};
+use crate::{Error, GraphFile, GraphFormat, GraphOptions};
 
 pub(crate) fn recognises(lines: &Lines<'_>) -> bool {
     let start = lines.unread().trim_ascii_start();
@@ -229,7 +229,7 @@ impl Contents {
         }
         Ok(GraphFile {
             graph,
-            format: Format::GraphMl,
+            format: GraphFormat::GraphMl,
             ends: None,
             weight: self.weight,
             weight_choices: self.weight_choices,

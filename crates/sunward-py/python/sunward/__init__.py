@@ -16,7 +16,7 @@ from . import _native, operators
 from ._audit import Audit, audit
 from ._errors import CostOverflow, InputError, LimitReached, NoPath, SunwardError, UnknownNode
 from ._graph import Graph
-from ._graph_paths import Alternative, GraphPath, GraphPaths
+from ._graph_paths import Alternative, Alternatives, GraphPath, GraphPaths
 from ._grid import Grid, GridOptions
 from ._grid_paths import Field, GridPath, GridRun
 from ._limits import Budget, Limits
@@ -44,7 +44,7 @@ from ._tour import Stops, Tour, TourOptions
 __version__ = _native.VERSION
 
 __all__ = [
-    "Alternative", "Audit", "Budget", "Cancel", "CostOverflow", "Event", "Field", "Graph", "GraphPath",
+    "Alternative", "Alternatives", "Audit", "Budget", "Cancel", "CostOverflow", "Event", "Field", "Graph", "GraphPath",
     "GraphPaths", "Grid", "GridOptions", "GridPath", "GridRun", "Improvement", "InputError", "LimitReached",
     "Limits", "NoPath", "OptimizerOptions", "Path", "Puzzle", "PuzzlePath", "Result", "SearchOptions",
     "Solution", "StatePath", "Stats", "Stops", "SunwardError", "Tour", "TourOptions", "UnknownNode", "anneal",

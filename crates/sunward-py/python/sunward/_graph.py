@@ -14,7 +14,7 @@ from . import _edges, _graph_paths, _native, _pickles, _tour
 from ._arguments import Costs, FilePath, existing, masked, named_positions, thread_count, whole
 from ._edges import DEFAULT_WEIGHT, Parts
 from ._errors import InputError
-from ._graph_paths import Alternative, GraphPath, GraphPaths
+from ._graph_paths import Alternatives, GraphPath, GraphPaths
 from ._limits import Limits
 from ._nodes import Numbering
 from ._results import answer, answers, failure
@@ -280,7 +280,7 @@ class Graph:
         """
         raw = self._native.path(self._numbering[source], self._numbering[target], algorithm, max_cost, limits)
         if raw[0] is None:
-            return GraphPath(self, raw)
+            return GraphPath(self, raw, algorithm)
         raise failure(raw, partial(GraphPath, self), _no_path(source, target))
 
     def paths(
@@ -302,7 +302,7 @@ class Graph:
             (self._numbering[source], self._numbering[target]),
             "edges" if parallel_edges else "nodes",
         )
-        return GraphPaths(self, self._native.ranked(*ends, kind, max_cost, limits), k)
+        return GraphPaths(self, (*ends, kind, max_cost, limits), k)
 
     def walks(
         self,
@@ -315,7 +315,7 @@ class Graph:
     ) -> GraphPaths:
         """As `paths`, but nodes and edges may repeat, so there are often infinitely many."""
         ends = self._numbering[source], self._numbering[target]
-        return GraphPaths(self, self._native.ranked(*ends, "walks", max_cost, limits), k)
+        return GraphPaths(self, (*ends, "walks", max_cost, limits), k)
 
     def alternatives(
         self,
@@ -326,7 +326,7 @@ class Graph:
         max_overlap: float = 0.6,
         max_stretch: float = 1.3,
         **limits: Unpack[Limits],
-    ) -> list[Alternative]:
+    ) -> Alternatives:
         """Up to `k` routes that really differ and make no pointless detours, the shortest first."""
         ends = self._numbering[source], self._numbering[target]
         raw = self._native.alternatives(*ends, (whole(k, "k"), max_overlap, max_stretch), limits)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import masked, whole
+from ._drawing import Drawable, strip
 from ._errors import LimitReached
 from ._results import Listing, Path, stats_of, steps
 
@@ -25,8 +27,8 @@ class GraphPath(Path[Any]):
             from 0. Edges that were left out are not counted.
     """
 
-    def __init__(self, graph: Graph, raw: Raw) -> None:
-        self._graph: Graph | None = graph
+    def __init__(self, graph: Graph, raw: Raw, algorithm: str | None = None) -> None:
+        self._origin = graph, algorithm
         self._raw = raw
         self.edge_ids: list[int]
         self.cost, numbers, self.edge_ids = raw[1]
@@ -39,9 +41,15 @@ class GraphPath(Path[Any]):
         """Each edge in the direction travelled, as ``(u, v)``, or from a NetworkX multigraph ``(u, v, key)``."""
         return steps(self.nodes) if self._keys is None else steps(self.nodes, self._keys)
 
-    def __getstate__(self) -> dict[str, Any]:
-        # A path that is sent to another process must not drag its graph along.
-        return {**self.__dict__, "_graph": None}
+    def _drawing(self, is_replay: bool) -> _native.Drawing:
+        return _draw([self], self._origin and self._origin[1])
+
+
+def _draw(paths: Sequence[GraphPath], algorithm: str | None) -> _native.Drawing:
+    if not paths or paths[0]._origin is None:
+        return strip(paths[0].nodes if paths else ())
+    graph: Graph = paths[0]._origin[0]
+    return graph._native.draw(graph._numbering.labels(), [path._raw[1] for path in paths], algorithm)
 
 
 class Alternative(GraphPath):
@@ -56,8 +64,15 @@ class Alternative(GraphPath):
     stretch: float
 
 
-def alternatives(graph: Graph, raw: Raw) -> list[Alternative]:
-    routes = []
+class Alternatives(list[Alternative], Drawable):
+    """The list that `Graph.alternatives` returns. It draws its routes together."""
+
+    def _drawing(self, is_replay: bool) -> _native.Drawing:
+        return _draw(self, None)
+
+
+def alternatives(graph: Graph, raw: Raw) -> Alternatives:
+    routes = Alternatives()
     for rank, (path, overlap, stretch) in enumerate(raw[1]):
         route = Alternative(graph, (None, path, max(stretch, 1.0) if rank else 1.0, *raw[3:]))
         route.overlap, route.stretch = overlap, stretch
@@ -65,13 +80,16 @@ def alternatives(graph: Graph, raw: Raw) -> list[Alternative]:
     return routes
 
 
-class GraphPaths(Listing[GraphPath]):
-    """Paths or walks, cheapest first, found as they are asked for. It is empty if there is no path."""
+class GraphPaths(Listing[GraphPath], Drawable):
+    """Paths or walks, cheapest first, found as they are asked for. It is empty if there is no path.
 
-    def __init__(self, graph: Graph, native: _native.Paths, most: int | None) -> None:
-        super().__init__(native.advance, partial(GraphPath, graph))
-        self._graph = graph
-        self._native = native
+    Drawing it shows the first `k`, or without one the first 5, and does not use them up.
+    """
+
+    def __init__(self, graph: Graph, query: tuple[Any, ...], most: int | None) -> None:
+        self._native = graph._native.ranked(*query)
+        super().__init__(self._native.advance, partial(GraphPath, graph))
+        self._origin = graph, query, 5 if most is None else most
         self._left = 2**63 if most is None else whole(most, "k", 2**63)
 
     def __next__(self) -> GraphPath:
@@ -96,3 +114,9 @@ class GraphPaths(Listing[GraphPath]):
         if stop is not None:
             raise LimitReached(str(stop[0]), costs, stop[3], stats_of(stop))
         return costs
+
+    def _drawing(self, is_replay: bool) -> _native.Drawing:
+        graph: Graph = self._origin[0]
+        return graph._native.draw_ranked(
+            graph._numbering.labels(), self._origin[1], self._origin[2], is_replay
+        )

@@ -70,6 +70,8 @@ class Grid:
             else is a wall, as in an occupancy map. With "cost" it is a cell that costs nothing.
     """
 
+    _edits = 0
+
     def __init__(self, cells: ArrayLike, *, zero: Zero = "wall") -> None:
         array = numeric(cells, "cells")
         if array.ndim != 2:
@@ -176,6 +178,7 @@ class Grid:
             raise InputError(
                 f"costs of the shape {costs.shape} do not fit an area of {tuple(shape)}"
             ) from None
+        self._edits += 1
         self._native.set_costs(rows, columns, costs)
 
     def cell_at(self, x: float, y: float) -> Cell:
@@ -208,11 +211,14 @@ class Grid:
         """
         if start is None or goal is None:
             start, goal = self._ends(start, goal)
-        arguments, limits = _split(**options) if options else (None, options)
-        raw = self._native.path(start, goal, arguments, limits)
+        if type(goal) is not tuple:
+            goal = _kept(goal)
+        arguments, limits = _split(**options) if options else _DEFAULTS
+        raw = self._native.path(start, goal, arguments if options else None, limits)
         if raw[0] is None:
-            return GridPath(self, raw)
-        raise failure(raw, partial(GridPath, self), f"no path leads from {_native.cell_of(start)} to a goal")
+            return GridPath(self, goal, arguments, raw)
+        lack = f"no path leads from {_native.cell_of(start)} to a goal"
+        raise failure(raw, partial(GridPath, self, goal, arguments), lack)
 
     def start(
         self,
@@ -221,7 +227,11 @@ class Grid:
         **options: Unpack[GridOptions],
     ) -> GridRun:
         """As `path`, but returns a search whose `step` does a few expansions at a time, such as one frame's."""
-        return GridRun(self, self._native.start(*self._ends(start, goal), *_split(**options)))
+        (start, goal), (arguments, limits) = self._ends(start, goal), _split(**options)
+        goal = _kept(goal)
+        return GridRun(
+            self, self._native.start(start, goal, arguments, limits), partial(GridPath, self, goal, arguments)
+        )
 
     def batch(
         self,
@@ -241,7 +251,7 @@ class Grid:
         """
         arguments, limits = _split(**options)
         batch = self._native.batch(_trips(starts, goals), arguments, True, thread_count(threads), limits)
-        return answers(batch, partial(GridPath, self))
+        return answers(batch, partial(GridPath, self, None, arguments))
 
     def costs(
         self,
@@ -309,6 +319,13 @@ class Grid:
         self._native = _native.Grid.read(state["map"], None, None, None)
 
 
+def _kept(goal: Any) -> Any:
+    """Goals in a form that is still the same when their path is drawn."""
+    if isinstance(goal, np.ndarray):
+        return goal.tolist()
+    return tuple(goal) if isinstance(goal, Iterable) else goal
+
+
 def _costs(array: NDArray[Any], mask: Any, zero: Zero) -> NDArray[np.float64]:
     """Costs with infinity for walls."""
     if zero not in ("wall", "floor", "cost"):
@@ -365,3 +382,6 @@ def _split(
     movement = _rule(moves, corners), whole(agent_size, "agent_size")
     search = algorithm, 1.5 if weight is None else weight, heuristic, max_cost
     return (*movement, *search, bool(waypoints), bool(closest)), limits
+
+
+_DEFAULTS = _split()

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
@@ -25,8 +25,8 @@ CellLike = Sequence[SupportsIndex] | NDArray[Any]
 class GridPath(Path[Cell]):
     """A path across a `Grid`. Its nodes are ``(row, column)``: every cell, or the waypoints, or the corners."""
 
-    def __init__(self, grid: Grid, raw: Raw) -> None:
-        self._grid: Grid | None = grid
+    def __init__(self, grid: Grid, goals: Any, arguments: tuple[Any, ...], raw: Raw) -> None:
+        self._origin = grid, grid._edits, goals, arguments
         self._raw = raw
         self.cost = raw[1][0]
 
@@ -42,16 +42,27 @@ class GridPath(Path[Cell]):
         numbers = iter(self._raw[1][1].tolist())
         return list(zip(numbers, numbers, strict=True))
 
-    def __getstate__(self) -> dict[str, Any]:
-        # A path that is sent to another process must not drag its grid along.
-        return {**self.__dict__, "_grid": None}
+    def _drawing(self, is_replay: bool) -> _native.Drawing:
+        if self._origin is None:
+            return super()._drawing(is_replay)
+        grid: Grid = self._origin[0]
+        goals = self.nodes[-1] if self._origin[2] is None else self._origin[2]
+        return grid._native.draw((self.cost, self.nodes), goals, self._origin[3], not self._is_outdated())
+
+    def _is_outdated(self) -> bool:
+        # Keeping the grid as it was would make every edit copy it.
+        return self._origin is not None and self._origin[0]._edits != self._origin[1]
+
+    def _caption(self) -> str:
+        return "found before the grid was last edited" if self._is_outdated() else super()._caption()
 
 
 class GridRun:
     """A search that is run a few expansions at a time; see `Grid.start`."""
 
-    def __init__(self, grid: Grid, native: _native.Run) -> None:
+    def __init__(self, grid: Grid, native: _native.Run, build: Callable[[Raw], GridPath]) -> None:
         self._grid = grid
+        self._build = build
         self._native = native
 
     def step(self, expansions: int) -> GridPath | None:
@@ -61,7 +72,7 @@ class GridRun:
             NoPath: There is none.
         """
         raw = self._native.step(self._grid._native, whole(expansions, "expansions", 2**64))
-        return None if raw is None else answer(raw, partial(GridPath, self._grid))
+        return None if raw is None else answer(raw, self._build)
 
 
 class Field:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._drawing import label
 from ._errors import InputError, UnknownNode
 
 MOST_TO_SEARCH_FOR_HINTS = 20_000
@@ -71,6 +72,17 @@ class Numbering(dict[Hashable, int]):
     def named(self, numbers: list[int]) -> list[Any]:
         nodes = self.nodes
         return [nodes[number] for number in numbers]
+
+    def labels(self) -> int | list[str]:
+        """The first of consecutive numbers, or a distinct text for each node."""
+        if isinstance(self.nodes, range):
+            return self.nodes.start
+        texts: dict[str, None] = {}
+        for number, text in enumerate(map(label, self.nodes)):
+            while text in texts:
+                text += f" #{number}"
+            texts[text] = None
+        return list(texts)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Numbering, (self.nodes, self.from_file)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arguments import numeric, thread_count, whole
+from ._drawing import strip
 from ._errors import InputError
 from ._limits import Limits
 from ._results import Path, answer, steps
@@ -29,8 +30,10 @@ class PuzzlePath(Path[Board]):
         moves: The ways that the blank moves, as a string of U, D, L and R.
     """
 
-    def __init__(self, width: int, raw: Raw) -> None:
+    def __init__(self, solver: _native.Puzzle, start: Tiles, raw: Raw) -> None:
+        self._origin = solver, start
         self._raw = raw
+        width = start[0]
         self.moves: str
         self.cost, boards, self.moves = raw[1]
         self.nodes = [
@@ -41,6 +44,13 @@ class PuzzlePath(Path[Board]):
     def edges(self) -> list[tuple[Any, ...]]:
         """Each step as ``(board, next board, move)``."""
         return steps(self.nodes, self.moves)
+
+    def _drawing(self, is_replay: bool) -> _native.Drawing:
+        if self._origin is None:
+            return strip("\n".join(" ".join(map(str, row)) for row in board) for board in self.nodes)
+        solver: _native.Puzzle = self._origin[0]
+        # A search that was stopped may never end.
+        return solver.draw(self._origin[1], self.moves, is_replay and self._raw[0] is None)
 
     def __repr__(self) -> str:
         return f"PuzzlePath(cost={self.cost}, moves={self.moves!r}, guarantee={self.guarantee!r})"
@@ -93,10 +103,9 @@ class Puzzle:
         if (width, height) not in self._solvers:
             goal = self._goal or (width, height, bytes([*range(1, len(tiles)), 0]))
             self._solvers[width, height] = _native.Puzzle(goal, *self._settings)
-        raw = self._solvers[width, height].solve((width, height, tiles), limits)
-        return answer(
-            raw, partial(PuzzlePath, width), "the board cannot reach the goal: their parities differ"
-        )
+        solver, start = self._solvers[width, height], (width, height, tiles)
+        lack = "the board cannot reach the goal: their parities differ"
+        return answer(solver.solve(start, limits), partial(PuzzlePath, solver, start), lack)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_solvers": {}}

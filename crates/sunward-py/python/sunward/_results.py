@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
 
+from . import _native
+from ._drawing import Drawable, strip
 from ._errors import LimitReached, NoPath
 
 if TYPE_CHECKING:
@@ -56,8 +58,12 @@ class Result:
         """The work done."""
         return stats_of(self._raw)
 
+    def _caption(self) -> str:
+        claims = {"optimal": "optimal", "within": f"within {self.factor or 0:g} times the optimum"}
+        return claims.get(self.guarantee, "not proved optimal")
 
-class Path(Result, Generic[N]):
+
+class Path(Result, Drawable, Generic[N]):
     """A way from a start to a goal. Iterating gives its nodes. Paths are equal if their costs, nodes and edges are.
 
     Attributes:
@@ -70,6 +76,9 @@ class Path(Result, Generic[N]):
     def edges(self) -> list[tuple[Any, ...]]:
         """Each step as ``(u, v)``."""
         return steps(self.nodes)
+
+    def _drawing(self, is_replay: bool) -> _native.Drawing:
+        return strip(self.nodes)
 
     def __iter__(self) -> Iterator[N]:
         return iter(self.nodes)

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
+from . import _native
+from ._drawing import strip
 from ._limits import Limits
 from ._results import Path, steps
 
@@ -84,6 +86,9 @@ class StatePath(Path[S]):
             if any(move is not None for move in self.moves)
             else steps(self.nodes)
         )
+
+    def _drawing(self, is_replay: bool) -> _native.Drawing:
+        return strip(self.nodes, self.step_costs)
 
 
 class Request:

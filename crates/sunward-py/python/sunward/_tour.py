@@ -21,6 +21,7 @@ from ._arguments import (
     thread_count,
     whole,
 )
+from ._drawing import Drawable, strip
 from ._errors import CostOverflow, InputError, NoPath
 from ._graph_paths import GraphPath
 from ._limits import Budget
@@ -54,7 +55,7 @@ class TourOptions(Budget, total=False):
     progress: Callable[[float], object] | None
 
 
-class Tour(Result):
+class Tour(Result, Drawable):
     """An order in which to visit stops.
 
     Attributes:
@@ -66,13 +67,25 @@ class Tour(Result):
     """
 
     def __init__(self, names: Numbering, place: Graph | Stops, raw: Raw) -> None:
-        self._raw = raw
+        self._raw = (raw[0], None, *raw[2:])
         self.is_closed: bool
         self.method: str
-        self.cost, order, self.is_closed, self.method, history, path = raw[1]
+        self.cost, order, self.is_closed, self.method, history, path, native = raw[1]
+        self._origin = place, names, native
         self.order = names.named(order)
         self.history = [Improvement(*moment) for moment in history]
         self.path = None if isinstance(place, Stops) else GraphPath(place, (None, path, *raw[2:]))
+
+    def _drawing(self, is_replay: bool) -> _native.Drawing:
+        if self._origin is None:
+            return strip(self.order)
+        place: Graph | Stops = self._origin[0]
+        names: Numbering = self._origin[1]
+        native: _native.Tour = self._origin[2]
+        if isinstance(place, Stops):
+            return native.draw(names.labels(), len(place), place._positions)
+        stops = place._numbering.numbers(names.nodes).tolist()
+        return place._native.draw_tour(place._numbering.labels(), stops, native)
 
     def __repr__(self) -> str:
         return f"Tour(cost={self.cost}, order={abridged(self.order)}, guarantee={self.guarantee!r})"

@@ -1,6 +1,7 @@
 //! Graphs.
 
 mod adjacency;
+mod draw;
 mod paths;
 mod queries;
 
@@ -15,7 +16,8 @@ use sunward::graph::{Changes, Coordinates, Direction, Edge, EdgeId, GraphPath, N
 use sunward_io::{AnyGraph, GraphFile, GraphOptions, read_coordinates, read_graph};
 
 use crate::convert::{Number, either};
-use crate::files::{self, Input, Positions};
+use crate::draw::Drawing;
+use crate::files::{self, Input, NodeNames, Positions};
 use crate::interrupt::{detached, in_parallel};
 use crate::limits::Keywords;
 use crate::outcome::{InputError, raise};
@@ -62,13 +64,6 @@ pub fn numbered<W>(path: GraphPath<W>) -> (W, Vec<usize>, Vec<usize>) {
 enum Weights<'py> {
     Integer(PyReadonlyArray1<'py, u64>),
     Float(PyReadonlyArray1<'py, f64>),
-}
-
-/// Consecutive numbers from one on, or text.
-#[derive(FromPyObject)]
-enum NodeNames {
-    From(u32),
-    Text(Vec<String>),
 }
 
 fn build<W: Number>(
@@ -146,13 +141,7 @@ impl Graph {
         path: Option<PathBuf>,
         names: NodeNames,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let names = match names {
-            NodeNames::From(first) => Names::numbered(first, self.size().0),
-            NodeNames::Text(texts) => {
-                texts.iter().try_fold(Names::new(), |mut names, text| names.insert(text).map(|_| names))
-            }
-        };
-        let names = names.map_err(raise)?;
+        let names = names.of(self.size().0)?;
         let file =
             either!(AnyView, &self.0, view => GraphFile::new(view.graph.with_names(names).map_err(raise)?));
         files::write(py, path, |out| file.write_to(out))
@@ -234,8 +223,7 @@ impl Graph {
     }
 
     fn with_positions(&self, positions: PyReadonlyArray2<'_, f64>, degrees: bool) -> PyResult<Self> {
-        let known = positions.as_slice()?.as_chunks().0.iter().map(|&[x, y]| (!x.is_nan()).then_some([x, y]));
-        let coordinates = Coordinates::new(files::surface(degrees), known).map_err(raise)?;
+        let coordinates = files::coordinates(&positions, degrees)?;
         either!(AnyView, &self.0, view => view.graph.with_coordinates(coordinates).map(Self::from))
             .map_err(raise)
     }
@@ -308,6 +296,39 @@ impl Graph {
         limits: Keywords,
     ) -> PyResult<Bound<'py, PyAny>> {
         either!(AnyView, &self.0, view => view.matrix(py, [sources, targets], threads, limits))
+    }
+
+    /// With an `algorithm`, it also shows what that explores.
+    fn draw(
+        &self,
+        py: Python<'_>,
+        names: NodeNames,
+        paths: Vec<draw::Numbered<'_>>,
+        algorithm: Option<&str>,
+    ) -> PyResult<Drawing> {
+        either!(AnyView, &self.0, view => view.draw(py, names, paths, algorithm))
+    }
+
+    /// Lists `count` paths afresh, and draws them.
+    fn draw_ranked(
+        &self,
+        py: Python<'_>,
+        names: NodeNames,
+        query: draw::Ranked<'_>,
+        count: usize,
+        is_replay: bool,
+    ) -> PyResult<Drawing> {
+        either!(AnyView, &self.0, view => view.draw_ranked(py, names, query, count, is_replay))
+    }
+
+    fn draw_tour(
+        &self,
+        py: Python<'_>,
+        names: NodeNames,
+        stops: Vec<u32>,
+        tour: &crate::tour::Tour,
+    ) -> PyResult<Drawing> {
+        either!(AnyView, &self.0, view => view.draw_tour(py, names, stops, tour))
     }
 
     fn tour<'py>(

@@ -10,15 +10,19 @@ use crate::interrupt::{detached, quietly_in_parallel};
 use crate::limits::Keywords;
 use crate::outcome::{Raw, raise, raw};
 
-const ALGORITHMS: [(&str, Algorithm); 4] = [
+pub(super) const ALGORITHMS: [(&str, Algorithm); 4] = [
     ("auto", Algorithm::Auto),
     ("bidirectional", Algorithm::Bidirectional),
     ("dijkstra", Algorithm::Dijkstra),
     ("astar", Algorithm::AStar),
 ];
 
+pub(super) fn listing<W: Number>(route: Route<W>, kind: &str) -> Paths<W> {
+    if kind == "walks" { route.walks() } else { route.parallel_edges(kind == "edges").paths() }
+}
+
 impl<W: Number> View<W> {
-    fn limited(
+    pub(super) fn limited(
         &self,
         [from, to]: [u32; 2],
         max_cost: Option<Bound<'_, PyAny>>,
@@ -49,8 +53,7 @@ impl<W: Number> View<W> {
         max_cost: Option<Bound<'_, PyAny>>,
         limits: Keywords,
     ) -> PyResult<Paths<W>> {
-        let route = self.limited(ends, max_cost, limits)?;
-        Ok(if kind == "walks" { route.walks() } else { route.parallel_edges(kind == "edges").paths() })
+        Ok(listing(self.limited(ends, max_cost, limits)?, kind))
     }
 
     pub(super) fn alternatives<'py>(

@@ -16,8 +16,10 @@ use pyo3::types::PyBytes;
 use sunward::Error;
 use sunward::grid::{Cell, FieldQuery, GridPath};
 use sunward_io::{MapFile, MapFormat, MapOptions, Unknown, Zero, read_map};
+use sunward_viz::{Panel, Trace};
 
 use crate::convert::choice;
+use crate::draw::Drawing;
 use crate::files::{self, Input};
 use crate::interrupt::{detached, in_parallel};
 use crate::limits::Keywords;
@@ -199,6 +201,31 @@ impl Grid {
             route = options(arguments)?(route);
         }
         raw(py, detached(py, || route.shortest())?.map_err(raise)?.map(|path| flat(py, path)))
+    }
+
+    /// If `is_traced`, it searches again to show what was explored.
+    fn draw(
+        &self,
+        py: Python<'_>,
+        path: (f64, Vec<Place>),
+        goals: Goals,
+        arguments: Arguments,
+        is_traced: bool,
+    ) -> PyResult<Drawing> {
+        let (map, cost, cells) = (self.map(), path.0, Vec::from_iter(path.1.into_iter().map(|cell| cell.0)));
+        let (Some(&(x, y)), Some(&(last_x, last_y))) = (cells.first(), cells.last()) else {
+            return Err(InputError::new_err("there is no path to draw"));
+        };
+        let moves = choice("moves", &arguments.0, &MOVES)?;
+        let route = options(arguments)?(map.grid.route_to_any((x, y), goals.0.clone()))
+            .limits(Keywords::default().watched());
+        Drawing::of(py, || {
+            let trace = is_traced.then(|| Trace::record(|observer| route.shortest_observed(observer)).1);
+            let edges = vec![(); cells.len() - 1];
+            let panel = Panel::new([GridPath::new(cost, cells, edges)]).trace(trace);
+            let drawing = sunward_viz::Drawing::grid(&map.grid, (x, y), &goals.0, moves, &[panel]);
+            Ok(drawing.title(format!("From ({y}, {x}) to ({last_y}, {last_x})")))
+        })
     }
 
     fn start(&self, start: Place, goals: Goals, arguments: Arguments, limits: Keywords) -> PyResult<Run> {

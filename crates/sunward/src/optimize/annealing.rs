@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use rand::{Rng, SeedableRng};
 
 use super::record::{End, Record, Terms, finite, require};
-use super::{Optimized, Random, shared_settings};
+use super::{OptimizeResult, Random, shared_settings};
 use crate::{Error, Observer};
 
 const DEFAULT_STEPS: u64 = 1_000_000;
@@ -177,7 +177,7 @@ impl<P: Neighborhood, O: Observer<P::State, f64>> Annealing<P, O> {
     /// # Errors
     /// [`Error::Invalid`] for a setting out of range, a cost that is not finite, or a wrong `delta` when
     /// [`checked`](Self::checked).
-    pub fn run(self, random: &mut impl Rng) -> Optimized<P::State> {
+    pub fn run(self, random: &mut impl Rng) -> OptimizeResult<P::State> {
         let Self { mut problem, settings, terms, observer } = self;
         let Settings { start, temperatures, acceptance, checked } = settings;
         let falls = |[first, last]: [f64; 2], top| 0.0 < last && last <= first && first < top;

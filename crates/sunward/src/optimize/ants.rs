@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rand::{Rng, SeedableRng};
 
 use super::record::{End, Record, Terms, require};
-use super::{MAX_POPULATION, Optimized, Random, shared_settings};
+use super::{MAX_POPULATION, OptimizeResult, Random, shared_settings};
 use crate::{Error, Observer};
 
 const DEFAULT_STEPS: u64 = 20_000;
@@ -122,7 +122,7 @@ impl<P: Construction, O: Observer<P::State, f64>> Ants<P, O> {
     ///
     /// # Errors
     /// [`Error::Invalid`] for a setting, appeal or edge out of range, or a cost of NaN or minus infinity.
-    pub fn run(self, random: &mut impl Rng) -> Optimized<P::State> {
+    pub fn run(self, random: &mut impl Rng) -> OptimizeResult<P::State> {
         let Self { problem, settings, terms, observer } = self;
         let Settings { ants, evaporation, deviations, patience } = settings;
         require(

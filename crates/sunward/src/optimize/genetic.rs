@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 
 use super::record::{End, Record, Terms, require};
-use super::{Optimized, Random, shared_settings};
+use super::{OptimizeResult, Random, shared_settings};
 use crate::Observer;
 
 /// The most members of a population, or ants of a colony.
@@ -189,7 +189,7 @@ impl<P: Breeding, O: Observer<P::Genome, f64>> Genetic<P, O> {
     ///
     /// # Errors
     /// [`Error::Invalid`](crate::Error::Invalid) for a setting out of range, or a cost of NaN or minus infinity.
-    pub fn run(self, random: &mut impl Rng) -> Optimized<P::Genome> {
+    pub fn run(self, random: &mut impl Rng) -> OptimizeResult<P::Genome> {
         let Self { problem, settings, terms, observer } = self;
         let [first, most] = settings.population;
         let rule = format!(

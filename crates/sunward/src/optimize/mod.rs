@@ -42,7 +42,7 @@ pub fn seeded(seed: u64) -> Random {
 }
 
 /// What an optimiser's `run` returns. It is never *unreachable*.
-pub type Optimized<S> = Result<Outcome<Solution<S>, f64>, Error>;
+pub type OptimizeResult<S> = Result<Outcome<Solution<S>, f64>, Error>;
 
 /// The best that an optimiser met.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use rand::RngCore;
 use rayon::prelude::*;
 
-use super::{Improvement, Optimized, Random, Solution, seeded};
+use super::{Improvement, OptimizeResult, Random, Solution, seeded};
 use crate::limits::Meter;
 use crate::{Error, Event, Guarantee, Limits, Observer, Outcome, Reason};
 
@@ -139,7 +139,7 @@ impl<O> Record<O> {
         Ok(made)
     }
 
-    pub fn finish<S>(self, end: End, best: Option<S>) -> Optimized<S> {
+    pub fn finish<S>(self, end: End, best: Option<S>) -> OptimizeResult<S> {
         let stats = self.meter.stats();
         let best = best.map(|best| Solution { best, cost: self.best_cost, history: self.history });
         Ok(match (end, best) {

@@ -6,7 +6,7 @@ use std::iter::FusedIterator;
 use super::best_first::{BestFirst, Memory};
 use super::{Hashed, Strategy};
 use crate::cost::lesser;
-use crate::problem::{SearchResult, Solution};
+use crate::problem::{ProblemPath, SearchResult};
 use crate::{Cost, Error, Goal, Guarantee, Heuristic, Observer, Outcome, Problem, Query, Reason};
 
 /// Finds a path quickly with weighted A*, then better and better ones as the weight falls to 1, reusing its
@@ -55,7 +55,7 @@ pub struct Anytime<P: Problem, G, H = (), O = ()> {
     memory: Memory<Hashed<P::State, P::Cost, P::Label>>,
     weight: f64,
     /// With a cost that no solution is below.
-    best: Option<(Solution<P>, P::Cost)>,
+    best: Option<(ProblemPath<P>, P::Cost)>,
     ended: bool,
 }
 

@@ -7,7 +7,7 @@ use super::open_list::OpenList;
 use super::storage::{NO_PARENT, Node, Store};
 use crate::cost::{Arithmetic, lesser, overshoots};
 use crate::limits::Meter;
-use crate::problem::{Reversible, SearchResult, Solution};
+use crate::problem::{ProblemPath, Reversible, SearchResult};
 use crate::{Cost, Error, Estimate, Event, Exactly, Guarantee, Heuristic, Observer, Outcome, Query, Reason};
 
 /// Searches from the start and from the goal at once (BAE*), which often expands far fewer states than A*.
@@ -55,7 +55,7 @@ where
     let ended = search.run();
     let (stats, ceiling) = (search.meter.stats(), search.query.terms.max_cost);
     let best = search.best.map(|meeting| search.path(meeting));
-    let affordable = |path: &Solution<P>| ceiling.is_none_or(|ceiling| path.cost <= ceiling);
+    let affordable = |path: &ProblemPath<P>| ceiling.is_none_or(|ceiling| path.cost <= ceiling);
     let stopped = |reason, best, bound| {
         Ok(Outcome::Stopped {
             reason,
@@ -239,7 +239,7 @@ where
         Ok(())
     }
 
-    fn path(&self, (cost, ids): (P::Cost, [u32; 2])) -> Solution<P> {
+    fn path(&self, (cost, ids): (P::Cost, [u32; 2])) -> ProblemPath<P> {
         let [mut path, rest] =
             [FORWARD, BACKWARD].map(|side| self.sides[side].store.path(&self.query.problem, ids[side]));
         path.nodes.extend(rest.nodes.into_iter().rev().skip(1));

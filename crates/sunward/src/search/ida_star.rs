@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use super::uniform::Uniform;
 use crate::cost::{Arithmetic, greater, lesser};
 use crate::limits::Meter;
-use crate::problem::{SearchResult, Solution};
+use crate::problem::{ProblemPath, SearchResult};
 use crate::query::extend;
 use crate::{
     Cost, Error, Event, Goal, Guarantee, Heuristic, Observer, Outcome, Path, Problem, Query, Reason,
@@ -102,7 +102,7 @@ struct Deepening<P: Problem, G, H, O> {
     on_path: HashTable<usize>,
     hasher: RandomState,
     untried: Vec<Untried<P>>,
-    best: Option<Solution<P>>,
+    best: Option<ProblemPath<P>>,
     least_cut: Option<P::Cost>,
     steps: Uniform<P::Cost>,
 }

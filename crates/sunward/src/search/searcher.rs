@@ -2,7 +2,7 @@
 
 use super::best_first::{BestFirst, Memory};
 use super::{Dense, Hashed, Storage, Strategy};
-use crate::problem::{SearchResult, Solution};
+use crate::problem::{ProblemPath, SearchResult};
 use crate::{Error, Goal, Heuristic, Observer, Outcome, Problem, Query, Stats};
 
 /// Best-first search (A* unless told otherwise) that keeps its memory from one query to the next.
@@ -154,7 +154,7 @@ where
     pub fn step(
         &mut self,
         expansions: u64,
-    ) -> Result<Option<Outcome<Solution<P>, P::Cost>>, Error<P::Error>> {
+    ) -> Result<Option<Outcome<ProblemPath<P>, P::Cost>>, Error<P::Error>> {
         if self.ended {
             return Err(Error::Invalid("this run is over; start another".into()));
         }

@@ -15,7 +15,7 @@ use super::{Hashed, Strategy};
 use crate::cost::Arithmetic;
 use crate::error::nth_or_error;
 use crate::graph::{Direction, Edge, EdgeId, Graph, Names, NodeId, Paths};
-use crate::problem::Solution;
+use crate::problem::ProblemPath;
 use crate::{Cost, Error, Goal, Heuristic, Observer, Path, Problem, Query, Reason, Stats};
 
 /// Lists the solutions that repeat no state, cheapest first, searching further only as you ask for more.
@@ -150,7 +150,7 @@ where
         self.search.meter.tick(|| self.memory.bytes::<P>() + written)
     }
 
-    fn find_next(&mut self) -> Result<Option<Solution<P>>, Error<P::Error>> {
+    fn find_next(&mut self) -> Result<Option<ProblemPath<P>>, Error<P::Error>> {
         loop {
             let cost = self.listing.as_mut().map_or(Ok(None), Paths::next_cost).map_err(Error::widen)?;
             let cost = cost.filter(|&cost| !self.is_unwanted(cost));
@@ -233,7 +233,7 @@ where
     H: Heuristic<P::State, P::Cost>,
     O: Observer<P::State, P::Cost>,
 {
-    type Item = Result<Solution<P>, Error<P::Error>>;
+    type Item = Result<ProblemPath<P>, Error<P::Error>>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let item = (!self.ended).then(|| self.find_next())?.transpose();

@@ -6,7 +6,7 @@ use foldhash::fast::RandomState;
 
 use super::id_table::IdTable;
 use crate::memory::{prefetch, reserve_large};
-use crate::problem::Solution;
+use crate::problem::ProblemPath;
 use crate::{Cost, Error, Indexed, Path, Problem, Reason};
 
 /// The parent of a start, and one more than the highest id.
@@ -74,7 +74,7 @@ pub trait Store<P: Problem> {
         ids
     }
 
-    fn path(&self, problem: &P, id: u32) -> Solution<P> {
+    fn path(&self, problem: &P, id: u32) -> ProblemPath<P> {
         let ids = self.ancestry(id);
         Path {
             cost: self.node(id).cost,

@@ -7,7 +7,7 @@ use super::instance::Instance;
 use super::kicks::Kicks;
 use super::{Method, greedy};
 use crate::limits::Meter;
-use crate::optimize::{Annealing, Ants, Genetic, Optimized, Random, Solution};
+use crate::optimize::{Annealing, Ants, Genetic, OptimizeResult, Random, Solution};
 use crate::{Event, Observer};
 
 /// Without a memory limit, a population and its children stay within this.
@@ -28,7 +28,7 @@ impl<S, F: FnMut(f64)> Observer<S, f64> for Costs<F> {
     }
 }
 
-fn as_order<S>(outcome: Optimized<S>, order: impl FnOnce(S) -> Vec<u32>) -> Optimized<Vec<u32>> {
+fn as_order<S>(outcome: OptimizeResult<S>, order: impl FnOnce(S) -> Vec<u32>) -> OptimizeResult<Vec<u32>> {
     Ok(outcome?.map(|Solution { best, cost, history }| Solution { best: order(best), cost, history }))
 }
 
@@ -58,7 +58,7 @@ pub(super) fn run(
     meter: &Meter,
     random: &mut Random,
     improved: &mut dyn FnMut(f64),
-) -> Optimized<Vec<u32>> {
+) -> OptimizeResult<Vec<u32>> {
     let observer = Costs(improved);
     match method {
         Method::Ants => {

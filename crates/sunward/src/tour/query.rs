@@ -14,7 +14,8 @@ use crate::{Cost, Error, Event, Graph, Guarantee, Limits, Outcome, Reason};
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 const EXACT_BY_DEFAULT: usize = 16;
 
-type TourResult<W> = Result<Outcome<Tour<W>, W>, Error>;
+/// What [`TourQuery::solve`] returns.
+pub type TourResult<W> = Result<Outcome<Tour<W>, W>, Error>;
 
 /// A request for a [`Tour`]; see [`Stops::tour`] and [`Graph::tour`].
 #[derive(Clone, Debug)]

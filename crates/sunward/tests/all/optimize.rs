@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use sunward::optimize::operators::{bits, permutations, reals};
 use sunward::optimize::rand::Rng;
 use sunward::optimize::{
-    Annealing, Ants, Breeding, Construction, Genetic, Neighborhood, Optimized, Random, Survival, seeded,
+    Annealing, Ants, Breeding, Construction, Genetic, Neighborhood, OptimizeResult, Random, Survival, seeded,
 };
 use sunward::{Cancel, Event, Guarantee, Limits, Outcome, Reason};
 
@@ -34,7 +34,7 @@ impl Landscape {
         method: usize,
         limits: Limits,
         observer: impl FnMut(Event<'_, Vec<bool>, f64>),
-    ) -> Optimized<Vec<bool>> {
+    ) -> OptimizeResult<Vec<bool>> {
         let random = &mut seeded(5);
         let tournament = Survival::Tournament { entrants: 2, elite: 1 };
         match method {

@@ -10,7 +10,7 @@ use super::storage::{NO_PARENT, Node, Store};
 use super::uniform::Uniform;
 use crate::cost::{Arithmetic, lesser};
 use crate::limits::Meter;
-use crate::problem::{SearchResult, Solution};
+use crate::problem::{ProblemPath, SearchResult};
 use crate::{Cost, Error, Event, Goal, Heuristic, Observer, Outcome, Problem, Query, Reason};
 
 /// The memory that outlives a query.
@@ -47,7 +47,7 @@ pub(super) struct BestFirst<P: Problem, G, H, O> {
     successors: Vec<(P::State, P::Cost, P::Label)>,
 }
 
-type Step<P> = Option<Outcome<Solution<P>, <P as Problem>::Cost>>;
+type Step<P> = Option<Outcome<ProblemPath<P>, <P as Problem>::Cost>>;
 
 impl<P, G, H, O> BestFirst<P, G, H, O>
 where
@@ -172,7 +172,7 @@ where
         Ok(Some(Outcome::Found { answer, guarantee, stats: self.meter.stats() }))
     }
 
-    fn stopped(&self, reason: Reason, bound: Option<P::Cost>) -> Outcome<Solution<P>, P::Cost> {
+    fn stopped(&self, reason: Reason, bound: Option<P::Cost>) -> Outcome<ProblemPath<P>, P::Cost> {
         let lower_bound = bound.filter(|_| self.query.terms.admissible);
         Outcome::Stopped { reason, best: None, lower_bound, stats: self.meter.stats() }
     }
@@ -266,7 +266,7 @@ where
         &mut self,
         memory: &mut Memory<impl Store<P>>,
         goal: u32,
-    ) -> Result<Solution<P>, Error<P::Error>> {
+    ) -> Result<ProblemPath<P>, Error<P::Error>> {
         // An ancestor that was reopened has become cheaper than the goal's cost reflects. Expanding it
         // passes the saving down, so that the cost reported is the cost of the path.
         let mut settled = false;
