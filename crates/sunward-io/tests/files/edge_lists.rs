@@ -14,7 +14,7 @@ fn files_as_people_save_them_read_alike() {
         "a b 1,5\nb c 2\n",
         "a,b,1.5\nb,c,2\n",
         "# edges from to\na b 1.5\nb c 2\n",
-        "# GraphFormat: source target\na b 1.5\nb c 2e0\n",
+        "# Format: source target\na b 1.5\nb c 2e0\n",
         "a, b, 1.5\nb, c, 2,\n",
         "a|b|1.5\nb|c|2\n",
         "\u{feff}Source,Target,Weight\na,b,1.5\n,,\nb,c,2\n",
