@@ -5,7 +5,8 @@ cd "$(dirname "$0")/../.."
 
 host=$(rustc --print host-tuple)
 RUSTFLAGS="-Cpasses=sancov-module$(printf ' -Cllvm-args=-sanitizer-coverage-%s' \
-  level=3 inline-8bit-counters pc-table trace-compares)" cargo build -p sunward-fuzz --target "$host"
+  level=3 inline-8bit-counters pc-table trace-compares)" \
+  cargo build --config profile.dev.opt-level=1 -p sunward-fuzz --target "$host"
 
 mkdir -p target/fuzz/corpus
 for seed in examples/*.{txt,csv} crates/sunward-io/tests/fixtures/*.sunward; do
