@@ -40,7 +40,7 @@ fn best_known(table: &Path, file: &str) -> anyhow::Result<f64> {
 fn shuffled(data: &Path, file: &str, seed: u64) -> anyhow::Result<Stops<u64>> {
     let read = read_stops(Source::open(data.join("tours/tsplib").join(file))?, &StopsOptions::new())?;
     let AnyStops::Integer(stops) = read.stops else { bail!("{file} has fractions") };
-    let order = permutations::random(stops.count(), &mut seeded(seed));
+    let order = permutations::random(stops.stop_count(), &mut seeded(seed));
     let Some(coordinates) = read.coordinates else {
         return Ok(Stops::from_fn(order.len(), |from, to| stops.cost(order[from], order[to]))?);
     };
@@ -68,8 +68,8 @@ fn fast_tsp(stops: &Stops<u64>, seconds: u64) -> anyhow::Result<f64> {
         .stdout(Stdio::piped())
         .spawn()?;
     let mut input = BufWriter::new(peer.stdin.take().context("no pipe")?);
-    for from in 0..stops.count() {
-        (0..stops.count()).try_for_each(|to| write!(input, "{} ", stops.cost(from, to).unwrap_or(0)))?;
+    for from in 0..stops.stop_count() {
+        (0..stops.stop_count()).try_for_each(|to| write!(input, "{} ", stops.cost(from, to).unwrap_or(0)))?;
         writeln!(input)?;
     }
     drop(input);

@@ -69,7 +69,11 @@ pub fn print<N, C: Number, E>(
 
 fn write_table<N, C: Number, E>(out: &mut impl Write, trials: &[Trial<N, C, E>]) -> io::Result<()> {
     let row = |Trial { name, summary, path, .. }: &Trial<N, C, E>| {
-        let cost = path.as_ref().map_or("-".into(), |path| path.cost.tidy().to_string());
+        let cost = match (path, summary.status) {
+            (None, _) => "-".into(),
+            (Some(path), Status::Unreachable) => format!("{} (closest)", path.cost.tidy()),
+            (Some(path), _) => path.cost.tidy().to_string(),
+        };
         let guarantee = match (summary.status, summary.guarantee) {
             (Status::Found, Guarantee::Within(factor)) => format!("within {factor}"),
             (Status::Found, Guarantee::None) => "none".into(),

@@ -79,7 +79,7 @@ fn read(reader: u8, options: u8, source: Source<'_>) -> Option<()> {
 }
 
 fn visit<W: Cost>(stops: &Stops<W>, is_open: bool) {
-    if stops.count() <= 12 {
+    if stops.stop_count() <= 12 {
         _ = stops.tour().open(is_open).limits(limits()).solve();
     }
 }

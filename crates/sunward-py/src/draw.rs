@@ -26,8 +26,8 @@ impl Drawing {
 impl Drawing {
     /// A strip of cards.
     #[new]
-    fn new(py: Python<'_>, labels: Vec<String>, costs: Vec<f64>) -> PyResult<Self> {
-        Self::of(py, || Ok(sunward_viz::Drawing::states(&labels, &costs, None, String::clone)))
+    fn new(py: Python<'_>, labels: Vec<String>, moves: Vec<String>) -> PyResult<Self> {
+        Self::of(py, || Ok(sunward_viz::Drawing::states(&labels, &moves, None, String::clone)))
     }
 
     /// Whether a file of this name is a replay, and not a picture.

@@ -23,6 +23,8 @@ def words(answer):
         (TOWN.path(NAME, "7"), f"From {NAME} to 7"),
         (TOWN.prepare().avoid([7]).batch([NAME], ["7"])[0], "cost 11"),
         (TOWN.paths(NAME, "7"), "2. cost 11"),
+        (list(TOWN.paths(NAME, "7"))[1], "number 2 in order of cost"),
+        (sunward.astar(0, lambda n: [(n + 1, 2**53 + 1, "go")], 1), f"go, +{2**53 + 1}"),
         (TOWN.walks(NAME, "7", 3), "3. cost"),
         (TOWN.avoid(["7"]).paths(NAME, "7"), "unreachable"),
         (TOWN.alternatives(NAME, "7"), "2. cost 11"),
@@ -32,7 +34,7 @@ def words(answer):
         (Puzzle().solve("413726580"), "8 moves"),
         (Stops({NAME: (0, 0), "b": (3, 4)}).tour(), NAME),
         (Stops.from_matrix([[0, 1], [2, 0]]).tour(), "cost 3"),
-        (sunward.astar(NAME, lambda text: [(text + "\udc80", 2.5)], lambda text: len(text) > 6), "cost 2.5"),
+        (sunward.astar(NAME, lambda text: [(text + "\udc80", 2.5)], lambda text: len(text) > 6), "+2.5"),
     ],
 )
 def test_answers_draw_themselves(answer, shown, tmp_path):

@@ -16,11 +16,12 @@ pub fn png_of(svg: &str) -> Result<Vec<u8>, Error> {
         fonts.load_font_data(font.to_vec());
     }
     let family = fonts.faces().find_map(|face| face.families.first()).map(|(name, _)| name.clone());
-    fonts.set_sans_serif_family(family.unwrap_or_default());
     // The built-in font has the alphabets of Europe and the Middle East, and common symbols.
     if svg.contains(|c| matches!(c, '\u{700}'..'\u{1e00}' | '\u{2c00}'..)) {
         fonts.load_system_fonts();
     }
+    // Loading the system's fonts resets this.
+    fonts.set_sans_serif_family(family.unwrap_or_default());
     let tree = usvg::Tree::from_str(svg, &options).map_err(|error| failed(&error))?;
     let (width, height) = (tree.size().width(), tree.size().height());
     let scale = DENSITY.min((MOST_PIXELS / (width * height)).sqrt());

@@ -29,6 +29,27 @@ pub struct Replay {
     pub is_whole: bool,
     pub shows_queue: bool,
     pub shows_branches: bool,
+    pub bend: Bend,
+}
+
+/// Where the way from a parent turns. A straight line for a jump could cross walls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bend {
+    None,
+    AfterVertical,
+    AfterDiagonal,
+}
+
+impl Bend {
+    fn line(self, from: Point, to: Point) -> Vec<Point> {
+        let [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+        let side = dx.abs().min(dy.abs());
+        match self {
+            Self::None => vec![from, to],
+            Self::AfterVertical => vec![from, [from[0], to[1]], to],
+            Self::AfterDiagonal => vec![from, [from[0] + side.copysign(dx), from[1] + side.copysign(dy)], to],
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -92,6 +113,7 @@ impl Replay {
             ground: Ground::Points { centres, labels, radius },
             thinning,
             shows_queue: false,
+            bend: Bend::None,
         }
     }
 
@@ -105,7 +127,9 @@ impl Replay {
             let kept = visits()
                 .filter(|(_, visit)| visit.parent != NONE && (visit.is_expanded || visit.left == NONE));
             svg.stroke(
-                &outline(kept.map(|(index, visit)| [centre(visit.parent as usize), centre(index)])),
+                &outline(
+                    kept.map(|(index, visit)| self.bend.line(centre(visit.parent as usize), centre(index))),
+                ),
                 BRANCH,
                 0.8,
             );

@@ -1,15 +1,16 @@
 //! A path as a strip of cards: a puzzle's boards, or any states by their labels.
 
+use std::fmt::Display;
 use std::hash::Hash;
 
+use sunward::Path;
 use sunward::puzzle::{Board, Move};
-use sunward::{Cost, Path};
 
 use crate::palette::{EARLY, FAINT_INK, FLOOR, INK, PAPER, PATHS, WALL};
 use crate::plane::{Area, Point, moved};
 use crate::sheet::{Key, Sheet};
 use crate::svg::{Font, Svg};
-use crate::text::{self, counted, number, shortened};
+use crate::text::{self, counted, shortened};
 use crate::{Drawing, Panel, Trace, space};
 
 /// The most cards in a strip, and the most tiles on them. The middle of a longer path is left out.
@@ -115,16 +116,16 @@ impl Drawing {
     }
 
     /// A path through a state space of your own, as a strip of cards. `label` names a state, on one line or
-    /// several. `costs[i]` is the cost of the step from `states[i]`, and may be missing. The replay of a trace
+    /// several. `moves[i]` describes the move from `states[i]`, and may be missing. The replay of a trace
     /// plots each state that was met by its *g* and *h*.
     ///
     /// ```
-    /// let drawing = sunward_viz::Drawing::states(&["home", "park", "work"], &[4, 5], None, ToString::to_string);
-    /// assert!(drawing.svg().contains("2. cost 5"));
+    /// let drawing = sunward_viz::Drawing::states(&["home", "park"], &["walk"], None, ToString::to_string);
+    /// assert!(drawing.svg().contains("1. walk"));
     /// ```
-    pub fn states<S: Clone + Eq + Hash, C: Cost>(
+    pub fn states<S: Clone + Eq + Hash>(
         states: &[S],
-        costs: &[C],
+        moves: &[impl Display],
         trace: Option<&Trace<S>>,
         label: impl Fn(&S) -> String,
     ) -> Self {
@@ -132,15 +133,16 @@ impl Drawing {
         let lines_of =
             |state: &S| Vec::from_iter(label(state).lines().take(12).map(|line| shortened(line, 48)));
         let shown = states.iter().take(MOST_CARDS).chain(states.iter().rev().take(MOST_CARDS)).map(lines_of);
-        let size = shown.fold([84.0_f64, 36.0], |[width, height], lines| {
+        let step =
+            |index: usize| moves.get(index - 1).map_or(String::new(), |it| shortened(&it.to_string(), 32));
+        let note_widths =
+            (1..states.len().min(MOST_CARDS)).map(|index| text::width(&step(index), NOTE.size) + 12.0);
+        let size = shown.fold([note_widths.fold(84.0, f64::max), 36.0_f64], |[width, height], lines| {
             let widths = lines.iter().map(|line| text::width(line, FONT.size) + 24.0);
             [widths.fold(width, f64::max).ceil(), height.max(18.0 * (lines.len() + 1) as f64)]
         });
         let mut sheet = Sheet::default();
         let cards = Cards { count: states.len(), most: MOST_CARDS, size, gap: 26.0, widest: 1_000.0 };
-        let step = |index: usize| {
-            costs.get(index - 1).map_or(String::new(), |&cost| format!("cost {}", number(cost)))
-        };
         cards.draw(&mut sheet, delay_of(trace), step, |svg, index, corner| {
             let (centre, lines) = (moved(corner, size, 0.5), lines_of(&states[index]));
             svg.rectangle(Area::centred(centre, size), 5.0, EARLY);

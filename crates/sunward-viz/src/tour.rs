@@ -115,7 +115,13 @@ fn curve<W: Cost>(tour: &Tour<W>) -> Option<Sheet> {
     }
     (values.least, values.most) = ([0.0, values.least[1] - margins[1]], moved(values.most, margins, 1.0));
     values.most[0] = values.most[0].max(1.0);
-    let chart = Chart::new(&mut sheet.under, sheet.area, values, ["steps", "best cost"], [true, false]);
+    let chart = Chart::new(
+        &mut sheet.under,
+        sheet.area,
+        values,
+        ["steps, up to the last improvement", "best cost"],
+        [true, false],
+    );
     let place = |index: usize| chart.place([history[index].step as f64, history[index].cost]);
     for step in 0..steps {
         let (first, end) = (step * history.len() / steps, (step + 1) * history.len() / steps);

@@ -59,7 +59,7 @@ impl<S: Clone + Eq + Hash + Send> Trace<S> {
     /// let doubling = problem::from_fn(|&n: &u32| [(n + 1, 1), (n * 2, 1)]);
     /// let query = Query::between(doubling, 1, 20);
     /// let (outcome, trace) = Trace::record(|observer| Searcher::new().search(query.observer(observer)));
-    /// assert_eq!(trace.expansions(), outcome?.stats().expanded);
+    /// assert_eq!(trace.expanded(), outcome?.stats().expanded);
     /// # Ok::<(), sunward::Error>(())
     /// ```
     pub fn record<C: Cost, T>(
@@ -91,7 +91,7 @@ impl Trace<NodeId> {
 
 impl<S> Trace<S> {
     /// How many expansions were seen.
-    pub fn expansions(&self) -> u64 {
+    pub fn expanded(&self) -> u64 {
         self.steps.into()
     }
 
@@ -245,7 +245,7 @@ mod tests {
         let route = grid.route((0, 0), (99, 99)).algorithm(Algorithm::Dijkstra);
         let outcome = route.shortest_observed(|event| recorder.observe(event, Clone::clone)).unwrap();
         let trace = recorder.trace;
-        assert_eq!(trace.expansions(), outcome.stats().expanded);
+        assert_eq!(trace.expanded(), outcome.stats().expanded);
         assert!((400..1_000).contains(&trace.visits.len()) && trace.stride > 1);
         let upper = trace.states.iter().filter(|(_, y)| *y < 50).count();
         assert!((35..65).contains(&(100 * upper / trace.states.len())));

@@ -133,16 +133,25 @@ fn a_long_trace_of_your_own_states_is_thinned_and_says_so() {
     let query = Query::between(counting, 0, 50_000);
     let (outcome, trace) = Trace::record(|observer| Searcher::new().search(query.observer(observer)));
     let path = outcome.unwrap().found().unwrap();
-    let drawing = Drawing::states(&path.nodes, &[1.5], Some(&trace), |n| format!("<{n}>"));
+    let drawing = Drawing::states(&path.nodes, &["cost 1.5"], Some(&trace), |n| format!("<{n}>"));
     assert!(says(&drawing, "<1> 1. cost 1.5") && says(&drawing, "<50000>"));
     assert!(drawing.html().contains("cap of 20,000 states: about 1 in 3") && !drawing.html().contains("<0>"));
-    assert!(says(&Drawing::states::<u8, u8>(&[], &[], None, u8::to_string), "No path"));
+    assert!(says(&Drawing::states::<u8>(&[], &[0; 0], None, u8::to_string), "No path"));
 }
 
 #[test]
 fn a_png_has_its_text() {
     let png = |label: &str| {
-        Drawing::states::<_, u8>(&[label], &[], None, |it| it.to_string()).render(Format::Png).unwrap()
+        Drawing::states(&[label], &[0; 0], None, |it| it.to_string()).render(Format::Png).unwrap()
     };
+    assert!(png("a東") != png("b東"), "a script that needs another font must not cost the other text");
     assert!(png("Köln") != png("Γάδ") && png("Γάδ") != png("Уфа") && png("Уфа") == png("Уфа"));
+}
+
+#[test]
+fn a_path_to_the_closest_cell_says_so() {
+    let grid = sunward::Grid::from_walls(4, 2, |(x, _)| x == 2).unwrap();
+    let outcome = grid.route((0, 0), (3, 1)).or_closest(true).shortest().unwrap();
+    let drawing = Drawing::grid(&grid, (0, 0), &[(3, 1)], sunward::grid::Moves::Eight, &[outcome.into()]);
+    assert!(says(&drawing, "no goal is reached"));
 }

@@ -76,14 +76,17 @@ impl<W: Number> Single<'_, W> {
             printer.flush().map_err(Into::into).and(summary)
         });
         let is_cut_off = |error: &anyhow::Error| error.downcast_ref::<io::Error>().is_some();
+        let kind = if self.args.walks { "walks" } else { "paths" };
         let caption = match &summary {
             Ok(summary) if printer.printed > MAX_PATHS as u64 => {
-                format!("the first {MAX_PATHS} of {} paths, {}", printer.printed, summary.caption())
+                format!("the first {MAX_PATHS} of {} {kind}, {}", printer.printed, summary.caption())
             }
             Ok(summary) if self.args.alternatives.is_some() && printer.printed > 1 => {
                 format!("alternatives, the first {}", summary.caption())
             }
-            Ok(summary) if printer.printed > 1 => format!("{} paths, {}", printer.printed, summary.caption()),
+            Ok(summary) if printer.printed > 1 => {
+                format!("{} {kind}, {}", printer.printed, summary.caption())
+            }
             Ok(summary) => summary.caption(),
             // A closed pipe ends the listing, but the paths so far can be drawn.
             Err(error) if is_cut_off(error) => "the paths that were printed".into(),

@@ -20,7 +20,10 @@ fn problems(data: &Path) -> impl Iterator<Item = (String, Stops<u64>, u64)> {
         let AnyStops::Integer(stops) = read_stops(source, &StopsOptions::new()).unwrap().stops else {
             panic!("{} has whole distances", row[0]);
         };
-        assert_eq!((stops.count().to_string(), stops.is_symmetric()), (row[1].clone(), files[0].exists()));
+        assert_eq!(
+            (stops.stop_count().to_string(), stops.is_symmetric()),
+            (row[1].clone(), files[0].exists())
+        );
         (row[0].clone(), stops, row[2].parse().unwrap())
     })
 }
@@ -33,7 +36,7 @@ fn cost_of(tour: &str, stops: &Stops<u64>) -> u64 {
     let legs = order.iter().zip(order.iter().cycle().skip(1));
     let cost = legs.map(|(&from, &to)| stops.cost(from, to).unwrap()).sum();
     order.sort_unstable();
-    assert!(order.into_iter().eq(0..stops.count()));
+    assert!(order.into_iter().eq(0..stops.stop_count()));
     cost
 }
 
@@ -56,7 +59,7 @@ fn fixed_edges(data: &Path) {
 
 /// Problems of up to `most` stops must be solved to their optimum.
 fn small_problems(data: &Path, method: Method, most: usize, steps: u64) {
-    for (name, stops, optimum) in problems(data).filter(|(_, stops, _)| stops.count() <= most) {
+    for (name, stops, optimum) in problems(data).filter(|(_, stops, _)| stops.stop_count() <= most) {
         let query = stops.tour().method(method).limits(Limits::new().expansions(steps));
         let mut written = Vec::new();
         write_tour(&mut written, &name, &query.solve().unwrap().found().unwrap()).unwrap();

@@ -16,8 +16,8 @@ pub fn open(text: &str, options: &StopsOptions) -> Result<StopsFile, Error> {
 fn read_with(text: &str, options: &StopsOptions) -> String {
     fn rows<W: Cost>(stops: &Stops<W>) -> Vec<String> {
         let cell = |from, to| stops.cost(from, to).map_or("-".into(), |cost| cost.to_string());
-        let row = |from| Vec::from_iter((0..stops.count()).map(|to| cell(from, to))).join(",");
-        (0..stops.count()).map(row).collect()
+        let row = |from| Vec::from_iter((0..stops.stop_count()).map(|to| cell(from, to))).join(",");
+        (0..stops.stop_count()).map(row).collect()
     }
     let described = open(text, options).map(|file| {
         let rows = match &file.stops {

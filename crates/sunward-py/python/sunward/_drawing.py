@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from . import _native
@@ -38,8 +38,8 @@ class Drawable:
         return {name: value for name, value in vars(self).items() if name != "_origin"}
 
 
-def strip(states: Iterable[Any], costs: Sequence[float] = ()) -> _native.Drawing:
-    return _native.Drawing(list(map(label, states)), costs)
+def strip(states: Iterable[Any], moves: Iterable[str] = ()) -> _native.Drawing:
+    return _native.Drawing(list(map(label, states)), list(map(label, moves)))
 
 
 def label(thing: Any) -> str:

@@ -90,13 +90,14 @@ class GraphPaths(Listing[GraphPath], Drawable):
         self._native = graph._native.ranked(*query)
         super().__init__(self._native.advance, partial(GraphPath, graph))
         self._origin = graph, query, 5 if most is None else most
-        self._left = 2**63 if most is None else whole(most, "k", 2**63)
+        self._most = self._left = 2**63 if most is None else whole(most, "k", 2**63)
 
     def __next__(self) -> GraphPath:
         if not self._left:
             raise StopIteration
         path = super().__next__()
         self._left -= 1
+        path._rank = self._most - self._left
         return path
 
     def costs(self, k: int) -> NDArray[Any]:

@@ -42,6 +42,7 @@ class Result:
 
     cost: float
     _raw: Raw
+    _rank = 1
 
     @property
     def guarantee(self) -> Literal["optimal", "within", "none"]:
@@ -59,6 +60,8 @@ class Result:
         return stats_of(self._raw)
 
     def _caption(self) -> str:
+        if self._rank > 1:
+            return f"number {self._rank} in order of cost"
         claims = {"optimal": "optimal", "within": f"within {self.factor or 0:g} times the optimum"}
         return claims.get(self.guarantee, "not proved optimal")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -209,8 +210,11 @@ def _needs_integers(path: StatePath[Any]) -> bool:
 
 
 def _listing(request: Request, kind: str, weight: float = 1.0) -> Iterator[StatePath[Any]]:
+    ranks = count(1)
+
     def build(raw: Raw) -> StatePath[Any]:
         path: StatePath[Any] = StatePath(raw)
+        path._rank = next(ranks) if kind == "all" else 1
         if _needs_integers(path):
             raise CostOverflow(
                 f"this search cannot rank integer costs of {LEAST_INEXACT_COST} or more exactly"

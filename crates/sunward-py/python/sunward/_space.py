@@ -88,7 +88,11 @@ class StatePath(Path[S]):
         )
 
     def _drawing(self, is_replay: bool) -> _native.Drawing:
-        return strip(self.nodes, self.step_costs)
+        moves = zip(self.moves, self.step_costs, strict=True)
+        return strip(self.nodes, (f"+{cost}" if move is None else f"{move}, +{cost}" for move, cost in moves))
+
+    def _caption(self) -> str:
+        return f"cost {self.cost}, {super()._caption()}"
 
 
 class Request:

@@ -34,8 +34,8 @@ impl Drawing {
             let mut sheet = panel.sheet(window.sheet_area());
             sheet.under.rectangle(window.area(), 0.0, FLOOR);
             sheet.over.append(&walls);
-            draw_paths(&mut sheet, &window, panel, MOST_TURNS / panels.len());
-            panel.trace.iter().for_each(|trace| search::draw(&mut sheet, &window, trace, cap));
+            draw_paths(&mut sheet, &window, panel, goals, MOST_TURNS / panels.len());
+            panel.trace.iter().for_each(|trace| search::draw(&mut sheet, &window, trace, moves, cap));
             let radius = (0.42 * window.cell).clamp(8.0, 13.0);
             let most_goals = MOST_GOALS / panels.len();
             sheet.remarks.extend(
@@ -56,7 +56,13 @@ impl Drawing {
     }
 }
 
-fn draw_paths(sheet: &mut Sheet, window: &Window, panel: &Panel<Cell, f64>, most_turns: usize) {
+fn draw_paths(
+    sheet: &mut Sheet,
+    window: &Window,
+    panel: &Panel<Cell, f64>,
+    goals: &[Cell],
+    most_turns: usize,
+) {
     let width = (0.2 * window.cell).clamp(2.2, 5.0);
     for (rank, path) in panel.paths.iter().enumerate().rev() {
         let turns = window.turns(&path.nodes);
@@ -72,7 +78,9 @@ fn draw_paths(sheet: &mut Sheet, window: &Window, panel: &Panel<Cell, f64>, most
         });
     }
     for (rank, path) in panel.paths.iter().enumerate() {
-        let cost = number(path.cost);
+        let is_short = path.nodes.last().is_some_and(|end| !goals.contains(end));
+        let cost =
+            number(path.cost) + if is_short { ", to the closest cell; no goal is reached" } else { "" };
         if rank < palette::PATHS.len() {
             sheet.legend.push(Key::line(palette::of_path(rank), format!("cost {cost}")));
         }

@@ -1,12 +1,12 @@
 //! What a search did on a grid.
 
 use foldhash::HashMap;
-use sunward::grid::Cell;
+use sunward::grid::{Cell, Moves};
 
 use super::window::Window;
 use crate::Trace;
 use crate::palette::{BRANCH, EARLY, LATE, OPEN, channels};
-use crate::replay::{Ground, Replay};
+use crate::replay::{Bend, Ground, Replay};
 use crate::sheet::{Key, Sheet};
 use crate::svg::Svg;
 use crate::text::counted;
@@ -30,7 +30,7 @@ pub fn cap<'a>(traces: impl Iterator<Item = &'a Trace<Cell>>) -> usize {
     (room / lengths.len().max(1)).max(1)
 }
 
-pub fn draw(sheet: &mut Sheet, window: &Window, trace: &Trace<Cell>, cap: usize) {
+pub fn draw(sheet: &mut Sheet, window: &Window, trace: &Trace<Cell>, moves: Moves, cap: usize) {
     let leaps = trace.iter().any(|(cell, visit)| {
         let parent = trace.states.get(visit.parent as usize).unwrap_or(cell);
         cell.0.abs_diff(parent.0).max(cell.1.abs_diff(parent.1)) > 1
@@ -39,8 +39,13 @@ pub fn draw(sheet: &mut Sheet, window: &Window, trace: &Trace<Cell>, cap: usize)
         let radius = (0.3 * window.cell).max(if trace.visits.len() > 5_000 { 1.5 } else { 3.0 });
         let locate = |&(x, y): &Cell, _: &_| (window.centre((x, y)), format!("{x},{y}"));
         let replay = Replay::of_points(trace, (cap / POINT_SIZE, radius), |_| true, locate);
-        sheet.legend.extend(replay.shows_branches.then(|| Key::line(BRANCH, "to a parent")));
-        return sheet.play(replay, true);
+        let (bend, link) = match moves {
+            Moves::Any => (Bend::None, "a line of sight"),
+            Moves::Four => (Bend::AfterVertical, "a jump"),
+            _ => (Bend::AfterDiagonal, "a jump"),
+        };
+        sheet.legend.extend(replay.shows_branches.then(|| Key::line(BRANCH, link)));
+        return sheet.play(Replay { bend, ..replay }, true);
     }
     // A sampled trace has gaps, which squares of several cells close.
     let block = window.shrink.max(if trace.stride > 1 {
@@ -125,5 +130,6 @@ fn replay(window: &Window, trace: &Trace<Cell>, mut block: u32, cap: usize) -> R
         thinning,
         shows_queue: false,
         shows_branches: false,
+        bend: Bend::None,
     }
 }

@@ -57,5 +57,6 @@ fn replay(replay: &Replay) -> Value {
         "isWhole": replay.is_whole,
         "showsQueue": replay.shows_queue,
         "showsBranches": replay.shows_branches,
+        "bend": format!("{:?}", replay.bend),
     })
 }

@@ -171,7 +171,12 @@ class Panel {
     const marked = this.pointed ?? current;
     // Large nodes cover the line, so that it joins them; among specks it must lie on top.
     const drawTrail = () => marked && this.stroke(pen, [this.trail(marked)], colours.ink, 2);
-    if (ground instanceof Points && ground.radius > 3) drawTrail();
+    if (ground instanceof Points && ground.radius > 3) {
+      // Between named nodes it is dashed, so as not to pass for an edge.
+      pen.setLineDash(this.replay.showsQueue ? [3, 4] : []);
+      drawTrail();
+      pen.setLineDash([]);
+    }
     ground.paint(pen, groups);
     if (!marked) return;
     if (ground instanceof Cells || ground.radius <= 3) drawTrail();
@@ -182,8 +187,21 @@ class Panel {
 
   stroke(pen, lines, strokeStyle, lineWidth) {
     Object.assign(pen, { strokeStyle, lineWidth, lineJoin: "round" }).beginPath();
-    for (const line of lines) line.forEach((place, at) => pen[at ? "lineTo" : "moveTo"](...this.ground.centre(place)));
+    for (const line of lines) {
+      const centres = line.map((place) => this.ground.centre(place));
+      centres.forEach((centre, at) => {
+        if (at && this.replay.bend !== "None") pen.lineTo(...this.bend(centres[at - 1], centre));
+        pen[at ? "lineTo" : "moveTo"](...centre);
+      });
+    }
     pen.stroke();
+  }
+
+  // Where a jump turns.
+  bend([x, y], [toX, toY]) {
+    if (this.replay.bend === "AfterVertical") return [x, toY];
+    const side = Math.min(Math.abs(toX - x), Math.abs(toY - y));
+    return [x + side * Math.sign(toX - x), y + side * Math.sign(toY - y)];
   }
 
   // The places by which the search came to a visit.

@@ -23,7 +23,7 @@ pub(super) fn best_order<W: Cost>(
     meter: &mut Meter,
 ) -> Result<Option<Vec<usize>>, Reason> {
     let first = shape.start.or((!shape.is_open).then_some(0));
-    let others: Vec<usize> = (0..stops.count()).filter(|&stop| Some(stop) != first).collect();
+    let others: Vec<usize> = (0..stops.stop_count()).filter(|&stop| Some(stop) != first).collect();
     let count = others.len();
     if count == 0 {
         return Ok(Some(vec![0]));

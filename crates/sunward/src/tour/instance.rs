@@ -93,7 +93,7 @@ impl Instance {
                 let (places, tree) = Places::by_position(*metric, points, shape);
                 (places, Some(tree))
             }
-            Costs::Matrix(_) => (Places::one_each(stops.count()), None),
+            Costs::Matrix(_) => (Places::one_each(stops.stop_count()), None),
         };
         let (count, is_directed) = (places.stops.len(), !stops.is_symmetric());
         let place_of = |stop: Option<usize>| {
@@ -112,10 +112,11 @@ impl Instance {
             }
             Costs::Points(metric, points) => {
                 let radius = points.iter().map(|point| metric.between(&points[0], point)).fold(0.0, f64::max);
-                let scale = Scale::new::<W>(2.0 * radius + f64::from(u8::from(W::INTEGER)), stops.count());
+                let scale =
+                    Scale::new::<W>(2.0 * radius + f64::from(u8::from(W::INTEGER)), stops.stop_count());
                 // TSPLIB's GEO charges 1 for going nowhere.
                 let staying =
-                    scale.apply(metric.between(&points[0], &points[0])) * (stops.count() - count) as i64;
+                    scale.apply(metric.between(&points[0], &points[0])) * (stops.stop_count() - count) as i64;
                 (
                     Legs::Points(*metric, places.stops.iter().map(|&stop| points[stop as usize]).collect()),
                     scale,

@@ -144,7 +144,7 @@ impl<W: Cost> TourQuery<W> {
     /// As for [`solve`](Self::solve), and [`Error::Stopped`].
     pub fn unreachable_stops(&self) -> Result<Vec<usize>, Error> {
         let stops = self.stops(&Meter::start(self.limits.clone()))?;
-        Ok(reach::stranded(stops, &reach::groups(stops), self.checked_shape(stops.count())?))
+        Ok(reach::stranded(stops, &reach::groups(stops), self.checked_shape(stops.stop_count())?))
     }
 
     fn stops(&self, meter: &Meter) -> Result<&Stops<W>, Error> {
@@ -170,7 +170,7 @@ impl<W: Cost> TourQuery<W> {
 
     fn search(&self, meter: &mut Meter, improved: &mut dyn FnMut(f64)) -> TourResult<W> {
         let stops = self.stops(meter)?;
-        let (count, shape) = (stops.count(), self.checked_shape(stops.count())?);
+        let (count, shape) = (stops.stop_count(), self.checked_shape(stops.stop_count())?);
         if self.method == Method::Exact && count > MAX_EXACT_STOPS {
             let most = MAX_EXACT_STOPS;
             return Err(Error::Invalid(format!(

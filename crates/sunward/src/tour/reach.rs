@@ -29,11 +29,11 @@ pub(super) fn stranded<W: Cost>(stops: &Stops<W>, groups: &[Vec<usize>], shape: 
     let longest =
         (0..groups.len()).max_by_key(|&index| (chains[index].map(|it| it.0), Reverse(groups[index][0])));
     let tail = last.filter(|&last| chains[last].is_some()).or(longest);
-    let mut is_kept = vec![false; stops.count()];
+    let mut is_kept = vec![false; stops.stop_count()];
     for index in std::iter::successors(tail, |&index| chains[index]?.1) {
         groups[index].iter().for_each(|&stop| is_kept[stop] = true);
     }
-    (0..stops.count()).filter(|&stop| !is_kept[stop]).collect()
+    (0..stops.stop_count()).filter(|&stop| !is_kept[stop]).collect()
 }
 
 /// The strongly connected components, each sorted, in an order in which none leads to an earlier one. There
@@ -44,7 +44,7 @@ pub(super) fn groups<W: Cost>(stops: &Stops<W>) -> Vec<Vec<usize>> {
     if !matches!(&*stops.costs, Costs::Matrix(cells) if cells.contains(&W::UNREACHED)) {
         return Vec::new();
     }
-    let (count, leads) = (stops.count(), |from: usize, to: usize| stops.cost(from, to).is_some());
+    let (count, leads) = (stops.stop_count(), |from: usize, to: usize| stops.cost(from, to).is_some());
     let mut is_seen = vec![false; count];
     let finished: Vec<usize> =
         (0..count).flat_map(|root| finishing_order(root, &mut is_seen, leads)).collect();

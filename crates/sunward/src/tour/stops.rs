@@ -103,7 +103,7 @@ impl<W: Cost> Stops<W> {
     }
 
     /// How many there are.
-    pub fn count(&self) -> usize {
+    pub fn stop_count(&self) -> usize {
         self.count
     }
 

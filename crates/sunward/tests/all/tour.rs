@@ -39,10 +39,10 @@ impl Ends {
     }
 
     fn least<W: Cost>(self, stops: &Stops<W>, order: &mut Vec<usize>) -> Option<f64> {
-        if order.len() == stops.count() {
+        if order.len() == stops.stop_count() {
             return self.cost(stops, order);
         }
-        let rest = Vec::from_iter((0..stops.count()).filter(|stop| !order.contains(stop)));
+        let rest = Vec::from_iter((0..stops.stop_count()).filter(|stop| !order.contains(stop)));
         let costs = rest.into_iter().filter_map(|stop| {
             order.push(stop);
             let cost = self.least(stops, order);
@@ -55,7 +55,7 @@ impl Ends {
     fn check<W: Cost>(self, stops: &Stops<W>, tour: &Tour<W>) {
         let mut sorted = tour.order.clone();
         sorted.sort_unstable();
-        assert_eq!(sorted, Vec::from_iter(0..stops.count()));
+        assert_eq!(sorted, Vec::from_iter(0..stops.stop_count()));
         assert_eq!(
             (self.cost(stops, &tour.order), tour.is_closed),
             (Some(tour.cost.to_f64()), !self.is_open)
