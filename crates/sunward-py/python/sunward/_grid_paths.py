@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from . import _native, _pickles
 from ._arguments import whole
 from ._errors import InputError
 from ._results import Path, answer
@@ -55,6 +55,19 @@ class GridPath(Path[Cell]):
 
     def _caption(self) -> str:
         return "found before the grid was last edited" if self._is_outdated() else super()._caption()
+
+    def __getstate__(self) -> dict[str, Any]:
+        # NumPy's own pickles do not open in its older releases.
+        return {
+            "cells": _pickles.pack(self._raw[1][1]),
+            "cost": self.cost,
+            "raw": (self._raw[0], *self._raw[2:]),
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.cost, (status, factor, bound, expanded, generated, seconds) = state["cost"], state["raw"]
+        found = self.cost, _pickles.unpack(state["cells"])
+        self._raw = status, found, factor, bound, expanded, generated, seconds
 
 
 class GridRun:
