@@ -209,10 +209,8 @@ class Grid:
             LimitReached: A limit came first, or every path costs more than `max_cost`.
             InputError: An end is a wall or off the map, or the options do not go together.
         """
-        if start is None or goal is None:
+        if start is None or type(goal) is not tuple:
             start, goal = self._ends(start, goal)
-        if type(goal) is not tuple:
-            goal = _kept(goal)
         arguments, limits = _split(**options) if options else _DEFAULTS
         raw = self._native.path(start, goal, arguments if options else None, limits)
         if raw[0] is None:
@@ -228,7 +226,6 @@ class Grid:
     ) -> GridRun:
         """As `path`, but returns a search whose `step` does a few expansions at a time, such as one frame's."""
         (start, goal), (arguments, limits) = self._ends(start, goal), _split(**options)
-        goal = _kept(goal)
         return GridRun(
             self, self._native.start(start, goal, arguments, limits), partial(GridPath, self, goal, arguments)
         )
@@ -294,7 +291,7 @@ class Grid:
             )
             if start is None or goal is None:
                 raise InputError("give a start and a goal; the map does not mark them")
-        return start, goal
+        return start, _kept(goal)
 
     def _lines(self, cells: Any) -> tuple[range, range]:
         if not hasattr(cells, "__len__") or len(cells) != 2:
