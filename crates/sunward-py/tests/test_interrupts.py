@@ -36,6 +36,15 @@ SEARCHES = [
 ]
 
 
+@pytest.fixture
+def usual_handler():
+    """A shell starts background jobs with SIGINT ignored, and Python then sets no handler."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("usual_handler")
 @pytest.mark.parametrize("search", SEARCHES)
 def test_ctrl_c_stops_a_search(search):
     """The signal is sent by another thread, which can run only if the GIL is released."""
