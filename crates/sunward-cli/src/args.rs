@@ -11,7 +11,7 @@ use sunward::Limits;
 use sunward::graph::{Names, NodeId};
 use sunward_io::Source;
 
-use crate::interrupt;
+use crate::{interrupt, notes};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output and limits")]
@@ -52,7 +52,10 @@ impl Files {
         static INPUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
         let is_taken = path.as_ref() == Path::new("-") && INPUT_IS_TAKEN.swap(true, Ordering::Relaxed);
         ensure!(!is_taken, "two files cannot both be standard input");
-        Ok(self.encoding.iter().try_fold(Source::open(path)?, |source, label| source.encoding(label))?)
+        let source =
+            self.encoding.iter().try_fold(Source::open(path)?, |source, label| source.encoding(label))?;
+        notes::follow(source.notes());
+        Ok(source)
     }
 
     /// Reads a list of nodes that may not be empty.
@@ -90,6 +93,8 @@ impl Shared {
 
     /// `limits` with no default for memory, for work that takes memory in proportion to its input.
     pub fn limits_on_request(&self) -> Limits {
+        // The input is read by now, and the search may be long.
+        notes::tell();
         let mut limits = Limits::new().cancel(interrupt::watch());
         if let Some(memory) = self.max_memory {
             limits = limits.memory(usize::try_from(memory.as_u64()).unwrap_or(usize::MAX));

@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut out = io::stdout().lock();
     if args.json {
         let fields: Value = facts.iter().filter_map(|fact| fact.2.as_object().cloned()).flatten().collect();
-        writeln!(out, "{fields}")?;
+        writeln!(out, "{}", crate::notes::added_to(fields))?;
     } else {
         for (label, words, _) in facts.iter().filter(|fact| !fact.1.is_empty()) {
             writeln!(out, "{label:<12} {words}")?;

@@ -11,6 +11,7 @@ mod kth;
 mod map;
 mod matrix;
 mod network;
+mod notes;
 mod ordered;
 mod prepare;
 mod progress;
@@ -23,7 +24,7 @@ mod tour;
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use report::Exit;
 
@@ -55,7 +56,10 @@ enum Command {
 ///
 /// It owns the process: it may set a Ctrl-C handler and rayon's global pool, or exit.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let result = match Cli::parse_from(arguments).command {
+    let matches = Cli::command().get_matches_from(arguments);
+    let is_json = |(_, flags): (_, &ArgMatches)| matches!(flags.try_get_one("json"), Ok(Some(&true)));
+    notes::set_json(matches.subcommand().is_some_and(is_json));
+    let result = match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command {
         Command::Route(args) => route::run(&args),
         Command::Grid(args) => grid::run(&args),
         Command::Tour(args) => tour::run(&args),
@@ -66,12 +70,14 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Puzzle(args) => puzzle::run(&args),
         Command::Completions(args) => completions::run(&args, Cli::command()),
     };
+    notes::tell();
     let exit = result.unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return Exit::Answered;
         }
+        notes::tell_regardless();
         // There is nowhere left to report a failure to write this.
-        let _ = writeln!(io::stderr(), "error: {error:#}");
+        let _ = writeln!(io::stderr(), "error: {}", notes::describe(&error));
         Exit::BadInput
     });
     // Only a Rust program's own end flushes this.

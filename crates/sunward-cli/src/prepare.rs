@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::bail;
-use sunward::{Cost, Error, Graph, Limits};
+use sunward::{Cost, Error, Graph, Limits, Note};
 use sunward_io::{AnyGraph, GraphFile, GraphOptions, MapFile};
 
 use crate::args::{Shared, check_output};
 use crate::map::{GraphOrMap, MapFlags, graph_or_map};
 use crate::network::Network;
+use crate::notes;
 use crate::progress::Progress;
-use crate::report::{Exit, note, report_stop};
+use crate::report::{Exit, report_stop};
 
 const EXAMPLES: &str = "Examples:
   sunward prepare city.graphml --weight travel_time -o city.sunward
@@ -67,7 +68,10 @@ fn prepare_map(mut map: MapFile, args: &Args) -> anyhow::Result<Exit> {
     let (shortcuts, core) = index.map_or((0, 0), |size| (size.shortcuts, size.core_nodes));
     let corners = map.grid.index_graph().map_or(0, Graph::node_count);
     if index.is_none() {
-        note(format_args!("a map with terrain costs gets no index, so its routes are no faster than before"));
+        notes::add(Note::new(
+            "no_index",
+            "a map with terrain costs gets no index, so its routes are no faster than before",
+        ));
     }
     let mut out = io::stdout().lock();
     if args.shared.json {
@@ -76,7 +80,7 @@ fn prepare_map(mut map: MapFile, args: &Args) -> anyhow::Result<Exit> {
             "status": "found", "guarantee": "optimal", "width": width, "height": height,
             "indexed": index.is_some(), "shortcuts": shortcuts, "core_nodes": core, "stats": stats,
         });
-        writeln!(out, "{fields}")?;
+        writeln!(out, "{}", notes::added_to(fields))?;
     } else {
         let index = index.map_or("no index".into(), |_| format!("an index of {corners} corners"));
         writeln!(
@@ -109,7 +113,7 @@ fn prepare_graph(mut file: GraphFile, args: &Args) -> anyhow::Result<Exit> {
             "status": "found", "guarantee": "optimal", "nodes": nodes, "edges": edges, "shortcuts": shortcuts,
             "core_nodes": core, "stats": stats,
         });
-        writeln!(out, "{fields}")?;
+        writeln!(out, "{}", notes::added_to(fields))?;
     } else {
         let core = if core > 0 { format!(", leaving a core of {core} nodes") } else { String::new() };
         let output = args.output.display();

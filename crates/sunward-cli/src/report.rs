@@ -130,6 +130,7 @@ impl<C: Number> Summary<C> {
 
     /// Writes the last fields of a JSON object, and closes it and its line.
     pub fn finish_json(&self, out: &mut impl Write) -> io::Result<()> {
+        crate::notes::write_json(out)?;
         write!(out, r#""status":"{}""#, self.status.name())?;
         match self.status {
             Status::Found | Status::Unreachable => {}
@@ -204,13 +205,13 @@ pub fn report_stop(reason: Reason, elapsed: Duration, json: bool) -> anyhow::Res
         write!(io::stdout(), "{{")?;
         summary.finish_json(&mut io::stdout())?;
     } else {
-        note(format_args!("{}; nothing was written", StoppedBy(reason)));
+        remark(format_args!("{}; nothing was written", StoppedBy(reason)));
     }
     Ok(summary.exit())
 }
 
 /// Prints a remark to standard error. One that cannot be written is not worth failing for.
-pub fn note(message: fmt::Arguments<'_>) {
+pub fn remark(message: fmt::Arguments<'_>) {
     _ = writeln!(io::stderr(), "note: {message}");
 }
 

@@ -100,6 +100,7 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
     Ok(GraphFile {
         graph: edges.into_graph(names, direction, table.lines.file())?,
         format: GraphFormat::EdgeList,
+        notes: Vec::new(),
         weight_choices,
         ends: Some([source, target].map(|column| table.column_name(column))),
         weight: weight.map(|column| table.column_name(column)),

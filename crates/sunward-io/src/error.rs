@@ -2,24 +2,31 @@
 
 use std::fmt::{self, Display};
 
+use sunward::{Message, message};
+
 /// A file could not be read or written. It displays as `file:line: cause; remedy`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Error {
     file: String,
     line: Option<u64>,
-    message: String,
+    message: Message,
 }
 
 impl Error {
-    pub(crate) fn new(file: &str, line: Option<u64>, message: impl Display) -> Self {
-        Self { file: file.to_owned(), line, message: message.to_string() }
+    pub(crate) fn new(file: &str, line: Option<u64>, message: impl Into<Message>) -> Self {
+        Self { file: file.to_owned(), line, message: message.into() }
     }
 
     /// Adds advice to the message.
-    pub(crate) fn and(mut self, advice: &str) -> Self {
-        self.message += if self.message.ends_with('?') { " Or, " } else { "; " };
-        self.message += advice;
+    pub(crate) fn and(mut self, advice: impl Into<Message>) -> Self {
+        let joint = if self.message.to_string().ends_with('?') { " Or, " } else { "; " };
+        self.message = message![self.message, joint, advice];
         self
+    }
+
+    /// What it displays as, with the settings that it names left for a front end to spell.
+    pub fn message(&self) -> Message {
+        located(&self.file, self.line, self.message.clone())
     }
 
     /// The file's name.
@@ -35,10 +42,14 @@ impl Error {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{}:{line}: {}", self.file, self.message),
-            None => write!(f, "{}: {}", self.file, self.message),
-        }
+        self.message().fmt(f)
+    }
+}
+
+pub(crate) fn located(file: &str, line: Option<u64>, text: Message) -> Message {
+    match line {
+        Some(line) => message![format!("{file}:{line}: "), text],
+        None => message![format!("{file}: "), text],
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reading a graph, whatever its format.
 
-use sunward::Graph;
 use sunward::graph::{Coordinates, Direction, Names, NodeId, Surface};
+use sunward::{Graph, Note};
 
 use crate::error::{listed, quoted};
 use crate::lines::Lines;
@@ -96,6 +96,8 @@ pub struct GraphFile {
     pub weight: Option<String>,
     /// What could be the weight, if [`GraphOptions::unweighted_if_unclear`] took effect.
     pub weight_choices: Vec<String>,
+    /// What was assumed in reading it.
+    pub notes: Vec<Note>,
 }
 
 impl GraphFile {
@@ -107,6 +109,7 @@ impl GraphFile {
             ends: None,
             weight: None,
             weight_choices: Vec::new(),
+            notes: Vec::new(),
         }
     }
 }
@@ -198,7 +201,12 @@ impl GraphOptions {
 ///
 /// # Errors
 /// With the line, the cause and a remedy, if the file is malformed, ambiguous or past a limit.
-pub fn read_graph(mut source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
+pub fn read_graph(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
+    let notes = source.notes();
+    read_any(source, options).map(|file| GraphFile { notes: notes.to_vec(), ..file })
+}
+
+fn read_any(mut source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
     if prepared::recognises(&mut source)? {
         return read_prepared(source, options);
     }

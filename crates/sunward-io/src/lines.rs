@@ -1,11 +1,12 @@
 //! Numbered lines, streamed through one small buffer.
 
-use std::fmt::Display;
 use std::io::{Cursor, Read};
 use std::ops::Range;
 
+use sunward::Message;
+
 use crate::source::read_error;
-use crate::{Error, Source};
+use crate::{Error, Notes, Source};
 
 /// How much is read at a time, and so how much a format is recognised by.
 const BLOCK: usize = 128 << 10;
@@ -21,6 +22,7 @@ pub(crate) struct Lines<'a> {
     at_end: bool,
     line: Range<usize>,
     number: u64,
+    pub notes: Notes,
 }
 
 /// The length of the first line of `text`, and of that line with its LF, CRLF or CR.
@@ -31,9 +33,10 @@ fn first_line(text: &[u8]) -> Option<(usize, usize)> {
 
 impl<'a> Lines<'a> {
     pub fn open(source: Source<'a>) -> Result<Self, Error> {
+        let notes = source.notes();
         let (file, reader) = source.into_text()?;
         let mut lines =
-            Self { file, reader, buffer: Vec::new(), unread: 0, at_end: false, line: 0..0, number: 0 };
+            Self { file, reader, buffer: Vec::new(), unread: 0, at_end: false, line: 0..0, number: 0, notes };
         lines.refill()?;
         Ok(lines)
     }
@@ -122,16 +125,16 @@ impl<'a> Lines<'a> {
     }
 
     /// An error on the current line.
-    pub fn error(&self, message: impl Display) -> Error {
+    pub fn error(&self, message: impl Into<Message>) -> Error {
         self.error_at(self.number, message)
     }
 
-    pub fn error_at(&self, line: u64, message: impl Display) -> Error {
+    pub fn error_at(&self, line: u64, message: impl Into<Message>) -> Error {
         Error::new(&self.file, Some(line), message)
     }
 
     /// An error in the file as a whole.
-    pub fn file_error(&self, message: impl Display) -> Error {
+    pub fn file_error(&self, message: impl Into<Message>) -> Error {
         Error::new(&self.file, None, message)
     }
 }

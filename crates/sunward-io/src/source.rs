@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
-use crate::Error;
+use crate::{Error, Notes};
 
 pub(crate) const NOT_TEXT: &str = "this is not UTF-8 text; name its encoding with --encoding, such as --encoding windows-1252, or save it as UTF-8";
 
@@ -24,6 +24,7 @@ pub struct Source<'a> {
     pub(crate) size: u64,
     /// Where the files that this one names are looked for.
     pub(crate) folder: PathBuf,
+    notes: Notes,
 }
 
 impl<'a> Source<'a> {
@@ -46,7 +47,20 @@ impl<'a> Source<'a> {
     /// Any reader. `name` appears in messages, and its extension is a hint at the format.
     pub fn new(name: impl Into<String>, reader: impl Read + 'a) -> Self {
         let (name, reader) = (name.into(), Box::new(reader));
-        Self { name, reader, is_unzipped: false, encoding: None, size: 0, folder: PathBuf::new() }
+        Self {
+            name,
+            reader,
+            is_unzipped: false,
+            encoding: None,
+            size: 0,
+            folder: PathBuf::new(),
+            notes: Notes::default(),
+        }
+    }
+
+    /// The list to which reading this source adds its notes. Take it before reading, and look at it after.
+    pub fn notes(&self) -> Notes {
+        self.notes.clone()
     }
 
     /// Reads text in the encoding with this [WHATWG label](https://encoding.spec.whatwg.org/#names-and-labels),

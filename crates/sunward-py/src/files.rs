@@ -11,6 +11,7 @@ use sunward::graph::{Coordinates, Names, NodeId, Surface};
 use sunward_io::Source;
 
 use crate::interrupt::detached;
+use crate::notes::{spell, warn};
 use crate::outcome::{InputError, raise};
 
 /// A file's path and encoding, or its content.
@@ -26,12 +27,19 @@ impl Input {
         py: Python<'_>,
         reader: impl FnOnce(Source<'_>) -> Result<T, sunward_io::Error> + Send,
     ) -> PyResult<T> {
-        let read = || match self {
-            Self::File(path, None) => reader(Source::open(path)?),
-            Self::File(path, Some(encoding)) => reader(Source::open(path)?.encoding(encoding)?),
-            Self::Bytes(bytes) => reader(Source::new("the pickle", &bytes[..])),
+        let read = || {
+            let source = match self {
+                Self::File(path, None) => Source::open(path)?,
+                Self::File(path, Some(encoding)) => Source::open(path)?.encoding(encoding)?,
+                Self::Bytes(bytes) => Source::new("the pickle", &bytes[..]),
+            };
+            let notes = source.notes();
+            reader(source).map(|content| (content, notes.to_vec()))
         };
-        detached(py, read)?.map_err(|error| InputError::new_err(with_keywords(&error.to_string())))
+        let refuse = |error: sunward_io::Error| InputError::new_err(with_keywords(&spell(&error.message())));
+        let (content, notes) = detached(py, read)?.map_err(refuse)?;
+        warn(py, &notes)?;
+        Ok(content)
     }
 }
 

@@ -9,6 +9,7 @@ mod graph;
 mod grid;
 mod interrupt;
 mod limits;
+mod notes;
 mod operators;
 mod optimize;
 mod outcome;

@@ -17,7 +17,7 @@ pub fn raise<E: std::fmt::Display>(error: Error<E>) -> PyErr {
     match error {
         Error::Overflow => CostOverflow::new_err("a path's cost overflows; use smaller weights, or floats"),
         Error::Stopped(reason) => LimitReached::new_err(reason.name()),
-        other => InputError::new_err(other.to_string()),
+        other => InputError::new_err(crate::notes::spell(&other.message())),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use crate::{Cost, Reason};
+use crate::{Cost, Message, Reason};
 
 /// Why there is no answer. `E` is the error of a fallible [`Problem`](crate::Problem).
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -40,6 +40,10 @@ pub enum Error<E = Infallible> {
     #[error("{0}")]
     Invalid(String),
 
+    /// A request is ambiguous or does not fit the input. The message names the setting that would settle it.
+    #[error("{0}")]
+    Refused(Message),
+
     /// No path exists. Only [`Outcome::found`](crate::Outcome::found) returns this.
     #[error("no path exists")]
     Unreachable,
@@ -62,6 +66,22 @@ impl<E> Error<E> {
     }
 }
 
+impl<E: std::fmt::Display> Error<E> {
+    /// The error's text, with any settings that it names left for a front end to spell.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Refused(message) => message.clone(),
+            other => other.to_string().into(),
+        }
+    }
+}
+
+impl From<Error> for Message {
+    fn from(error: Error) -> Self {
+        error.message()
+    }
+}
+
 impl Error {
     /// The same error, where a problem's own could have stood: `outcome.found().map_err(Error::widen)?`.
     pub fn widen<E>(self) -> Error<E> {
@@ -70,6 +90,7 @@ impl Error {
             Self::Overflow => Error::Overflow,
             Self::UnknownNode { name, hint } => Error::UnknownNode { name, hint },
             Self::Invalid(message) => Error::Invalid(message),
+            Self::Refused(message) => Error::Refused(message),
             Self::Unreachable => Error::Unreachable,
             Self::Stopped(reason) => Error::Stopped(reason),
         }

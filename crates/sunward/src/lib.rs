@@ -68,6 +68,7 @@ mod heuristic;
 mod limits;
 #[doc(hidden)]
 pub mod memory;
+mod message;
 mod observe;
 pub mod optimize;
 mod outcome;
@@ -86,6 +87,7 @@ pub use graph::Graph;
 pub use grid::Grid;
 pub use heuristic::{Estimate, Heuristic};
 pub use limits::{Cancel, Limits};
+pub use message::{Message, Note, Setting};
 pub use observe::{Event, Observer};
 pub use outcome::{Guarantee, Outcome, Path, Reason, Stats};
 pub use problem::{Indexed, Problem, Reversible};

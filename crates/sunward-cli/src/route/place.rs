@@ -2,10 +2,11 @@
 
 use anyhow::{bail, ensure};
 use sunward::graph::{Coordinates, NodeId, Surface};
-use sunward::{Cost, Graph};
+use sunward::{Cost, Graph, Note};
 
 use super::extent::{Extent, could_be_degrees};
-use crate::report::{Printable, note};
+use crate::notes;
+use crate::report::Printable;
 
 /// On a projected map, what could be degrees and is this far from every node is taken to be degrees. The map's
 /// extent alone does not tell, as a national grid's origin lies close to the country.
@@ -34,10 +35,8 @@ pub fn resolve<W: Cost>(graph: &Graph<W>, flag: &str, text: &str) -> anyhow::Res
         _ => on_plane(coordinates, typed),
     };
     let (node, distance) = snapped.map_err(|error| anyhow::anyhow!("{flag}: {error}"))?;
-    note(format_args!(
-        "{flag} is node {}, {distance}",
-        Printable(&graph.names().get(node).unwrap_or_default())
-    ));
+    let name = graph.names().get(node).unwrap_or_default();
+    notes::add(Note::new("snapped", format!("{flag} is node {}, {distance}", Printable(&name))));
     Ok(node)
 }
 

@@ -12,13 +12,14 @@ use anyhow::{anyhow, ensure};
 pub use args::Args;
 use sunward::graph::{Names, NodeId, NodeRef};
 use sunward::tour::{Stops, Tour, TourQuery};
-use sunward::{Error, Event, Graph};
+use sunward::{Error, Event, Graph, Note};
 use sunward_io::{AnyGraph, AnyStops, StopsFile, read_closures, read_stops, write_tour};
 use sunward_viz::Drawing;
 
 use crate::args::check_output;
+use crate::notes;
 use crate::progress::Progress;
-use crate::report::{Exit, Number, Printable, Status, Summary, note};
+use crate::report::{Exit, Number, Printable, Status, Summary};
 
 /// How the search ended, with all that printing it needs.
 struct Answer<'a, W: Number> {
@@ -76,7 +77,10 @@ fn on_graph<W: Number>(graph: &Graph<W>, list: &Path, args: &Args) -> anyhow::Re
         }
     }
     if let Some(name) = repeated {
-        note(format_args!("a stop that is listed again, such as {}, counts once", Printable(&name)));
+        notes::add(Note::new(
+            "repeated_stop",
+            format!("a stop that is listed again, such as {}, counts once", Printable(&name)),
+        ));
     }
     let closures = match &args.avoid {
         Some(file) => read_closures(args.shared.files.open(file)?, graph)?,

@@ -230,6 +230,7 @@ impl Contents {
         Ok(GraphFile {
             graph,
             format: GraphFormat::GraphMl,
+            notes: Vec::new(),
             ends: None,
             weight: self.weight,
             weight_choices: self.weight_choices,

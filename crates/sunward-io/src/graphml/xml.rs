@@ -1,6 +1,5 @@
 //! XML as a stream of elements, with line numbers.
 
-use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, Read};
 
 use quick_xml::escape::resolve_predefined_entity;
@@ -66,7 +65,7 @@ impl<'a> Xml<'a> {
         self.reader.get_ref().line
     }
 
-    pub fn error(&self, message: impl Display) -> Error {
+    pub fn error(&self, message: impl Into<sunward::Message>) -> Error {
         Error::new(&self.file, Some(self.line()), message)
     }
 

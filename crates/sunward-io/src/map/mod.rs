@@ -75,6 +75,8 @@ pub struct MapFile {
     pub frame: Option<Frame>,
     /// The image that a ROS map's cells came from.
     pub image: Option<PathBuf>,
+    /// What was assumed in reading it.
+    pub notes: Vec<sunward::Note>,
     /// How the original was read, so that its prepared file can refuse other options.
     pub(crate) zero: Option<Zero>,
     pub(crate) unknown: Option<Unknown>,
@@ -84,7 +86,17 @@ impl MapFile {
     /// A grid that came from no file, ready to [`save`](Self::save).
     pub fn new(grid: Grid) -> Self {
         let (format, goals) = (MapFormat::Prepared, Vec::new());
-        Self { grid, format, start: None, goals, frame: None, image: None, zero: None, unknown: None }
+        Self {
+            grid,
+            format,
+            start: None,
+            goals,
+            frame: None,
+            image: None,
+            notes: Vec::new(),
+            zero: None,
+            unknown: None,
+        }
     }
 }
 
@@ -135,7 +147,12 @@ impl MapOptions {
 ///
 /// # Errors
 /// With the line, the cause and a remedy, if the file is malformed, ambiguous or past a limit.
-pub fn read_map(mut source: Source<'_>, options: &MapOptions) -> Result<MapFile, Error> {
+pub fn read_map(source: Source<'_>, options: &MapOptions) -> Result<MapFile, Error> {
+    let notes = source.notes();
+    read_any(source, options).map(|file| MapFile { notes: notes.to_vec(), ..file })
+}
+
+fn read_any(mut source: Source<'_>, options: &MapOptions) -> Result<MapFile, Error> {
     let (name, recognised) = (source.name.clone(), recognise(&mut source)?);
     let format = options.format.filter(|_| recognised != Some(MapFormat::Prepared)).or(recognised);
     let refuse = |cause: &str| Err(Error::new(&name, None, cause));

@@ -1,7 +1,6 @@
 //! The lines of a typed map, of which the first can be looked at before they are read.
 
 use std::collections::VecDeque;
-use std::fmt::Display;
 
 use crate::lines::Lines;
 use crate::table::text;
@@ -51,7 +50,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    pub fn error(&self, line: u64, message: impl Display) -> Error {
+    pub fn error(&self, line: u64, message: impl Into<sunward::Message>) -> Error {
         self.lines.error_at(line, message)
     }
 }

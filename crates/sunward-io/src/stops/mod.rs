@@ -49,6 +49,8 @@ pub struct StopsFile {
     pub format: StopsFormat,
     /// Where to draw the stops, if the file says.
     pub coordinates: Option<Coordinates>,
+    /// What was assumed in reading it.
+    pub notes: Vec<sunward::Note>,
 }
 
 /// What a file of stops cannot say for itself.
@@ -97,7 +99,12 @@ impl StopsOptions {
 ///
 /// # Errors
 /// With the line, the cause and a remedy, if the file is malformed, ambiguous or past a limit.
-pub fn read_stops(mut source: Source<'_>, options: &StopsOptions) -> Result<StopsFile, Error> {
+pub fn read_stops(source: Source<'_>, options: &StopsOptions) -> Result<StopsFile, Error> {
+    let notes = source.notes();
+    read_any(source, options).map(|file| StopsFile { notes: notes.to_vec(), ..file })
+}
+
+fn read_any(mut source: Source<'_>, options: &StopsOptions) -> Result<StopsFile, Error> {
     let kind = Kind::of(&mut source, options.format)?;
     let lines = Lines::open(source)?;
     match kind {

@@ -134,6 +134,7 @@ pub(super) fn read(lines: Lines<'_>, options: &StopsOptions) -> Result<StopsFile
         stops: AnyStops::Float(stops),
         names: or_numbered(roll.into_names(), positions.len(), lines)?,
         format: StopsFormat::Points,
+        notes: Vec::new(),
         coordinates: Coordinates::new(surface, positions).ok(),
     })
 }

@@ -14,7 +14,7 @@ from types import ModuleType as _ModuleType
 
 from . import _native, operators
 from ._audit import Audit, audit
-from ._errors import CostOverflow, InputError, LimitReached, NoPath, SunwardError, UnknownNode
+from ._errors import CostOverflow, InputError, InputWarning, LimitReached, NoPath, SunwardError, UnknownNode
 from ._graph import Graph
 from ._graph_paths import Alternative, Alternatives, GraphPath, GraphPaths
 from ._grid import Grid, GridOptions
@@ -45,8 +45,8 @@ __version__ = _native.VERSION
 
 __all__ = [
     "Alternative", "Alternatives", "Audit", "Budget", "Cancel", "CostOverflow", "Event", "Field", "Graph", "GraphPath",
-    "GraphPaths", "Grid", "GridOptions", "GridPath", "GridRun", "Improvement", "InputError", "LimitReached",
-    "Limits", "NoPath", "OptimizerOptions", "Path", "Puzzle", "PuzzlePath", "Result", "SearchOptions",
+    "GraphPaths", "Grid", "GridOptions", "GridPath", "GridRun", "Improvement", "InputError", "InputWarning",
+    "LimitReached", "Limits", "NoPath", "OptimizerOptions", "Path", "Puzzle", "PuzzlePath", "Result", "SearchOptions",
     "Solution", "StatePath", "Stats", "Stops", "SunwardError", "Tour", "TourOptions", "UnknownNode", "anneal",
     "anneal_in_place", "ants", "anytime", "astar", "audit", "beam", "bidirectional", "breadth_first",
     "depth_first", "dijkstra", "genetic", "greedy", "ida_star", "iterative_deepening", "operators",

@@ -1,7 +1,9 @@
-"""The exceptions."""
+"""The exceptions, and the warning that carries a note."""
 
 from __future__ import annotations
 
+import inspect
+import warnings
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -71,3 +73,23 @@ class UnknownNode(InputError, LookupError):
 
 class CostOverflow(InputError, OverflowError):
     """An integer cost is too large to be kept exact."""
+
+
+class InputWarning(UserWarning):
+    """Input was read one way, and another reading would change the answer.
+
+    Attributes:
+        code: The kind of note, for programs to test.
+    """
+
+    def __init__(self, message: str, code: str = "") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def note(code: str, text: str) -> None:
+    """Issues an `InputWarning` that points at the caller's own line."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__package__") == "sunward":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(InputWarning(text, code), stacklevel=level)

@@ -65,6 +65,7 @@ pub(super) fn read(mut lines: Lines<'_>, layout: &Layout) -> Result<StopsFile, E
             .file_error("every cost on one side of the diagonal is 0; give the costs in both directions"));
     }
     Ok(StopsFile {
+        notes: Vec::new(),
         stops,
         names: or_numbered(roll.into_names().or(columns.map(|columns| columns.names)), count, &lines)?,
         format: StopsFormat::Matrix,

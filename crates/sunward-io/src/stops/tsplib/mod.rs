@@ -131,7 +131,7 @@ impl Sections {
             }
         };
         let names = names.map_err(|error| lines.file_error(error))?;
-        Ok(StopsFile { stops, names, format: StopsFormat::Tsplib, coordinates })
+        Ok(StopsFile { stops, names, format: StopsFormat::Tsplib, coordinates, notes: Vec::new() })
     }
 }
 

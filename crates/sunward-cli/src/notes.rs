@@ -1,0 +1,108 @@
+//! Notes and errors from the library, with its settings spelt as flags.
+
+use std::io::{self, Write};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use serde_json::{Value, json};
+use sunward::{Message, Note, Setting};
+use sunward_io::Notes;
+
+/// Notes on the input hold for every result that the process prints.
+static LOG: Mutex<Log> = Mutex::new(Log { files: Vec::new(), others: Vec::new(), told: Vec::new() });
+static IN_JSON: OnceLock<bool> = OnceLock::new();
+
+struct Log {
+    files: Vec<Notes>,
+    others: Vec<Note>,
+    /// Those that are on standard error already.
+    told: Vec<Note>,
+}
+
+fn with_log<T>(work: impl FnOnce(&mut Log) -> T) -> T {
+    work(&mut LOG.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+impl Log {
+    fn all(&self) -> Vec<Note> {
+        self.files.iter().flat_map(Notes::to_vec).chain(self.others.iter().cloned()).collect()
+    }
+}
+
+fn flag(setting: &Setting) -> String {
+    let flag = format!("--{}", setting.name().replace('_', "-"));
+    match setting.value() {
+        None => flag,
+        Some(word) if word.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) => {
+            format!("{flag} {word}")
+        }
+        Some(text) => format!("{flag} '{}'", text.replace('\'', r"'\''")),
+    }
+}
+
+pub fn spell(message: &Message) -> String {
+    message.spell(flag)
+}
+
+/// An error and its causes, on one line.
+pub fn describe(error: &anyhow::Error) -> String {
+    let causes = error.chain().map(|cause| {
+        let of_file = cause.downcast_ref::<sunward_io::Error>().map(sunward_io::Error::message);
+        let message = of_file.or_else(|| cause.downcast_ref::<sunward::Error>().map(sunward::Error::message));
+        message.map_or_else(|| cause.to_string(), |message| spell(&message))
+    });
+    causes.collect::<Vec<_>>().join(": ")
+}
+
+/// Says whether results are JSON, which then carries the notes.
+pub fn set_json(is_json: bool) {
+    _ = IN_JSON.set(is_json);
+}
+
+/// Includes whatever reading a file will note.
+pub fn follow(file: Notes) {
+    with_log(|log| log.files.push(file));
+}
+
+pub fn add(note: Note) {
+    with_log(|log| log.others.push(note));
+    tell();
+}
+
+/// Prints the new notes to standard error, unless JSON carries them.
+pub fn tell() {
+    if IN_JSON.get() != Some(&true) {
+        tell_regardless();
+    }
+}
+
+/// For a run that ends in an error, which a note may explain.
+pub fn tell_regardless() {
+    with_log(|log| {
+        for note in log.all() {
+            if !log.told.contains(&note) {
+                crate::report::remark(format_args!("{}", spell(&note.text)));
+                log.told.push(note);
+            }
+        }
+    });
+}
+
+/// The field `notes`, if there are any.
+pub fn json() -> Option<Value> {
+    let notes = with_log(|log| log.all());
+    let entry = |note: &Note| json!({ "code": note.code, "text": spell(&note.text) });
+    (!notes.is_empty()).then(|| notes.iter().map(entry).collect())
+}
+
+/// Writes the field `notes` and a comma, if there are any.
+pub fn write_json(out: &mut impl Write) -> io::Result<()> {
+    json().map_or(Ok(()), |notes| write!(out, r#""notes":{notes},"#))
+}
+
+/// An object with the field `notes` added, if there are any.
+pub fn added_to(mut object: Value) -> Value {
+    if let Some(notes) = json() {
+        object["notes"] = notes;
+    }
+    object
+}
