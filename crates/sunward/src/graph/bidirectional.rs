@@ -1,5 +1,6 @@
 //! One shortest path, by waves from both ends.
 
+use super::loops::hides;
 use super::wave::{Guide, Label, Wave};
 use super::{EdgeId, Graph, GraphPath, NONE, NodeId};
 use crate::cost::lesser;
@@ -120,11 +121,19 @@ impl<W: Cost> Bidirectional<W> {
     }
 
     /// The path through the best meeting.
-    pub fn path(&self) -> Option<GraphPath<W>> {
+    pub fn path(&self, graph: &Graph<W>) -> Option<GraphPath<W>> {
         self.cost()?;
         let middle = self.best.node;
         let cost = self.forward.distance(middle).capped_plus(self.backward.distance(middle));
-        Some(joined(&self.forward, middle, None, &self.backward, cost))
+        let walk = joined(&self.forward, middle, None, &self.backward, cost);
+        // Each wave's half is loopless, so any loop holds the edge into the meeting node.
+        let last_step =
+            self.forward.trail(middle).next().and_then(|label| graph.weight_of(EdgeId(label.edge)));
+        Some(if last_step.is_some_and(|weight| hides(&walk, weight)) {
+            graph.without_loops(walk)
+        } else {
+            walk
+        })
     }
 }
 

@@ -9,6 +9,7 @@ mod changes;
 mod components;
 mod geometry;
 mod hierarchy;
+mod loops;
 mod matrix;
 mod names;
 mod ranked;

@@ -46,6 +46,13 @@ impl<W: Cost> Route<W> {
         let Some(answer) = index.path(&self.graph, [from, to], meter)? else {
             return Ok(Outcome::Unreachable { stats: meter.stats() });
         };
+        // Changes only make paths dearer, so one that they spare is still the shortest.
+        if !self.is_spared(&answer) {
+            return match self.graph.potential_source() {
+                Some(_) => self.by_potential(from, to, meter, &mut ()),
+                None => Ok(self.by_waves(from, to, meter, &mut ())),
+            };
+        }
         if self.max_cost.is_some_and(|ceiling| answer.cost > ceiling) {
             let lower_bound = Some(answer.cost);
             return Ok(Outcome::Stopped {
@@ -55,14 +62,7 @@ impl<W: Cost> Route<W> {
                 stats: meter.stats(),
             });
         }
-        // Changes only make paths dearer, so one that they spare is still the shortest.
-        match self.graph.potential_source() {
-            _ if self.is_spared(&answer) => {
-                Ok(Outcome::Found { answer, guarantee: Guarantee::Optimal, stats: meter.stats() })
-            }
-            Some(_) => self.by_potential(from, to, meter, &mut ()),
-            None => Ok(self.by_waves(from, to, meter, &mut ())),
-        }
+        Ok(Outcome::Found { answer, guarantee: Guarantee::Optimal, stats: meter.stats() })
     }
 
     fn is_spared(&self, path: &GraphPath<W>) -> bool {
@@ -123,7 +123,7 @@ impl<W: Cost> Route<W> {
             observer.observe(Event::Turned { is_backward });
         }
         let mut search = Bidirectional::new(&self.graph, from, to);
-        match (search.run_observed(&self.graph, self.max_cost, meter, observer), search.path()) {
+        match (search.run_observed(&self.graph, self.max_cost, meter, observer), search.path(&self.graph)) {
             (Ok(()), Some(answer)) => {
                 Outcome::Found { answer, guarantee: Guarantee::Optimal, stats: meter.stats() }
             }
@@ -131,7 +131,7 @@ impl<W: Cost> Route<W> {
             (Err(reason), best) => Outcome::Stopped {
                 reason,
                 best: best
-                    .map(|path| self.graph.recosted(path))
+                    .map(|path| self.graph.without_loops(path))
                     .filter(|path| path.cost < W::CAP && self.max_cost.is_none_or(|most| path.cost <= most)),
                 lower_bound: Some(search.lower_bound()),
                 stats: meter.stats(),

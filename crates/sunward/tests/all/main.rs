@@ -5,6 +5,7 @@ mod best_first;
 mod family;
 mod grid;
 mod limits;
+mod magnitudes;
 mod names;
 mod observe;
 mod optimize;

@@ -35,7 +35,10 @@ pub(super) fn propose<W: Cost>(choice: &mut Choice<'_, W>, index: &Arc<Hierarchy
         .for_each(|rank| _ = before.of_rank(rank));
 
     let mut vias = Vec::new();
-    for rank in before.known().to_vec() {
+    for (index, rank) in before.known().to_vec().into_iter().enumerate() {
+        if index.is_multiple_of(1024) {
+            choice.meter.check(size_of_val(&vias[..]))?;
+        }
         if let Some(from_source) = before.of_rank(rank).filter(|&cost| cost <= choice.ceiling)
             && let Some(total) = after.of_rank(rank).map(|rest| rest.capped_plus(from_source))
             && total <= choice.ceiling

@@ -15,6 +15,7 @@ const CANDIDATES: usize = 400;
 pub(super) fn propose<W: Cost>(choice: &mut Choice<'_, W>) -> Result<(), Error> {
     let (graph, ceiling) = (choice.graph, choice.ceiling);
     let [mut forward, mut backward] = choice.ends().map(|end| graph.wave_from(end));
+    // An exhausted wave's radius is above every ceiling.
     while forward.radius() <= ceiling {
         forward.advance(graph.forward(), &mut Unguided, &mut choice.meter, 0)?;
     }
@@ -33,7 +34,10 @@ pub(super) fn propose<W: Cost>(choice: &mut Choice<'_, W>) -> Result<(), Error> 
     heads.sort_unstable();
     heads.dedup();
     let mut candidates = Vec::new();
-    for head in heads {
+    for (index, head) in heads.into_iter().enumerate() {
+        if index.is_multiple_of(1024) {
+            choice.meter.check(forward.bytes() + backward.bytes() + size_of_val(&candidates[..]))?;
+        }
         for link in graph.backward().of(head).filter(|link| link.node != forward.label(head).parent) {
             let (tail, rest) = (link.node, backward.label(head));
             let to_head = forward.distance(tail).capped_plus(link.weight);
@@ -41,10 +45,10 @@ pub(super) fn propose<W: Cost>(choice: &mut Choice<'_, W>) -> Result<(), Error> 
             if total > ceiling || tail == head || rest.parent == tail || forward.label(tail).parent == head {
                 continue;
             }
-            // The plateau that ends here, with an edge on each side.
-            let (mut start, mut onward) = (tail, head);
-            while backward.label(start).parent == onward && forward.label(start).parent != NONE {
-                (start, onward) = (forward.label(start).parent, start);
+            // The plateau that ends here, with an edge on each side. Plateaus share no edge, so this is linear.
+            let (mut start, mut onward) = (tail, link.edge);
+            while backward.label(start).edge == onward && forward.label(start).parent != NONE {
+                (start, onward) = (forward.label(start).parent, forward.label(start).edge);
             }
             candidates.push((to_head.minus(forward.distance(start)), total, tail, link.edge, head));
         }

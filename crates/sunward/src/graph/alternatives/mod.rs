@@ -13,7 +13,7 @@ use foldhash::{HashMap, HashSet};
 use super::bidirectional::Bidirectional;
 use super::hierarchy::Heading;
 use super::{Graph, GraphPath, NodeId, Route};
-use crate::cost::{lesser, overshoots, tolerant};
+use crate::cost::{greater, lesser, overshoots, tolerant};
 use crate::limits::Meter;
 use crate::{Cost, Error, Guarantee, Outcome};
 
@@ -21,6 +21,8 @@ use crate::{Cost, Error, Guarantee, Outcome};
 const LOCALLY_SHORTEST: f64 = 0.2;
 /// On a path of fewer edges than this, the index saves little and offers too few candidates.
 const LEAST_EDGES_FOR_INDEX: usize = 24;
+/// A candidate takes time in its length, so fewer are looked at once the shortest path has more edges than this.
+const LONG_PATH: usize = 4096;
 
 /// How many routes [`Route::alternatives`] looks for, and how they must differ. A number converts into one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,7 +103,9 @@ impl<W: Cost> Route<W> {
     /// As for [`shortest`](Self::shortest), and [`Error::Invalid`] for a limit out of range.
     pub fn alternatives(self, variety: impl Into<Variety>) -> Result<Outcome<Vec<Alternative<W>>, W>, Error> {
         let variety = variety.into().checked()?;
-        self.graph.potential_source().is_none().then(|| self.graph.links());
+        if self.graph.potential_source().is_none() {
+            self.graph.links();
+        }
         let mut meter = Meter::start(self.limits.clone());
         let shortest = match self.clone().shortest()? {
             Outcome::Found { answer, stats, .. } => {
@@ -113,7 +117,7 @@ impl<W: Cost> Route<W> {
         let (cost, graph) = (shortest.cost, &self.graph);
         let stretched = W::from_f64(cost.to_f64() * variety.max_stretch * (1.0 + f64::EPSILON));
         let ceiling =
-            lesser(self.max_cost.unwrap_or(W::CAP), crate::cost::greater(cost, tolerant(stretched)));
+            self.max_cost.into_iter().fold(lesser(W::CAP, greater(cost, tolerant(stretched))), lesser);
         let mut choice =
             Choice { graph, variety, ceiling, meter, routes: Vec::new(), users: HashMap::default() };
         let is_long = shortest.edges.len() >= LEAST_EDGES_FOR_INDEX;
@@ -165,7 +169,13 @@ impl<W: Cost> Choice<'_, W> {
 
     /// How many candidates are worth a look, given how many are for a few routes.
     fn patience(&self, usual: usize) -> usize {
-        usual.saturating_mul(self.variety.count.div_ceil(4))
+        let divisor = self.shortest().edges.len().div_ceil(LONG_PATH).clamp(1, 32);
+        usual.div_ceil(divisor).saturating_mul(self.variety.count.div_ceil(4))
+    }
+
+    /// About what the routes and the table of their steps hold.
+    fn bytes(&self) -> usize {
+        64 * self.users.len() + self.routes.iter().map(|route| 16 * route.path.edges.len()).sum::<usize>()
     }
 
     fn keep(&mut self, path: GraphPath<W>, overlap: f64) {
@@ -183,6 +193,8 @@ impl<W: Cost> Choice<'_, W> {
         walk: GraphPath<W>,
         distance: impl FnMut(Heading, NodeId) -> Option<W>,
     ) -> Result<(), Error> {
+        // One candidate can take as long as thousands of expansions.
+        self.meter.check(self.bytes())?;
         self.meter.tick(|| 0)?;
         let weights = walk.edges.iter().filter_map(|&edge| self.graph.weight_of(edge));
         let mut shared = vec![0.0; self.routes.len()];

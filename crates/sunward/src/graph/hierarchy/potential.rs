@@ -145,23 +145,32 @@ impl<W: Cost> Potential<W> {
     /// Unpacks a node's path only until it meets the tree, and adds that to the tree.
     fn lay(&mut self, graph: &Graph<W>, start: u32) -> Option<Label<W>> {
         self.tree.insert(self.root.0, Label { distance: W::ZERO, parent: NONE, edge: NONE });
-        self.of_node(start)?;
-        let (edges, mut at) = (graph.edges(), start);
-        let (mut pieces, mut halves, mut steps) =
-            (self.pieces(self.hierarchy.rank_of(start)), Vec::new(), Vec::new());
+        let (edges, mut at, mut steps) = (graph.edges(), start, Vec::new());
+        // The pieces that are still to be unpacked, the next one last.
+        let (mut pending, mut distance, mut covered) = (Vec::new(), W::UNREACHED, W::UNREACHED);
         while !self.tree.contains_key(&at) {
-            let mut piece = halves.pop().or_else(|| pieces.next())?;
+            // A rounded or capped distance says nothing of the small costs near the end of its path, so the rest
+            // of that path need not be the shortest from there. Such a node follows its own path.
+            if at == start || distance >= W::CAP || (!W::INTEGER && covered > distance.minus(covered)) {
+                let own = self.of_node(at)?;
+                if own < distance {
+                    pending.clear();
+                    pending.extend(self.pieces(self.hierarchy.rank_of(at)));
+                    pending.reverse();
+                    (distance, covered) = (own, W::ZERO);
+                }
+            }
+            let mut piece = pending.pop()?;
             while let Some([first, second]) = self.hierarchy.halves(piece, edges.len()) {
-                halves.push(second);
+                pending.push(second);
                 piece = first;
             }
             let edge = self.hierarchy.edge_of(piece);
             let Edge { from, to, weight } = edges[edge as usize];
             let parent = graph.across(at, from, to).filter(|_| steps.len() < 64 * edges.len())?;
             steps.push((at, Label { distance: weight, parent, edge }));
-            at = parent;
+            (at, covered) = (parent, covered.capped_plus(weight));
         }
-        drop(pieces);
         // A node that comes twice keeps its last step, which leaves out the loop between.
         for (node, step) in steps.into_iter().rev() {
             let distance = step.distance.capped_plus(self.tree[&step.parent].distance);

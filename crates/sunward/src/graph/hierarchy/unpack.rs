@@ -2,11 +2,10 @@
 
 use std::hint::select_unpredictable;
 
-use foldhash::HashMap;
-
 use super::Hierarchy;
 use super::parts::damaged;
 use crate::cost::{lesser, overshoots};
+use crate::graph::loops::hides;
 use crate::graph::{Direction, Edge, EdgeId, Graph, GraphPath, NONE, NodeId};
 use crate::memory::prefetch;
 use crate::{Cost, Error, Path};
@@ -118,15 +117,6 @@ impl<W: Cost> Unpacked<W> {
     /// A shortest walk can hold loops that cost nothing, or too little to show in a float's sum.
     pub fn without_idle_loops(self, graph: &Graph<W>) -> GraphPath<W> {
         let Self { walk, lightest } = self;
-        if lightest.to_f64() > walk.cost.to_f64() * W::NOISE * walk.edges.len() as f64 && walk.cost < W::CAP {
-            return walk;
-        }
-        let last_visit: HashMap<NodeId, usize> = walk.nodes.iter().copied().zip(0..).collect();
-        let visits = std::iter::successors(Some(last_visit[&walk.nodes[0]]), |visit| {
-            Some(last_visit[walk.nodes.get(visit + 1)?])
-        });
-        let nodes = visits.clone().map(|visit| walk.nodes[visit]).collect();
-        let edges = visits.filter_map(|visit| walk.edges.get(visit).copied()).collect();
-        graph.recosted(Path { cost: walk.cost, nodes, edges })
+        if hides(&walk, lightest) { graph.without_loops(walk) } else { walk }
     }
 }
