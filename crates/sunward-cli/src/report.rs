@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use sunward::graph::GraphPath;
 use sunward::{Cost, Graph, Guarantee, Outcome, Reason};
+use sunward_io::decimal::whole_part;
 
 /// Ordered so that a batch's status is the greatest of its queries'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,7 +44,9 @@ macro_rules! integer_numbers {
     ($($int:ty),*) => {$(
         impl Number for $int {
             fn parse_ceiling(text: &str) -> Option<Self> {
-                text.parse().ok().or_else(|| f64::parse_ceiling(text).map(|ceiling| ceiling as Self))
+                let rounded = f64::parse_ceiling(text)?;
+                let exact = whole_part(text.trim_start_matches('+')).and_then(|(whole, _)| whole.try_into().ok());
+                Some(exact.unwrap_or(rounded as Self))
             }
 
             fn write_exactly(self, out: &mut impl Write) -> io::Result<()> {

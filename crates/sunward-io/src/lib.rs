@@ -17,6 +17,8 @@ mod boards;
 mod columns;
 mod contest;
 mod coordinates;
+#[doc(hidden)]
+pub mod decimal;
 mod dimacs;
 mod directions;
 mod edge_table;

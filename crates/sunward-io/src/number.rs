@@ -1,6 +1,7 @@
 //! Numbers as files spell them.
 
 use crate::Error;
+use crate::decimal::whole_part;
 use crate::error::quoted;
 use crate::lines::Lines;
 
@@ -8,11 +9,13 @@ use crate::lines::Lines;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Weight {
     Integer(u64),
+    /// A whole number past 2⁵³ that is written like `1e17`, and so may be meant as a float.
+    Scientific(u64),
     Float(f64),
 }
 
 /// The largest integer weight: the graph algorithms keep the two values above it for themselves.
-const LARGEST_INTEGER: u64 = u64::MAX - 2;
+pub(crate) const LARGEST_INTEGER: u64 = u64::MAX - 2;
 
 /// A count or a node number.
 pub(crate) fn whole(text: &[u8]) -> Option<u64> {
@@ -119,7 +122,10 @@ impl Numbers {
             Some(value) if value.fract() == 0.0 && value < (1u64 << 53) as f64 => {
                 Ok(Weight::Integer(value as u64))
             }
-            Some(value) => Ok(Weight::Float(value)),
+            Some(value) => Ok(match whole_part(text.trim_start_matches('+')) {
+                Some((whole, true)) if whole <= LARGEST_INTEGER => Weight::Scientific(whole),
+                _ => Weight::Float(value),
+            }),
         }
     }
 
