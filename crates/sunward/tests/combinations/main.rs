@@ -50,7 +50,8 @@ impl<W: Weight> Question<'_, W> {
             Reason::Cost => assert!(self.ceiling.is_some() && next.is_none_or(|cost| self.may_cut(cost))),
             _ => assert!(reason == Reason::Expansions && self.is_limited),
         }
-        assert!(lower_bound.zip(next).is_none_or(|(bound, cost)| at_most::<W>(bound.widen(), cost)));
+        let holds = lower_bound.zip(next).is_none_or(|(bound, cost)| at_most::<W>(bound.widen(), cost));
+        assert!(holds, "{lower_bound:?} is above {next:?}");
     }
 
     fn check_shortest(&self, result: Result<Outcome<GraphPath<W>, W>, Error>, least: Option<W::Wide>) {
