@@ -228,7 +228,8 @@ fn answer_all<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> 
     let limits = args.shared.limits();
     let route = |(from, to)| {
         let route = graph.route(from, to).limits(limits.clone()).changes(&closures);
-        let route = route.parallel_edges(args.parallel_edges).algorithm(args.algo[0].algorithm());
+        let route = route.algorithm(args.algo[0].algorithm());
+        let route = if args.parallel_edges { route.parallel_edges(true) } else { route };
         ceiling.into_iter().fold(route, Route::max_cost)
     };
     if args.draw.is_wanted() || args.algo.len() > 1 {

@@ -1,6 +1,7 @@
 //! Arcs grouped by the node that they leave.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::changes::Overlay;
 use super::{Direction, Edge};
@@ -20,7 +21,8 @@ pub struct Link<W> {
 /// Compressed sparse rows. Each node's links keep the order in which they were given.
 #[derive(Debug)]
 pub struct Adjacency<W> {
-    starts: Vec<u32>,
+    /// Shared by all weightings of a topology.
+    starts: Arc<[u32]>,
     links: Vec<Link<W>>,
 }
 
@@ -49,6 +51,18 @@ impl<W: Cost> Links<W> {
             }
         };
         Self { band_shift: outgoing.band_shift(), outgoing, incoming }
+    }
+
+    /// `weights` has one for each edge.
+    pub fn reweighted<V: Cost>(&self, weights: &[V]) -> Links<V> {
+        let reweight = |Adjacency { starts, links }: &Adjacency<W>| {
+            let link = |&Link { node, edge, .. }| Link { weight: weights[edge as usize], node, edge };
+            let mut reweighted = memory::large_vec(links.len());
+            reweighted.extend(links.iter().map(link));
+            Adjacency { starts: Arc::clone(starts), links: reweighted }
+        };
+        let outgoing = reweight(&self.outgoing);
+        Links { band_shift: outgoing.band_shift(), outgoing, incoming: self.incoming.as_ref().map(reweight) }
     }
 }
 
@@ -101,17 +115,17 @@ impl<W: Cost> Adjacency<W> {
     /// Groups `(node, link)` pairs by node.
     pub(super) fn new(node_count: usize, pairs: impl Iterator<Item = (u32, Link<W>)> + Clone) -> Self {
         let (starts, links) = grouped(node_count, pairs, Link { weight: W::ZERO, node: 0, edge: 0 });
-        Self { starts, links }
+        Self::from_sorted(starts, links)
     }
 
     pub(super) fn from_sorted(starts: Vec<u32>, links: Vec<Link<W>>) -> Self {
-        Self { starts, links }
+        Self { starts: starts.into(), links }
     }
 
     /// From where each node's links start, and then where the last one's end. `None` if those are out of order.
     pub fn checked(starts: Vec<u32>, links: Vec<Link<W>>) -> Option<Self> {
         let fits = starts.is_sorted() && *starts.last()? as usize == links.len();
-        fits.then_some(Self { starts, links })
+        fits.then(|| Self::from_sorted(starts, links))
     }
 
     /// As given to `checked`.

@@ -1,5 +1,6 @@
 //! One shortest path, by waves from both ends.
 
+use super::ends::Ends;
 use super::loops::hides;
 use super::wave::{Guide, Label, Wave};
 use super::{EdgeId, Graph, GraphPath, NONE, NodeId};
@@ -62,12 +63,18 @@ impl<W: Cost, O: Observer<NodeId, W>> Guide<W> for Lookout<'_, W, O> {
 
 impl<W: Cost> Bidirectional<W> {
     pub fn new(graph: &Graph<W>, from: NodeId, to: NodeId) -> Self {
-        let [forward, backward] = [from, to].map(|origin| graph.wave_from(origin));
-        let best = if from == to && !graph.is_closed(to) {
-            Meeting { cost: W::ZERO, node: to.0 }
-        } else {
-            Meeting { cost: W::UNREACHED, node: NONE }
-        };
+        Self::between(graph, &[from, to].map(Ends::Node))
+    }
+
+    pub fn between(graph: &Graph<W>, ends: &[Ends<W>; 2]) -> Self {
+        let [forward, backward] = ends.each_ref().map(|origins| graph.wave_from(origins));
+        let mut best = Meeting { cost: W::UNREACHED, node: NONE };
+        for (NodeId(node), _) in ends[0].iter().filter(|end| backward.distance(end.0.0) != W::UNREACHED) {
+            let cost = forward.distance(node).capped_plus(backward.distance(node));
+            if cost < best.cost {
+                best = Meeting { cost, node };
+            }
+        }
         Self { forward, backward, best }
     }
 
@@ -129,7 +136,7 @@ impl<W: Cost> Bidirectional<W> {
         // Each wave's half is loopless, so any loop holds the edge into the meeting node.
         let last_step =
             self.forward.trail(middle).next().and_then(|label| graph.weight_of(EdgeId(label.edge)));
-        Some(if last_step.is_some_and(|weight| hides(&walk, weight)) {
+        Some(if last_step.is_some_and(|weight| hides(cost, walk.edges.len(), weight)) {
             graph.without_loops(walk)
         } else {
             walk

@@ -54,7 +54,7 @@ impl<W: Cost> Graph<W> {
 
     /// Makes this handle, and no other, see the changes.
     pub(crate) fn apply(&mut self, changes: &Changes<W>) -> Result<(), Error> {
-        if !Arc::ptr_eq(&self.shared, &changes.graph.shared) {
+        if !Arc::ptr_eq(&self.metric, &changes.graph.metric) {
             return Err(Error::Invalid("these changes were made for another graph".into()));
         }
         let Overlay { closed_nodes, weights } = &*changes.overlay;
@@ -119,7 +119,7 @@ impl<W: Cost> Changes<W> {
         if Error::check(weight, "a raised weight")? < original {
             let index = edge.index();
             return Err(Error::Invalid(format!(
-                "edge {index} weighs {original}, so {weight} is no raise; build a new graph to lower a weight"
+                "edge {index} weighs {original}, so {weight} is no raise; use with_weights to lower one"
             )));
         }
         let entry = Arc::make_mut(&mut self.overlay).weights.entry(edge.0).or_insert(Some(weight));

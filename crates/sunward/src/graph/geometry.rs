@@ -149,15 +149,19 @@ impl Coordinates {
     }
 }
 
-/// Coordinates that belong to one graph.
+/// Coordinates as one metric sees them.
 #[derive(Debug)]
 pub(super) struct Geometry {
-    coordinates: Coordinates,
+    coordinates: Arc<Coordinates>,
     /// The least weight for each unit of length, of any edge.
     scale: OnceLock<Result<f64, Error>>,
 }
 
 impl Geometry {
+    pub fn for_other_weights(&self) -> Self {
+        Self { coordinates: Arc::clone(&self.coordinates), scale: OnceLock::new() }
+    }
+
     /// A heuristic that cannot overestimate: no path is shorter than the straight line, and none costs less
     /// for its length than the cheapest edge does.
     pub fn estimator<W: Cost>(
@@ -212,13 +216,13 @@ impl<W: Cost> Graph<W> {
             return Err(Error::Invalid(format!("there are {given} positions for {wanted} nodes")));
         }
         Ok(Self {
-            geometry: Some(Arc::new(Geometry { coordinates, scale: OnceLock::new() })),
+            geometry: Some(Arc::new(Geometry { coordinates: Arc::new(coordinates), scale: OnceLock::new() })),
             ..self.clone()
         })
     }
 
     /// The nodes' positions, if the graph has them.
     pub fn coordinates(&self) -> Option<&Coordinates> {
-        self.geometry.as_ref().map(|geometry| &geometry.coordinates)
+        self.geometry.as_ref().map(|geometry| &*geometry.coordinates)
     }
 }

@@ -5,9 +5,9 @@ use foldhash::HashMap;
 use super::{Graph, GraphPath, NodeId};
 use crate::{Cost, Path};
 
-/// Whether an edge of this weight could be added to the walk without a change in its cost.
-pub(super) fn hides<W: Cost>(walk: &GraphPath<W>, weight: W) -> bool {
-    weight.to_f64() <= walk.cost.to_f64() * W::NOISE * walk.edges.len() as f64 || walk.cost >= W::CAP
+/// Whether an edge of this weight could be added to a walk of so many edges without a change in its cost.
+pub(super) fn hides<W: Cost>(cost: W, edges: usize, weight: W) -> bool {
+    weight.to_f64() <= cost.to_f64() * W::NOISE * edges as f64 || cost >= W::CAP
 }
 
 impl<W: Cost> Graph<W> {

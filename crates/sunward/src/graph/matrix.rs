@@ -2,7 +2,9 @@
 
 use rayon::prelude::*;
 
+use super::ends::Ends;
 use super::hierarchy::Heading;
+use super::planner::Work;
 use super::wave::Unguided;
 use super::{Changes, Graph, NodeId, NodeRef};
 use crate::limits::Meter;
@@ -102,11 +104,7 @@ impl<W: Cost> MatrixQuery<W> {
                 "{rows} by {columns} is more than the limit of {MAX_MATRIX_CELLS} cells"
             )));
         };
-        let (fewer, more) = (size.0.min(size.1), size.0.max(size.1));
-        // A climb costs about what flooding a few hundred nodes does.
-        let is_lopsided = more > 16 * fewer && fewer.saturating_mul(graph.node_count()) < 256 * more;
-        let hierarchy = graph.potential_source().filter(|_| graph.overlay.is_none() && !is_lopsided);
-        hierarchy.is_none().then(|| graph.forward());
+        let hierarchy = graph.plan(Work::Matrix { rows: size.0, columns: size.1 });
         // Floods start from the smaller side, and buckets hold it.
         let is_transposed = if hierarchy.is_some() { size.0 < size.1 } else { size.0 > size.1 };
         let (rows, columns, heading) = match is_transposed {
@@ -163,7 +161,7 @@ impl<W: Cost> Graph<W> {
         row: &mut [W],
         meter: &mut Meter,
     ) -> Result<(), Reason> {
-        let (mut wave, side) = (self.wave_from(origin), self.side(heading));
+        let (mut wave, side) = (self.wave_from(&Ends::Node(origin)), self.side(heading));
         for (cell, &other) in row.iter_mut().zip(others).filter(|(_, other)| !self.is_closed(**other)) {
             while wave.distance(other.0) > wave.radius() {
                 wave.advance(side, &mut Unguided, meter, 0)?;

@@ -6,35 +6,47 @@ mod adjacency;
 mod alternatives;
 mod bidirectional;
 mod changes;
+mod columns;
 mod components;
+mod ends;
 mod geometry;
 mod hierarchy;
 mod loops;
 mod matrix;
+mod metric;
 mod names;
+mod planner;
 mod ranked;
+mod reach;
 mod route;
 mod shortest;
 mod to_target;
+mod topology;
 mod wave;
 
 use std::borrow::Cow;
 use std::convert::Infallible;
 use std::fmt::{self, Display, Write};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use adjacency::{Links, Side};
 pub use alternatives::{Alternative, Variety};
 pub use changes::Changes;
+pub use columns::Column;
+use ends::Ends;
+pub use ends::{End, EndRef};
 pub use geometry::{Coordinates, Surface};
 pub use hierarchy::IndexSize;
 use hierarchy::{Heading, Hierarchy};
 pub use matrix::{MAX_MATRIX_CELLS, Matrix, MatrixQuery};
+use metric::Metric;
 pub use names::{Names, NodeRef};
 pub use ranked::{Costs, Paths};
+pub use reach::{Dag, PathCount, Reach, ReachQuery, ReachResult};
 pub use route::{Algorithm, Route, RouteResult};
+use topology::Topology;
 
-use crate::pool::{Lease, Pool};
+use crate::pool::Lease;
 use crate::{Cost, Error, Indexed, Path, Problem, Reversible};
 
 /// What `sunward-io` needs to store an index. No part of the public API.
@@ -125,21 +137,14 @@ pub type GraphPath<W> = Path<NodeId, W, EdgeId>;
 /// ```
 #[derive(Clone)]
 pub struct Graph<W: Cost> {
-    shared: Arc<Shared<W>>,
+    /// The weights that queries use, which lead on to the topology.
+    metric: Arc<Metric<W>>,
+    columns: Option<Arc<columns::Columns>>,
+    /// The index, which belongs to `metric`.
     hierarchy: Option<Arc<Hierarchy<W>>>,
     geometry: Option<Arc<geometry::Geometry>>,
     /// Set only on the handle that a query holds.
     overlay: Option<Arc<changes::Overlay<W>>>,
-}
-
-struct Shared<W: Cost> {
-    names: Names,
-    edges: Vec<Edge<W>>,
-    direction: Direction,
-    links: OnceLock<Links<W>>,
-    waves: Pool<wave::Wave<W>>,
-    places: Pool<ranked::Places>,
-    searchers: Pool<route::DenseSearcher<W>>,
 }
 
 impl<W: Cost> Graph<W> {
@@ -196,29 +201,9 @@ impl<W: Cost> Graph<W> {
         Self::unlinked(names, edges, direction).inspect(|graph| _ = graph.links())
     }
 
-    fn unlinked(names: Names, mut edges: Vec<Edge<W>>, direction: Direction) -> Result<Self, Error> {
-        if edges.len() > MAX_EDGES {
-            return Err(Error::Invalid(format!("a graph holds at most {MAX_EDGES} edges")));
-        }
-        let node_count = names.len();
-        let faulty = |edge: &Edge<W>| edge.from.max(edge.to).index() >= node_count || !edge.weight.is_valid();
-        if let Some(index) = edges.iter().position(faulty) {
-            let Edge { from, to, weight } = edges[index];
-            from.max(to).resolve(&names)?;
-            let [from, to] = [from, to].map(|end| names.get(end).unwrap_or_default());
-            Error::check(weight, format_args!("the weight of edge {index}, from {from:?} to {to:?},"))?;
-        }
-        edges.shrink_to_fit();
-        let shared = Shared {
-            names,
-            edges,
-            direction,
-            links: OnceLock::new(),
-            waves: Pool::default(),
-            places: Pool::default(),
-            searchers: Pool::default(),
-        };
-        Ok(Self { shared: Arc::new(shared), hierarchy: None, geometry: None, overlay: None })
+    fn unlinked(names: Names, edges: Vec<Edge<W>>, direction: Direction) -> Result<Self, Error> {
+        let metric = Arc::new(Metric::new(Arc::new(Topology::new(names, direction)), edges)?);
+        Ok(Self { metric, columns: None, hierarchy: None, geometry: None, overlay: None })
     }
 
     /// The same graph, with its index and coordinates, under other names.
@@ -229,28 +214,28 @@ impl<W: Cost> Graph<W> {
         if names.len() != self.node_count() {
             return Err(Error::Invalid(format!("{} nodes need as many distinct names", self.node_count())));
         }
-        let Self { shared, .. } = Self::unlinked(names, self.edges().to_vec(), self.direction())?;
-        Ok(Self { shared, ..self.clone() })
+        let Self { metric, .. } = Self::unlinked(names, self.edges().to_vec(), self.direction())?;
+        Ok(Self { metric, ..self.clone() })
     }
 
     /// The nodes' names.
     pub fn names(&self) -> &Names {
-        &self.shared.names
+        &self.metric.topology.names
     }
 
     /// The edges, in the order given. An [`EdgeId`] is an index into this.
     pub fn edges(&self) -> &[Edge<W>] {
-        &self.shared.edges
+        &self.metric.edges
     }
 
     /// How many nodes there are.
     pub fn node_count(&self) -> usize {
-        self.shared.names.len()
+        self.names().len()
     }
 
     /// Which ways edges can be crossed.
     pub fn direction(&self) -> Direction {
-        self.shared.direction
+        self.metric.topology.direction
     }
 
     /// Looks a node up.
@@ -302,7 +287,7 @@ impl<W: Cost> Graph<W> {
 
     #[inline]
     fn links(&self) -> &Links<W> {
-        self.shared.links.get_or_init(|| Links::new(self.node_count(), self.edges(), self.direction()))
+        self.metric.links()
     }
 
     #[inline]
@@ -322,17 +307,12 @@ impl<W: Cost> Graph<W> {
         self.side(Heading::Backward)
     }
 
-    /// A wave that is about to spread from `origin`; one that has nowhere to go if that is closed.
-    fn wave_from(&self, origin: NodeId) -> Lease<wave::Wave<W>> {
-        let mut wave = self.shared.waves.lease();
-        let origin = (!self.is_closed(origin)).then_some(origin.0);
-        wave.restart(origin, self.node_count(), self.links().band_shift);
+    /// A wave that is about to spread from those of the origins that are open.
+    fn wave_from(&self, origins: &Ends<W>) -> Lease<wave::Wave<W>> {
+        let mut wave = self.metric.memory.waves.lease();
+        let open = origins.iter().filter(|&(node, _)| !self.is_closed(node));
+        wave.restart(open.map(|(node, offset)| (node.0, offset)), self.node_count(), self.links().band_shift);
         wave
-    }
-
-    /// The hierarchy, if it gives one node's distances to many others sooner than a wave does.
-    fn potential_source(&self) -> Option<&Arc<Hierarchy<W>>> {
-        self.hierarchy.as_ref().filter(|hierarchy| hierarchy.has_small_core())
     }
 }
 

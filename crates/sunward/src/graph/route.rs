@@ -2,18 +2,22 @@
 
 use rayon::prelude::*;
 
+use super::ends::Ends;
 use super::ranked::Mode;
-use super::{Changes, EdgeId, Graph, GraphPath, NodeId, NodeRef, Paths};
+use super::{Changes, EdgeId, EndRef, Graph, GraphPath, NodeId, NodeRef, Paths};
 use crate::cost::tolerant;
 use crate::search::{Dense, Searcher};
-use crate::{Cost, Error, Event, Limits, Outcome};
+use crate::{Cost, Error, Event, Limits, Note, Outcome, Setting, message};
 
 pub(super) type DenseSearcher<W> = Searcher<Dense<W, EdgeId>>;
 
 /// What [`Route::shortest`] returns.
 pub type RouteResult<W> = Result<Outcome<GraphPath<W>, W>, Error>;
 
-/// How [`Route::shortest`] searches. All give optimal answers.
+/// How a [`Route`] searches. All give optimal answers.
+///
+/// A listing of paths is A* over exact distances to the target, and this chooses where those come from: `Dijkstra`
+/// searches backwards from the target, `Bidirectional` from both ends, and the others use the index if there is one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Algorithm {
@@ -36,22 +40,49 @@ pub enum Algorithm {
 pub struct Route<W: Cost> {
     pub(super) graph: Graph<W>,
     /// An unknown node is reported with the answer, so that a chain of calls needs one `?`.
-    ends: Result<(NodeId, NodeId), Error>,
+    ends: Result<[Ends<W>; 2], Error>,
     pub(super) limits: Limits,
     pub(super) max_cost: Option<W>,
-    parallel_edges: bool,
+    parallel_edges: Option<bool>,
     pub(super) algorithm: Algorithm,
 }
 
 impl<W: Cost> Graph<W> {
     /// Begins a question about getting from one node to another.
     pub fn route(&self, from: impl NodeRef, to: impl NodeRef) -> Route<W> {
+        self.route_with_ends(self.node(from).and_then(|from| Ok([from, self.node(to)?].map(Ends::Node))))
+    }
+
+    /// Begins a question about getting from any of some ends to any of others. An end is a node, or an
+    /// [`End`](super::End) with an offset, which the path's cost includes.
+    ///
+    /// With several ends or an offset, ask for the [`shortest`](Route::shortest) path, by [`Algorithm::Auto`] or
+    /// [`Algorithm::Bidirectional`]. It is one search. Anything else is refused.
+    ///
+    /// ```
+    /// use sunward::graph::{End, Graph};
+    ///
+    /// let street = Graph::undirected([("a", "b", 10), ("b", "c", 5), ("a", "c", 9)])?;
+    /// // From the point that lies 3 along the edge from a to b.
+    /// let path = street.route_between([End::new("a", 3), End::new("b", 7)], ["c"]).shortest()?.found()?;
+    /// assert_eq!(path.cost, 12);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn route_between(
+        &self,
+        from: impl IntoIterator<Item: EndRef<W>>,
+        to: impl IntoIterator<Item: EndRef<W>>,
+    ) -> Route<W> {
+        self.route_with_ends(self.ends(from).and_then(|from| Ok([from, self.ends(to)?])))
+    }
+
+    fn route_with_ends(&self, ends: Result<[Ends<W>; 2], Error>) -> Route<W> {
         Route {
             graph: self.clone(),
-            ends: self.node(from).and_then(|from| Ok((from, self.node(to)?))),
+            ends,
             limits: Limits::new(),
             max_cost: None,
-            parallel_edges: false,
+            parallel_edges: None,
             algorithm: Algorithm::Auto,
         }
     }
@@ -99,19 +130,27 @@ impl<W: Cost> Route<W> {
     /// Whether [`paths`](Self::paths) tells apart paths with the same nodes and different edges. By
     /// default it does not, and uses the cheapest edge between two nodes.
     pub fn parallel_edges(mut self, distinct: bool) -> Self {
-        self.parallel_edges = distinct;
+        self.parallel_edges = Some(distinct);
         self
     }
 
-    /// Chooses how [`shortest`](Self::shortest) searches.
+    /// Chooses how to search. For [`alternatives`](Self::alternatives), that is how the first route is found.
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
         self.algorithm = algorithm;
         self
     }
 
-    pub(super) fn checked_ends(&self) -> Result<(NodeId, NodeId), Error> {
+    pub(super) fn checked_ends(&self) -> Result<&[Ends<W>; 2], Error> {
         self.max_cost.map(|ceiling| Error::check(ceiling, "the cost ceiling")).transpose()?;
-        self.ends.clone()
+        self.ends.as_ref().map_err(Clone::clone)
+    }
+
+    /// The ends, for the methods that need one node at each.
+    pub(super) fn checked_nodes(&self) -> Result<(NodeId, NodeId), Error> {
+        let [from, to] = self.checked_ends()?;
+        let cause = "several ends, or ends with offsets, give one shortest path, by the default or the bidirectional \
+                     search; ask for anything else between two nodes";
+        from.node().zip(to.node()).ok_or_else(|| Error::Invalid(cause.into()))
     }
 
     /// One shortest path. From a node to itself, that is the path with no edges.
@@ -120,7 +159,7 @@ impl<W: Cost> Route<W> {
     /// [`Error::UnknownNode`], [`Error::Overflow`], [`Error::InvalidCost`] for a bad ceiling, or
     /// [`Error::Invalid`] for an algorithm that the graph is not equipped for.
     pub fn shortest(self) -> RouteResult<W> {
-        self.find_shortest(true, &mut ())
+        self.find_shortest(false, &mut ())
     }
 
     /// [`shortest`](Self::shortest), calling `observer` with each [`Event`]. [`Algorithm::Auto`] makes no use of an
@@ -129,7 +168,7 @@ impl<W: Cost> Route<W> {
     /// # Errors
     /// As for `shortest`.
     pub fn shortest_observed(self, mut observer: impl FnMut(Event<'_, NodeId, W>)) -> RouteResult<W> {
-        self.find_shortest(false, &mut (&mut observer as &mut dyn FnMut(Event<'_, NodeId, W>)))
+        self.find_shortest(true, &mut (&mut observer as &mut dyn FnMut(Event<'_, NodeId, W>)))
     }
 
     /// Every path that visits no node twice, cheapest first, found as you ask for them.
@@ -149,8 +188,9 @@ impl<W: Cost> Route<W> {
     /// # Ok::<(), sunward::Error>(())
     /// ```
     pub fn paths(self) -> Paths<W> {
-        let mode = if self.parallel_edges { Mode::LooplessByEdges } else { Mode::LooplessByNodes };
-        Paths::new(self, mode)
+        let mode =
+            if self.parallel_edges == Some(true) { Mode::LooplessByEdges } else { Mode::LooplessByNodes };
+        Paths::new(self, mode, None)
     }
 
     /// Every walk, cheapest first, found as you ask for them. A walk may repeat nodes and edges and pass
@@ -167,6 +207,14 @@ impl<W: Cost> Route<W> {
     /// # Ok::<(), sunward::Error>(())
     /// ```
     pub fn walks(self) -> Paths<W> {
-        Paths::new(self, Mode::Walks)
+        let text = || {
+            message![
+                "walks always tell parallel edges apart, whatever ",
+                Setting::new("parallel_edges"),
+                " says"
+            ]
+        };
+        let note = (self.parallel_edges == Some(false)).then(|| Note::new("option_not_used", text()));
+        Paths::new(self, Mode::Walks, note)
     }
 }

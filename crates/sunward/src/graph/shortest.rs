@@ -1,37 +1,31 @@
-//! Choosing and running the search for one shortest path.
+//! Running the planned search for one shortest path.
+
+use std::sync::Arc;
 
 use super::bidirectional::Bidirectional;
+use super::ends::Ends;
 use super::hierarchy::{Heading, Hierarchy, Potential};
-use super::{Algorithm, GraphPath, NodeId, Route, RouteResult};
+use super::planner::PathPlan;
+use super::{GraphPath, NodeId, Route, RouteResult};
 use crate::limits::Meter;
 use crate::{Cost, Error, Event, Guarantee, Observer, Outcome, Query, Reason, Stats};
 
 impl<W: Cost> Route<W> {
     pub(super) fn find_shortest(
         &self,
-        may_use_index: bool,
+        is_observed: bool,
         observer: &mut impl Observer<NodeId, W>,
     ) -> RouteResult<W> {
-        let (graph, (from, to)) = (&self.graph, self.checked_ends()?);
-        if graph.is_closed(from) || graph.is_closed(to) {
+        let (graph, ends) = (&self.graph, self.checked_ends()?);
+        if ends.iter().any(|end| end.iter().all(|(node, _)| graph.is_closed(node))) {
             return Ok(Outcome::Unreachable { stats: Stats::default() });
         }
-        let index = graph.hierarchy.as_ref().filter(|_| may_use_index && self.algorithm == Algorithm::Auto);
-        if index.is_none() || graph.overlay.is_some() {
-            graph.links();
-        }
+        let plan = graph.plan_path(self.algorithm, is_observed)?;
         let mut meter = Meter::start(self.limits.clone());
-        let outcome = match (self.algorithm, index, &graph.geometry) {
-            (_, Some(index), _) => self.by_index(index, from, to, &mut meter),
-            (Algorithm::Auto | Algorithm::Bidirectional, ..) => {
-                Ok(self.by_waves(from, to, &mut meter, observer))
-            }
-            (Algorithm::Dijkstra, ..) => self.by_astar(from, to, |_| Some(W::ZERO), &meter, observer),
-            (Algorithm::AStar, _, Some(geometry)) => {
-                let estimate = meter.off_the_clock(|| geometry.estimator(graph, to))?;
-                self.by_astar(from, to, |&node| Some(estimate(node)), &meter, observer)
-            }
-            (Algorithm::AStar, ..) => self.by_potential(from, to, &mut meter, observer),
+        let outcome = match self.follow(plan, ends, &mut meter, observer) {
+            // A* drops a path that overflows, and so cannot tell whether it led to the target.
+            Err(Error::Overflow) => Ok(self.by_waves(ends, &mut meter, &mut ())),
+            other => other,
         };
         match outcome {
             Err(Error::Stopped(reason)) => {
@@ -42,27 +36,42 @@ impl<W: Cost> Route<W> {
         }
     }
 
-    fn by_index(&self, index: &Hierarchy<W>, from: NodeId, to: NodeId, meter: &mut Meter) -> RouteResult<W> {
-        let Some(answer) = index.path(&self.graph, [from, to], meter)? else {
+    fn follow(
+        &self,
+        plan: PathPlan<'_, W>,
+        ends: &[Ends<W>; 2],
+        meter: &mut Meter,
+        observer: &mut impl Observer<NodeId, W>,
+    ) -> RouteResult<W> {
+        match plan {
+            PathPlan::Index(index) => self.by_index(index, ends, meter),
+            PathPlan::Bidirectional => Ok(self.by_waves(ends, meter, observer)),
+            PathPlan::Dijkstra => self.by_astar(|_| Some(W::ZERO), meter, observer),
+            PathPlan::Geometry(geometry) => {
+                let (_, target) = self.checked_nodes()?;
+                let estimate = meter.off_the_clock(|| geometry.estimator(&self.graph, target))?;
+                self.by_astar(|&node| Some(estimate(node)), meter, observer)
+            }
+            PathPlan::Potential(index) => self.by_potential(index, meter, observer),
+        }
+    }
+
+    fn by_index(&self, index: &Hierarchy<W>, ends: &[Ends<W>; 2], meter: &mut Meter) -> RouteResult<W> {
+        let Some(walk) = index.walk(&self.graph, ends.each_ref().map(Ends::iter), meter)? else {
             return Ok(Outcome::Unreachable { stats: meter.stats() });
         };
+        let answer = with_offsets(walk.without_idle_loops(&self.graph), ends);
         // Changes only make paths dearer, so one that they spare is still the shortest.
         if !self.is_spared(&answer) {
-            return match self.graph.potential_source() {
-                Some(_) => self.by_potential(from, to, meter, &mut ()),
-                None => Ok(self.by_waves(from, to, meter, &mut ())),
-            };
+            let plan = self.graph.plan_detour(ends.iter().all(|end| end.node().is_some()));
+            return self.follow(plan, ends, meter, &mut ());
         }
-        if self.max_cost.is_some_and(|ceiling| answer.cost > ceiling) {
-            let lower_bound = Some(answer.cost);
-            return Ok(Outcome::Stopped {
-                reason: Reason::Cost,
-                best: None,
-                lower_bound,
-                stats: meter.stats(),
-            });
-        }
-        Ok(Outcome::Found { answer, guarantee: Guarantee::Optimal, stats: meter.stats() })
+        let stats = meter.stats();
+        Ok(if self.max_cost.is_some_and(|ceiling| answer.cost > ceiling) {
+            Outcome::Stopped { reason: Reason::Cost, best: None, lower_bound: Some(answer.cost), stats }
+        } else {
+            Outcome::Found { answer, guarantee: Guarantee::Optimal, stats }
+        })
     }
 
     fn is_spared(&self, path: &GraphPath<W>) -> bool {
@@ -77,30 +86,30 @@ impl<W: Cost> Route<W> {
 
     fn by_potential(
         &self,
-        from: NodeId,
-        to: NodeId,
+        index: &Arc<Hierarchy<W>>,
         meter: &mut Meter,
         observer: &mut impl Observer<NodeId, W>,
     ) -> RouteResult<W> {
-        let Some(index) = &self.graph.hierarchy else {
-            return Err(Error::Invalid("A* needs coordinates or a prepared graph to guide it".into()));
-        };
-        let mut potential = Potential::new(index, to, Heading::Forward, meter)?;
-        self.by_astar(from, to, |node| potential.of_node(node.0), meter, observer)
+        let mut potential = Potential::new(index, self.checked_nodes()?.1, Heading::Forward, meter)?;
+        self.by_astar(|node| potential.of_node(node.0), meter, observer)
     }
 
     fn by_astar(
         &self,
-        from: NodeId,
-        to: NodeId,
         estimate: impl FnMut(&NodeId) -> Option<W>,
         meter: &Meter,
         observer: &mut impl Observer<NodeId, W>,
     ) -> RouteResult<W> {
+        let (from, to) = self.checked_nodes()?;
         let mut query = Query::between(&self.graph, from, to).heuristic(estimate).limits(meter.remaining());
         query.terms.max_cost = self.max_cost;
-        let mut outcome =
-            self.graph.shared.searchers.lease().search(query.observer(|event| observer.observe(event)))?;
+        let mut outcome = self
+            .graph
+            .metric
+            .memory
+            .searchers
+            .lease()
+            .search(query.observer(|event| observer.observe(event)))?;
         let (Outcome::Found { stats, .. } | Outcome::Unreachable { stats } | Outcome::Stopped { stats, .. }) =
             &mut outcome;
         *stats = Stats {
@@ -113,29 +122,39 @@ impl<W: Cost> Route<W> {
 
     fn by_waves(
         &self,
-        from: NodeId,
-        to: NodeId,
+        ends: &[Ends<W>; 2],
         meter: &mut Meter,
         observer: &mut impl Observer<NodeId, W>,
     ) -> Outcome<GraphPath<W>, W> {
-        for (state, is_backward) in [(&from, true), (&to, false)] {
-            observer.observe(Event::Opened { state, parent: None, cost: W::ZERO, estimate: W::ZERO });
+        for (origins, is_backward) in ends.iter().zip([true, false]) {
+            for (node, cost) in origins.iter() {
+                observer.observe(Event::Opened { state: &node, parent: None, cost, estimate: W::ZERO });
+            }
             observer.observe(Event::Turned { is_backward });
         }
-        let mut search = Bidirectional::new(&self.graph, from, to);
+        let mut search = Bidirectional::between(&self.graph, ends);
         match (search.run_observed(&self.graph, self.max_cost, meter, observer), search.path(&self.graph)) {
-            (Ok(()), Some(answer)) => {
+            (Ok(()), Some(path)) => {
+                let is_plain = ends.iter().all(|end| end.node().is_some());
+                let answer = if is_plain { path } else { with_offsets(self.graph.without_loops(path), ends) };
                 Outcome::Found { answer, guarantee: Guarantee::Optimal, stats: meter.stats() }
             }
             (Ok(()), None) => Outcome::Unreachable { stats: meter.stats() },
             (Err(reason), best) => Outcome::Stopped {
                 reason,
                 best: best
-                    .map(|path| self.graph.without_loops(path))
+                    .map(|path| with_offsets(self.graph.without_loops(path), ends))
                     .filter(|path| path.cost < W::CAP && self.max_cost.is_none_or(|most| path.cost <= most)),
                 lower_bound: Some(search.lower_bound()),
                 stats: meter.stats(),
             },
         }
     }
+}
+
+/// Adds the offsets of a path's ends to the cost of its edges.
+fn with_offsets<W: Cost>(mut path: GraphPath<W>, [from, to]: &[Ends<W>; 2]) -> GraphPath<W> {
+    let offsets = [from.offset_of(path.nodes[0]), to.offset_of(path.nodes[path.edges.len()])];
+    path.cost = offsets.into_iter().flatten().fold(path.cost, W::capped_plus);
+    path
 }

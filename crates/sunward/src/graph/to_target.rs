@@ -1,9 +1,12 @@
 //! Exact distances to one target, worked out only as far as they are asked for.
 
+use std::sync::Arc;
+
 use super::bidirectional::Bidirectional;
-use super::hierarchy::{Heading, Potential};
+use super::hierarchy::{Heading, Hierarchy, Potential};
+use super::planner::Work;
 use super::wave::{Guide, Label, TowardsSource};
-use super::{Direction, Graph, NodeId};
+use super::{Algorithm, Direction, Graph, NodeId};
 use crate::limits::Meter;
 use crate::{Cost, Reason};
 
@@ -17,31 +20,40 @@ const PROBE_LINKS: usize = 128;
 pub(super) enum ToTarget<W: Cost> {
     Waves(Waves<W>),
     /// The potential is there once it is connected.
-    Index(Graph<W>, [NodeId; 2], Option<Potential<W>>),
+    Index {
+        graph: Graph<W>,
+        index: Arc<Hierarchy<W>>,
+        ends: [NodeId; 2],
+        potential: Option<Potential<W>>,
+    },
 }
 
 impl<W: Cost> ToTarget<W> {
-    pub fn new(graph: &Graph<W>, from: NodeId, to: NodeId) -> Self {
-        if graph.potential_source().is_some() && graph.overlay.is_none() {
-            return Self::Index(graph.clone(), [from, to], None);
+    pub fn new(graph: &Graph<W>, from: NodeId, to: NodeId, algorithm: Algorithm) -> Self {
+        if let Some(index) = graph.plan(Work::DistancesToTarget { algorithm }) {
+            return Self::Index {
+                graph: graph.clone(),
+                index: Arc::clone(index),
+                ends: [from, to],
+                potential: None,
+            };
         }
         Self::Waves(Waves {
             graph: graph.clone(),
             waves: Bidirectional::new(graph, from, to),
             plain_radius: W::ZERO,
+            is_one_sided: algorithm == Algorithm::Dijkstra,
+            source: from,
         })
     }
 
     /// Must come first. Returns whether the source reaches the target.
     pub fn connect(&mut self, ceiling: Option<W>, meter: &mut Meter) -> Result<bool, Reason> {
-        let (graph, [from, to], potential) = match self {
+        let (index, [from, to], potential) = match self {
             Self::Waves(waves) => return waves.connect(ceiling, meter),
-            Self::Index(graph, ends, potential) => (graph, *ends, potential),
+            Self::Index { index, ends, potential, .. } => (index, *ends, potential),
         };
-        *potential = graph
-            .potential_source()
-            .map(|index| Potential::new(index, to, Heading::Forward, meter))
-            .transpose()?;
+        *potential = Some(Potential::new(index, to, Heading::Forward, meter)?);
         let cost = potential.as_mut().and_then(|potential| potential.of_node(from.0));
         if cost.zip(ceiling).is_some_and(|(cost, ceiling)| cost > ceiling) {
             return Err(Reason::Cost);
@@ -53,7 +65,7 @@ impl<W: Cost> ToTarget<W> {
     pub fn lower_bound(&mut self) -> W {
         match self {
             Self::Waves(waves) => waves.waves.lower_bound(),
-            Self::Index(_, [from, _], potential) => {
+            Self::Index { ends: [from, _], potential, .. } => {
                 potential.as_mut().and_then(|it| it.of_node(from.0)).unwrap_or(W::ZERO)
             }
         }
@@ -64,7 +76,7 @@ impl<W: Cost> ToTarget<W> {
     pub fn distance(&mut self, node: u32, meter: &mut Meter, held: usize) -> Result<Option<W>, Reason> {
         match self {
             Self::Waves(waves) => waves.distance(node, meter, held),
-            Self::Index(.., potential) => {
+            Self::Index { potential, .. } => {
                 Ok(potential.as_mut().and_then(|potential| potential.of_node(node)))
             }
         }
@@ -76,7 +88,7 @@ impl<W: Cost> ToTarget<W> {
     pub fn step(&mut self, node: u32) -> Option<Label<W>> {
         match self {
             Self::Waves(waves) => Some(waves.waves.backward.label(node)),
-            Self::Index(graph, _, potential) => potential.as_mut()?.step(graph, node),
+            Self::Index { graph, potential, .. } => potential.as_mut()?.step(graph, node),
         }
     }
 }
@@ -90,10 +102,18 @@ pub(super) struct Waves<W: Cost> {
     waves: Bidirectional<W>,
     /// The backward wave's radius before it was steered.
     plain_radius: W,
+    /// Whether the forward wave never moves, so that the backward one is the textbook reverse Dijkstra.
+    is_one_sided: bool,
+    source: NodeId,
 }
 
 impl<W: Cost> Waves<W> {
     fn connect(&mut self, ceiling: Option<W>, meter: &mut Meter) -> Result<bool, Reason> {
+        if self.is_one_sided {
+            let cost = self.distance(self.source.0, meter, 0)?;
+            let is_too_dear = cost.zip(ceiling).is_some_and(|(cost, ceiling)| cost > ceiling);
+            return if is_too_dear { Err(Reason::Cost) } else { Ok(cost.is_some()) };
+        }
         self.waves.run(&self.graph, ceiling, meter)?;
         let Bidirectional { forward, backward, .. } = &mut self.waves;
         self.plain_radius = backward.radius();

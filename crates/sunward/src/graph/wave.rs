@@ -82,7 +82,7 @@ struct Queued<W> {
     node: u32,
 }
 
-/// A resumable search outwards from one node.
+/// A resumable search outwards from some origins.
 #[derive(Debug)]
 pub(super) struct Wave<W> {
     /// One for each node, and a spare that takes the writes which improve nothing.
@@ -112,8 +112,8 @@ impl<W: Cost> Default for Wave<W> {
 }
 
 impl<W: Cost> Wave<W> {
-    /// Starts afresh, in time proportional to what the last search touched.
-    pub fn restart(&mut self, origin: Option<u32>, node_count: usize, shift: i32) {
+    /// Starts afresh from nodes with offsets, in time proportional to what the last search touched.
+    pub fn restart(&mut self, origins: impl Iterator<Item = (u32, W)>, node_count: usize, shift: i32) {
         let Self { labels, queue, scanner: Scanner { scanned, .. }, batch, .. } = self;
         let mut wipe = |node: u32| labels[node as usize] = Label::UNREACHED;
         queue.drain(|queued| wipe(queued.node));
@@ -121,13 +121,25 @@ impl<W: Cost> Wave<W> {
         if labels.len() != node_count + 1 {
             *labels = memory::filled(Label::UNREACHED, node_count + 1);
         }
-        if let Some(origin) = origin {
-            labels[origin as usize].distance = W::ZERO;
-            queue.push(0, Queued { key: W::ZERO, node: origin });
+        for (node, offset) in origins {
+            let key = lesser(offset, W::CAP);
+            if key < labels[node as usize].distance {
+                labels[node as usize].distance = key;
+                queue.push(key.band(shift), Queued { key, node });
+            }
         }
         self.shift = shift;
         self.measure();
         self.rounds_in_band = 0;
+    }
+
+    /// Hands over the labels, by node. The wave can then only be restarted.
+    pub fn take_labels(&mut self) -> Vec<Label<W>> {
+        self.queue.drain(drop);
+        self.scanner.scanned.clear();
+        self.batch.clear();
+        self.labels.pop();
+        std::mem::take(&mut self.labels)
     }
 
     /// Goes on in the order of another guide.
@@ -176,6 +188,11 @@ impl<W: Cost> Wave<W> {
     /// The nodes that have been scanned, some of them more than once.
     pub fn scanned(&self) -> &[u32] {
         &self.scanner.scanned
+    }
+
+    /// The nodes that wait for a scan, some of them more than once.
+    pub fn waiting(&self) -> impl Iterator<Item = u32> {
+        self.queue.iter().chain(&self.batch).map(|queued| queued.node)
     }
 
     pub fn bytes(&self) -> usize {

@@ -23,7 +23,7 @@ impl<W: Weight> Mix<W> {
         Self(weights)
     }
 
-    fn weight(&self, random: &mut Random) -> W {
+    pub fn weight(&self, random: &mut Random) -> W {
         *self.0.choose(random).unwrap()
     }
 }

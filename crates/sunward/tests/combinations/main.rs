@@ -4,6 +4,7 @@
 
 mod draw;
 mod oracle;
+mod sets;
 mod weights;
 
 use std::collections::HashSet;
@@ -27,16 +28,8 @@ impl<W: Weight> Question<'_, W> {
     /// The path must join the ends by open edges, and cost what they do.
     fn check_path(&self, path: &GraphPath<W>, may_loop: bool) {
         assert_eq!([path.nodes[0], path.nodes[path.edges.len()]], self.ends);
-        assert_eq!(path.nodes.len(), path.edges.len() + 1);
-        let steps = path.nodes.windows(2).zip(&path.edges).map(|(step, edge)| {
-            let mut arcs = self.plain.0[step[0].index()].iter();
-            arcs.find(|arc| (arc.head, arc.edge) == (step[1].index(), edge.index()))
-                .expect("an open edge")
-                .weight
-        });
-        let sum = steps.fold(W::Wide::default(), |sum, weight| sum + weight);
+        let sum = sum_along(self.plain, path, may_loop);
         assert!(W::agrees(sum, path.cost.widen()), "{path:?} sums to {sum:?}");
-        assert!(may_loop || HashSet::<_>::from_iter(&path.nodes).len() == path.nodes.len(), "{path:?} loops");
         assert!(self.ceiling.is_none_or(|ceiling| at_most::<W>(path.cost.widen(), ceiling.widen())));
     }
 
@@ -123,6 +116,17 @@ enum Listing {
     Loopless { parallel_edges: bool },
 }
 
+/// The weight of a path's edges, which must be open and join its nodes.
+fn sum_along<W: Weight>(plain: &Plain<W::Wide>, path: &GraphPath<W>, may_loop: bool) -> W::Wide {
+    assert_eq!(path.nodes.len(), path.edges.len() + 1);
+    assert!(may_loop || HashSet::<_>::from_iter(&path.nodes).len() == path.nodes.len(), "{path:?} loops");
+    let steps = path.nodes.windows(2).zip(&path.edges).map(|(step, edge)| {
+        let mut arcs = plain.0[step[0].index()].iter();
+        arcs.find(|arc| (arc.head, arc.edge) == (step[1].index(), edge.index())).expect("an open edge").weight
+    });
+    steps.fold(W::Wide::default(), |sum, weight| sum + weight)
+}
+
 fn at_most<W: Weight>(a: W::Wide, b: W::Wide) -> bool {
     a <= b || W::agrees(a, b)
 }
@@ -168,6 +172,7 @@ fn ask<W: Weight>(random: &mut Random, mix: &draw::Mix<W>, graph: &Graph<W>) {
     for algorithm in algorithms.into_iter().filter(|&algorithm| has_guide || algorithm != Algorithm::AStar) {
         question.check_shortest(route.clone().algorithm(algorithm).shortest(), least);
     }
+    let route = route.algorithm(*algorithms[..3].choose(random).unwrap());
     question.check_listing(route.clone(), kind, &costs, k);
     question.check_alternatives(route, random, least);
 
@@ -191,9 +196,15 @@ fn agree_with_the_oracle<W: Weight>(rounds: u64) {
         let mut random = Random::seed_from_u64(seed);
         let mix = draw::Mix::<W>::draw(&mut random);
         let graph = draw::graph(&mut random, &mix, seed % 16 == 0);
-        for graph in [graph.prepare().unwrap(), graph] {
-            let ask_some =
-                std::panic::AssertUnwindSafe(|| (0..4).for_each(|_| ask(&mut random, &mix, &graph)));
+        let prepared = graph.prepare().unwrap();
+        let weights: Vec<W> = graph.edges().iter().map(|_| mix.weight(&mut random)).collect();
+        let reweighted = [&prepared, &graph][seed as usize / 16 % 2].with_weights(&weights).unwrap();
+        assert!(reweighted.edges().iter().zip(weights).all(|(edge, weight)| edge.weight == weight));
+        for graph in [prepared, graph, reweighted] {
+            let ask_some = std::panic::AssertUnwindSafe(|| {
+                (0..3).for_each(|_| ask(&mut random, &mix, &graph));
+                sets::ask(&mut random, &mix, &graph);
+            });
             assert!(
                 std::panic::catch_unwind(ask_some).is_ok(),
                 "seed {seed}, index {:?}",
@@ -213,9 +224,9 @@ macro_rules! for_each_type {
 }
 
 for_each_type! {
-    with_f64: f64, 3000;
-    with_f32: f32, 1000;
-    with_u64: u64, 1000;
-    with_u8: u8, 500;
+    with_f64: f64, 1000;
+    with_f32: f32, 300;
+    with_u64: u64, 300;
+    with_u8: u8, 200;
     //REST
 }

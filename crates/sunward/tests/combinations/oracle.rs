@@ -16,6 +16,9 @@ pub struct Arc<T> {
     pub weight: T,
 }
 
+/// A node's distance, and the arc into it with that arc's tail.
+type Label<T> = (T, Option<(usize, Arc<T>)>);
+
 /// Each node's arcs out.
 pub struct Plain<T>(pub Vec<Vec<Arc<T>>>);
 
@@ -25,12 +28,8 @@ fn take_least<T: Wide, U>(queue: &mut Vec<(T, U)>) -> Option<(T, U)> {
 }
 
 impl<T: Wide> Plain<T> {
-    /// Dijkstra's algorithm. Gives each node's distance and the arc into it, with that arc's tail.
-    pub fn tree(
-        &self,
-        source: usize,
-        is_open: impl Fn(usize, &Arc<T>) -> bool,
-    ) -> Vec<Option<(T, Option<(usize, Arc<T>)>)>> {
+    /// Dijkstra's algorithm.
+    pub fn tree(&self, source: usize, is_open: impl Fn(usize, &Arc<T>) -> bool) -> Vec<Option<Label<T>>> {
         let (mut settled, mut queue) = (vec![None; self.0.len()], vec![(T::default(), (source, None))]);
         while let Some((distance, (node, parent))) = take_least(&mut queue) {
             if settled[node].is_none() {
@@ -41,6 +40,14 @@ impl<T: Wide> Plain<T> {
             }
         }
         settled
+    }
+
+    pub fn reversed(&self) -> Self {
+        let mut arcs = vec![Vec::new(); self.0.len()];
+        for (tail, onward) in self.0.iter().enumerate() {
+            onward.iter().for_each(|arc| arcs[arc.head].push(Arc { head: tail, ..*arc }));
+        }
+        Self(arcs)
     }
 
     pub fn distances(&self, source: usize) -> Vec<Option<T>> {

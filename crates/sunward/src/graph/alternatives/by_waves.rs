@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::Choice;
 use crate::graph::bidirectional::joined;
+use crate::graph::ends::Ends;
 use crate::graph::hierarchy::Heading;
 use crate::graph::wave::{TowardsSource, Unguided};
 use crate::graph::{EdgeId, NONE};
@@ -14,7 +15,7 @@ const CANDIDATES: usize = 400;
 
 pub(super) fn propose<W: Cost>(choice: &mut Choice<'_, W>) -> Result<(), Error> {
     let (graph, ceiling) = (choice.graph, choice.ceiling);
-    let [mut forward, mut backward] = choice.ends().map(|end| graph.wave_from(end));
+    let [mut forward, mut backward] = choice.ends().map(|end| graph.wave_from(&Ends::Node(end)));
     // An exhausted wave's radius is above every ceiling.
     while forward.radius() <= ceiling {
         forward.advance(graph.forward(), &mut Unguided, &mut choice.meter, 0)?;

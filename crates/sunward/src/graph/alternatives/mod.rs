@@ -12,6 +12,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::bidirectional::Bidirectional;
 use super::hierarchy::Heading;
+use super::planner::Work;
 use super::{Graph, GraphPath, NodeId, Route};
 use crate::cost::{greater, lesser, overshoots, tolerant};
 use crate::limits::Meter;
@@ -19,8 +20,6 @@ use crate::{Cost, Error, Guarantee, Outcome};
 
 /// Every part of a route that costs up to this share of the shortest path is itself a shortest path.
 const LOCALLY_SHORTEST: f64 = 0.2;
-/// On a path of fewer edges than this, the index saves little and offers too few candidates.
-const LEAST_EDGES_FOR_INDEX: usize = 24;
 /// A candidate takes time in its length, so fewer are looked at once the shortest path has more edges than this.
 const LONG_PATH: usize = 4096;
 
@@ -103,9 +102,8 @@ impl<W: Cost> Route<W> {
     /// As for [`shortest`](Self::shortest), and [`Error::Invalid`] for a limit out of range.
     pub fn alternatives(self, variety: impl Into<Variety>) -> Result<Outcome<Vec<Alternative<W>>, W>, Error> {
         let variety = variety.into().checked()?;
-        if self.graph.potential_source().is_none() {
-            self.graph.links();
-        }
+        self.checked_nodes()?;
+        self.graph.plan_path(self.algorithm, false)?;
         let mut meter = Meter::start(self.limits.clone());
         let shortest = match self.clone().shortest()? {
             Outcome::Found { answer, stats, .. } => {
@@ -118,11 +116,11 @@ impl<W: Cost> Route<W> {
         let stretched = W::from_f64(cost.to_f64() * variety.max_stretch * (1.0 + f64::EPSILON));
         let ceiling =
             self.max_cost.into_iter().fold(lesser(W::CAP, greater(cost, tolerant(stretched))), lesser);
+        let index = meter.off_the_clock(|| graph.plan(Work::ViaNodes { path_edges: shortest.edges.len() }));
         let mut choice =
             Choice { graph, variety, ceiling, meter, routes: Vec::new(), users: HashMap::default() };
-        let is_long = shortest.edges.len() >= LEAST_EDGES_FOR_INDEX;
         choice.keep(shortest, 0.0);
-        let ended = match graph.potential_source().filter(|_| is_long && graph.overlay.is_none()) {
+        let ended = match index {
             _ if choice.is_complete() || cost == W::ZERO => Ok(()),
             Some(index) => by_index::propose(&mut choice, index),
             None => by_waves::propose(&mut choice),
@@ -250,7 +248,7 @@ impl<W: Cost> Choice<'_, W> {
             return Ok(true);
         }
         let (graph, ends) = (self.graph, [nodes[first], nodes[last]]);
-        let least = match graph.hierarchy.as_ref().filter(|_| graph.overlay.is_none()) {
+        let least = match graph.plan(Work::Distance) {
             Some(index) => index.distance(ends, &mut self.meter)?,
             None => {
                 let mut search = Bidirectional::new(graph, ends[0], ends[1]);

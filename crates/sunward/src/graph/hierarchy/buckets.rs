@@ -24,7 +24,7 @@ impl<W: Cost> Hierarchy<W> {
         through_core: bool,
         meter: &mut Meter,
     ) -> Result<Vec<(u32, W)>, Reason> {
-        let climb = self.climb_all(self.rank_of(node.0), heading, through_core, meter)?;
+        let climb = self.climb_all([(self.rank_of(node.0), W::ZERO)], heading, through_core, meter)?;
         let back = self.links(heading.opposite());
         let useful = climb
             .reached()

@@ -7,6 +7,7 @@ use std::collections::BinaryHeap;
 use std::hint::select_unpredictable;
 
 use super::{Heading, Hierarchy};
+use crate::cost::lesser;
 use crate::graph::NONE;
 use crate::graph::adjacency::{Adjacency, Link};
 use crate::limits::Meter;
@@ -70,27 +71,23 @@ pub(super) struct Climb {
 }
 
 impl<W: Cost> Hierarchy<W> {
-    pub(super) fn climb_from(&self, rank: u32) -> Lease<Climb> {
-        self.climb_from_any([(rank, W::ZERO)])
-    }
-
     /// Each origin is a rank, and the cost of starting there.
     pub(super) fn climb_from_any(&self, origins: impl IntoIterator<Item = (u32, W)>) -> Lease<Climb> {
         let mut climb = self.climbs.lease();
         climb.clear(self.parts.ranks.len());
-        origins.into_iter().for_each(|(rank, cost)| climb.add_origin(rank, cost.key()));
+        origins.into_iter().for_each(|(rank, cost)| climb.add_origin(rank, lesser(cost, W::CAP).key()));
         climb
     }
 
     /// A climb that has gone as far as it can, through the core too if asked.
     pub(super) fn climb_all(
         &self,
-        rank: u32,
+        origins: impl IntoIterator<Item = (u32, W)>,
         heading: Heading,
         through_core: bool,
         meter: &mut Meter,
     ) -> Result<Lease<Climb>, Reason> {
-        let (mut climb, links) = (self.climb_from(rank), self.links(heading));
+        let (mut climb, links) = (self.climb_from_any(origins), self.links(heading));
         while let Some(rank) = climb.next_beneath(self.parts.core_start) {
             meter.tick(|| 0)?;
             climb.relax(rank, links, meter);

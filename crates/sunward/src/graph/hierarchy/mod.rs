@@ -17,6 +17,7 @@ mod parts;
 mod potential;
 mod query;
 mod remaining;
+mod sweep;
 mod unpack;
 mod witness;
 
@@ -24,7 +25,7 @@ pub use parts::Parts;
 pub(super) use parts::damaged;
 pub(super) use potential::Potential;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Graph;
 use super::adjacency::Adjacency;
@@ -46,6 +47,8 @@ impl Heading {
 
 pub(super) struct Hierarchy<W> {
     parts: Parts<W>,
+    /// Forwards and backwards.
+    sweeps: [OnceLock<sweep::Sweep<W>>; 2],
     climbs: Pool<climb::Climb>,
     memos: Pool<potential::Memo>,
     unpackers: Pool<unpack::Unpacker>,
@@ -53,7 +56,17 @@ pub(super) struct Hierarchy<W> {
 
 impl<W: Cost> Hierarchy<W> {
     fn new(parts: Parts<W>) -> Self {
-        Self { parts, climbs: Pool::default(), memos: Pool::default(), unpackers: Pool::default() }
+        let (sweeps, climbs, memos, unpackers) = Default::default();
+        Self { parts, sweeps, climbs, memos, unpackers }
+    }
+
+    /// An index of the same topology under other weights.
+    pub fn for_other_weights<V: Cost>(
+        &self,
+        graph: &Graph<V>,
+        limits: Limits,
+    ) -> Result<Hierarchy<V>, Error> {
+        Ok(Hierarchy::new(contract::build(graph, 1, limits, |_| ())?))
     }
 
     #[inline]

@@ -47,7 +47,8 @@ impl<W: Cost> Potential<W> {
         heading: Heading,
         meter: &mut Meter,
     ) -> Result<Self, Reason> {
-        let descent = hierarchy.climb_all(hierarchy.rank_of(root.0), heading.opposite(), true, meter)?;
+        let descent =
+            hierarchy.climb_all([(hierarchy.rank_of(root.0), W::ZERO)], heading.opposite(), true, meter)?;
         let mut memo = hierarchy.memos.lease();
         let Memo { known, touched, .. } = &mut *memo;
         if known.is_empty() {
@@ -132,7 +133,8 @@ impl<W: Cost> Potential<W> {
         let mut pieces: Vec<u32> = self.pieces(rank).collect();
         pieces.reverse();
         pieces.extend(onward.pieces(rank));
-        Ok(self.hierarchy.unpack(graph, [self.root, onward.root], &pieces, before.capped_plus(after))?.walk)
+        let cost = before.capped_plus(after);
+        Ok(self.hierarchy.unpack(graph, [self.root, onward.root], &pieces, cost, W::ZERO)?.walk)
     }
 
     /// The first step towards a target, for a node that has a distance or lies on the path of one. The steps

@@ -1,6 +1,7 @@
 //! One shortest path: a climb from each end.
 
 use super::climb::Climb;
+use super::unpack::Unpacked;
 use super::{Heading, Hierarchy, damaged};
 use crate::graph::{Graph, GraphPath, NONE, NodeId};
 use crate::limits::Meter;
@@ -83,19 +84,26 @@ impl<W: Cost> Hierarchy<W> {
         Ok((summit.rank != NONE).then_some(summit.cost))
     }
 
-    /// A shortest path in the graph as it was prepared.
-    pub fn path(
+    /// A shortest walk in the graph as it was prepared, from any of the first ends to any of the second. Its own
+    /// cost leaves out their offsets.
+    pub fn walk(
         &self,
         graph: &Graph<W>,
-        ends: [NodeId; 2],
+        ends: [impl Iterator<Item = (NodeId, W)> + Clone; 2],
         meter: &mut Meter,
-    ) -> Result<Option<GraphPath<W>>, Error> {
-        let summit = self.summit(ends.map(|end| [(end, W::ZERO)]), meter)?;
+    ) -> Result<Option<Unpacked<W>>, Error> {
+        let summit = self.summit(ends.clone(), meter)?;
         if summit.rank == NONE {
             return Ok(None);
         }
-        self.unpack(graph, ends, &self.pieces(&summit), summit.cost)
-            .map(|path| Some(path.without_idle_loops(graph)))
+        let used = |side: usize| {
+            let origin = summit.climbs[side].origin_of(summit.rank);
+            let at_origin = ends[side].clone().filter(|(node, _)| self.rank_of(node.0) == origin);
+            at_origin.min_by_key(|(_, offset)| offset.key())
+        };
+        let ((start, before), (end, after)) = used(0).zip(used(1)).ok_or_else(damaged)?;
+        let pieces = self.pieces(&summit);
+        self.unpack(graph, [start, end], &pieces, summit.cost, before.capped_plus(after)).map(Some)
     }
 
     fn pieces(&self, Summit { climbs: [up, down], rank, .. }: &Summit<W>) -> Vec<u32> {
@@ -116,17 +124,8 @@ impl Graph<u64> {
         meter: &mut Meter,
     ) -> Result<Option<GraphPath<u64>>, Error> {
         let hierarchy = self.hierarchy.as_ref().ok_or_else(damaged)?;
-        let summit = hierarchy.summit(ends.clone(), meter)?;
-        if summit.rank == NONE {
-            return Ok(None);
-        }
-        let used = |side: usize| {
-            let origin = summit.climbs[side].origin_of(summit.rank);
-            ends[side].clone().filter(|(node, _)| hierarchy.rank_of(node.0) == origin).min_by_key(|end| end.1)
-        };
-        let ((start, before), (end, after)) = used(0).zip(used(1)).ok_or_else(damaged)?;
-        let path =
-            hierarchy.unpack(self, [start, end], &hierarchy.pieces(&summit), summit.cost - before - after)?;
-        Ok(Some(GraphPath { cost: summit.cost, ..path.walk }))
+        Ok(hierarchy
+            .walk(self, ends, meter)?
+            .map(|found| GraphPath { cost: found.with_offsets, ..found.walk }))
     }
 }

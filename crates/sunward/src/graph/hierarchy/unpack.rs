@@ -22,6 +22,7 @@ pub(super) struct Unpacker {
 /// A real walk between the right ends, at the cost that the hierarchy gave.
 pub(in crate::graph) struct Unpacked<W> {
     pub walk: GraphPath<W>,
+    pub with_offsets: W,
     lightest: W,
 }
 
@@ -85,12 +86,14 @@ impl<W: Cost> Hierarchy<W> {
         Some(edges)
     }
 
+    /// `cost` is what the hierarchy gave, with the `offsets` of both ends.
     pub(super) fn unpack(
         &self,
         graph: &Graph<W>,
         [start, end]: [NodeId; 2],
         pieces: &[u32],
         cost: W,
+        offsets: W,
     ) -> Result<Unpacked<W>, Error> {
         let all = graph.edges();
         let edges = self.edges_of(pieces, all).ok_or_else(damaged)?;
@@ -106,17 +109,22 @@ impl<W: Cost> Hierarchy<W> {
         let nodes = std::iter::once(start).chain(onward).collect();
         // Each addition may round, in either order of summing.
         let room = W::from_f64(cost.to_f64() * edges.len() as f64);
-        if !joined || at != end || overshoots(total, cost, room) || overshoots(cost, total, room) {
+        let with_offsets = total.capped_plus(offsets);
+        if !joined
+            || at != end
+            || overshoots(with_offsets, cost, room)
+            || overshoots(cost, with_offsets, room)
+        {
             return Err(damaged());
         }
-        Ok(Unpacked { walk: Path { cost: total, nodes, edges }, lightest })
+        Ok(Unpacked { walk: Path { cost: total, nodes, edges }, with_offsets, lightest })
     }
 }
 
 impl<W: Cost> Unpacked<W> {
     /// A shortest walk can hold loops that cost nothing, or too little to show in a float's sum.
     pub fn without_idle_loops(self, graph: &Graph<W>) -> GraphPath<W> {
-        let Self { walk, lightest } = self;
-        if hides(&walk, lightest) { graph.without_loops(walk) } else { walk }
+        let Self { walk, with_offsets, lightest } = self;
+        if hides(with_offsets, walk.edges.len(), lightest) { graph.without_loops(walk) } else { walk }
     }
 }

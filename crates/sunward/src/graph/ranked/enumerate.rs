@@ -11,6 +11,7 @@ use super::spur::{Fork, Spur, SpurSearch};
 use super::tree::Tree;
 use super::watch::Watch;
 use crate::cost::greater;
+use crate::graph::to_target::ToTarget;
 use crate::graph::{GraphPath, NONE, NodeId, Route};
 use crate::limits::Meter;
 use crate::radix_queue::RadixQueue;
@@ -65,8 +66,10 @@ impl<W: Cost> Enumerator<W> {
     pub fn new(route: Route<W>, ends: (NodeId, NodeId), mode: Mode) -> Self {
         // Grouping a stored graph's edges is part of loading it, so it comes before the clock starts.
         route.graph.links();
+        let meter = Meter::start(route.limits);
+        let to_target = ToTarget::new(&route.graph, ends.0, ends.1, route.algorithm);
         Self {
-            tree: Tree::new(route.graph, ends, mode, Meter::start(route.limits)),
+            tree: Tree::new(route.graph, to_target, mode, meter),
             heaps: Heaps::new(),
             spurs: (mode != Mode::Walks).then(SpurSearch::new),
             dead_forks: DeadForks::default(),

@@ -22,7 +22,7 @@ use watch::{Watch, Watcher};
 use super::hierarchy::damaged;
 use super::{GraphPath, Route};
 use crate::error::nth_or_error;
-use crate::{Cost, Error, Event, Reason, Stats};
+use crate::{Cost, Error, Event, Note, Reason, Stats};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -53,12 +53,18 @@ pub struct Paths<W: Cost> {
     /// An error here is handed out once, and `None` left behind.
     search: Result<Box<Enumerator<W>>, Option<Error>>,
     ended: bool,
+    note: Option<Note>,
 }
 
 impl<W: Cost> Paths<W> {
-    pub(super) fn new(route: Route<W>, mode: Mode) -> Self {
-        let search = route.checked_ends().map(|ends| Box::new(Enumerator::new(route, ends, mode)));
-        Self { search: search.map_err(Some), ended: false }
+    pub(super) fn new(route: Route<W>, mode: Mode, note: Option<Note>) -> Self {
+        let search = route.checked_nodes().map(|ends| Box::new(Enumerator::new(route, ends, mode)));
+        Self { search: search.map_err(Some), ended: false, note }
+    }
+
+    /// Says which of the route's options have no effect on this listing, if any.
+    pub fn notes(&self) -> &[Note] {
+        self.note.as_slice()
     }
 
     /// Moves on to the next path and returns its cost, without building it.

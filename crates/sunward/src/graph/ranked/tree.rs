@@ -71,13 +71,13 @@ impl<W: Cost> Tree<W> {
     /// The place of the source, which is the first to be given one.
     pub const SOURCE: u32 = 0;
 
-    pub fn new(graph: Graph<W>, (from, to): (NodeId, NodeId), mode: Mode, meter: Meter) -> Self {
-        let mut index = graph.shared.places.lease();
+    pub fn new(graph: Graph<W>, to_target: ToTarget<W>, mode: Mode, meter: Meter) -> Self {
+        let mut index = graph.metric.memory.places.lease();
         let Places { of_node, nodes } = &mut *index;
         nodes.drain(..).for_each(|node| of_node[node.index()] = NONE);
         of_node.resize(graph.node_count(), NONE);
         Self {
-            to_target: ToTarget::new(&graph, from, to),
+            to_target,
             graph,
             mode,
             meter,

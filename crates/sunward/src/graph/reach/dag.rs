@@ -1,0 +1,164 @@
+//! All shortest paths at once: the edges that lie on any, and how many paths they make.
+
+use std::fmt;
+
+use foldhash::{HashMap, HashSet};
+
+use super::Reach;
+use crate::cost::tolerant;
+use crate::graph::{EdgeId, NodeId};
+use crate::{Cost, Error};
+
+/// How many shortest paths there are. Parallel edges make different paths.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum PathCount {
+    /// Just so many.
+    Exact(u128),
+    /// More than a `u128` holds: this many, rounded. It is infinite past 10³⁰⁸.
+    About(f64),
+    /// Some pass a cycle that costs nothing, such as a two-way edge of weight 0, so the shortest walks are endless.
+    Endless,
+}
+
+impl PathCount {
+    /// The nearest `f64`.
+    pub fn to_f64(self) -> f64 {
+        match self {
+            Self::Exact(count) => count as f64,
+            Self::About(count) => count,
+            Self::Endless => f64::INFINITY,
+        }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Exact(a), Self::Exact(b)) if a.checked_add(b).is_some() => Self::Exact(a + b),
+            _ => Self::About(self.to_f64() + other.to_f64()),
+        }
+    }
+}
+
+impl fmt::Display for PathCount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact(count) => count.fmt(f),
+            Self::About(f64::INFINITY) => f.write_str("more than 1e308"),
+            Self::About(count) => write!(f, "about {count:.3e}"),
+            Self::Endless => f.write_str("endlessly many"),
+        }
+    }
+}
+
+/// The edges that lie on shortest paths, and the number of those paths; see [`Reach::dag`].
+///
+/// It is a directed acyclic graph unless a cycle costs nothing, which [`PathCount::Endless`] shows.
+#[derive(Clone, Debug)]
+pub struct Dag {
+    nodes: Vec<NodeId>,
+    edges: Vec<(NodeId, NodeId, EdgeId)>,
+    counts: HashMap<NodeId, PathCount>,
+}
+
+impl Dag {
+    /// The nodes on the paths, cheapest first.
+    pub fn nodes(&self) -> &[NodeId] {
+        &self.nodes
+    }
+
+    /// Each edge as its paths cross it: from, to and which.
+    pub fn edges(&self) -> &[(NodeId, NodeId, EdgeId)] {
+        &self.edges
+    }
+
+    /// How many shortest paths join the sources and a node: none if it is not among [`nodes`](Self::nodes).
+    pub fn count(&self, node: NodeId) -> PathCount {
+        self.counts.get(&node).copied().unwrap_or(PathCount::Exact(0))
+    }
+}
+
+impl<W: Cost> Reach<W> {
+    /// All shortest paths to every node reached, in time linear in their edges. Float costs that differ only by
+    /// rounding count as equal, and a self-loop is never taken.
+    ///
+    /// ```
+    /// use sunward::graph::{Graph, PathCount};
+    ///
+    /// let diamond = Graph::directed([("s", "a", 1), ("s", "b", 2), ("a", "t", 2), ("b", "t", 1), ("s", "t", 4)])?;
+    /// let dag = diamond.reach(["s"]).solve()?.found()?.dag();
+    ///
+    /// assert_eq!(dag.count(diamond.node("t")?), PathCount::Exact(2));
+    /// assert_eq!(dag.edges().len(), 4);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn dag(&self) -> Dag {
+        self.dag_of(self.nodes().to_vec())
+    }
+
+    /// [`dag`](Self::dag) with just the paths to these targets, in time linear in their edges.
+    ///
+    /// # Errors
+    /// [`Error::UnknownNode`].
+    pub fn dag_to(&self, targets: impl IntoIterator<Item: crate::graph::NodeRef>) -> Result<Dag, Error> {
+        let mut nodes =
+            targets.into_iter().map(|node| self.graph.node(node)).collect::<Result<Vec<_>, _>>()?;
+        let (mut seen, mut done) = (HashSet::default(), 0);
+        nodes.retain(|&node| self.cost(node).is_some() && seen.insert(node));
+        while let Some(&head) = nodes.get(done) {
+            for link in self.graph.side(self.heading.opposite()).of(head.0) {
+                if self.is_tight(NodeId(link.node), link.weight, head) && seen.insert(NodeId(link.node)) {
+                    nodes.push(NodeId(link.node));
+                }
+            }
+            done += 1;
+        }
+        nodes.sort_by_cached_key(|&node| (self.cost(node).map(W::key), node));
+        Ok(self.dag_of(nodes))
+    }
+
+    /// Whether a shortest path to `head` can end with an edge of this weight from `tail`.
+    fn is_tight(&self, tail: NodeId, weight: W, head: NodeId) -> bool {
+        let costs = self.cost(tail).zip(self.cost(head)).filter(|_| tail != head);
+        costs.is_some_and(|(before, after)| before.capped_plus(weight) <= tolerant(after))
+    }
+
+    /// Counts in topological order, by Kahn's algorithm. `nodes` holds the tail of each tight edge into them.
+    fn dag_of(&self, nodes: Vec<NodeId>) -> Dag {
+        let positions: HashMap<NodeId, usize> = nodes.iter().copied().zip(0..).collect();
+        let (mut edges, mut heads, mut starts) = (Vec::new(), Vec::new(), vec![0]);
+        let mut waiting_for = vec![0u32; nodes.len()];
+        for &tail in &nodes {
+            for (head, _, edge) in
+                self.onward(tail).filter(|&(head, weight, _)| self.is_tight(tail, weight, head))
+            {
+                let Some(&position) = positions.get(&head) else { continue };
+                edges.push(if self.is_backward() { (head, tail, edge) } else { (tail, head, edge) });
+                heads.push(position);
+                waiting_for[position] += 1;
+            }
+            starts.push(heads.len());
+        }
+        let mut counts = vec![PathCount::Exact(0); nodes.len()];
+        for (source, offset) in self.sources.iter() {
+            if let Some(&position) = positions.get(&source)
+                && self.cost(source).is_some_and(|cost| offset <= tolerant(cost))
+            {
+                counts[position] = PathCount::Exact(1);
+            }
+        }
+        let mut ready: Vec<usize> = (0..nodes.len()).filter(|&position| waiting_for[position] == 0).collect();
+        while let Some(tail) = ready.pop() {
+            for &head in &heads[starts[tail]..starts[tail + 1]] {
+                counts[head] = counts[head].plus(counts[tail]);
+                waiting_for[head] -= 1;
+                ready.extend((waiting_for[head] == 0).then_some(head));
+            }
+        }
+        // A node that still waits lies on a cycle, or beyond one.
+        let counts = counts
+            .into_iter()
+            .zip(waiting_for)
+            .map(|(count, left)| if left == 0 { count } else { PathCount::Endless });
+        Dag { counts: nodes.iter().copied().zip(counts).collect(), nodes, edges }
+    }
+}
