@@ -1,7 +1,6 @@
 //! `sunward route`: shortest paths in a graph file.
 
 mod csv;
-mod extent;
 mod geojson;
 mod place;
 mod print;
@@ -16,7 +15,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use clap::{ArgGroup, ValueEnum};
 use sunward::Graph;
-use sunward::graph::{Algorithm, Paths, Route, Surface, Variety};
+use sunward::graph::{Algorithm, Paths, Route, Snapper, Surface, Variety};
 use sunward_io::{AnyGraph, read_closures, read_queries};
 
 use crate::args::Shared;
@@ -24,7 +23,6 @@ use crate::draw::Draw;
 use crate::network::Network;
 use crate::report::{Exit, Number, Summary};
 use crate::{compare, ordered, sheet};
-use extent::Extent;
 use print::{Item, Printer};
 use single::Single;
 
@@ -50,6 +48,10 @@ pub struct Args {
         allow_hyphen_values = true
     )]
     to: Option<String>,
+
+    /// How far a position may be from its node, in metres or the map's unit [default: anywhere on the map]
+    #[arg(long, value_name = "DISTANCE", requires = "from", allow_negative_numbers = true)]
+    max_distance: Option<f64>,
 
     /// Answer each row of this table, whose first two columns are source and target
     #[arg(long, value_name = "FILE", conflicts_with = "draw")]
@@ -214,16 +216,19 @@ fn answer_all<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> 
             .with_context(|| format!("--max-cost is {text:?}, but must be a number of zero or more"))
     });
     let ceiling = ceiling.transpose()?;
-    let pairs = match (&args.queries, &args.from, &args.to) {
-        (Some(file), ..) => read_queries(files.open(file)?, graph.names())?,
-        (None, Some(from), Some(to)) => {
-            vec![(place::resolve(graph, "--from", from)?, place::resolve(graph, "--to", to)?)]
-        }
-        _ => bail!("give --from and --to, or --queries"),
-    };
     let closures = match &args.avoid {
         Some(file) => read_closures(files.open(file)?, graph)?,
         None => graph.changes(),
+    };
+    let pairs = match (&args.queries, &args.from, &args.to) {
+        (Some(file), ..) => read_queries(files.open(file)?, graph.names())?,
+        (None, Some(from), Some(to)) => {
+            let snapper = graph.snapper().latitude_first().changes(&closures);
+            let snapper = args.max_distance.into_iter().fold(snapper, Snapper::max_distance);
+            let resolve = |flag, text| place::resolve(graph, &snapper, flag, text);
+            vec![(resolve("--from", from)?, resolve("--to", to)?)]
+        }
+        _ => bail!("give --from and --to, or --queries"),
     };
     let limits = args.shared.limits();
     let route = |(from, to)| {
@@ -264,9 +269,7 @@ fn check_coordinates<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result
         None if args.algo.contains(&Algo::Astar) && graph.index_size().is_none() => {
             bail!("--algo astar needs to know where the nodes are; add --coords, or prepare the graph")
         }
-        Some(Surface::Plane)
-            if args.geojson && graph.coordinates().is_some_and(|it| Extent::of(it).is_projected()) =>
-        {
+        Some(Surface::Plane) if args.geojson && graph.coordinates().is_some_and(|it| it.is_projected()) => {
             bail!(
                 "--geojson needs longitudes and latitudes, but this map's coordinates are projected; give others with --coords"
             )

@@ -105,6 +105,14 @@ fn a_position_far_off_the_map_is_refused() {
 }
 
 #[test]
+fn a_position_snaps_to_an_open_node_within_the_distance_allowed() {
+    let from = |flags: &str, closed| run(&format!("route {TOWN} --to Mill --avoid - --json {flags}"), closed);
+    assert_eq!(from("--from 54.1,10.8", "Harbour\n").json()["from"], "Market");
+    from("--from 54.1,10.8 --max-distance 5", "Harbour\n").assert_refused("more than --max-distance allows");
+    assert_eq!(from("--from 53,10.8 --max-distance inf", "Library\n").json()["status"], "found");
+}
+
+#[test]
 fn a_prepared_file_honours_or_refuses_each_reading_flag() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("town").display().to_string();

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
+use super::extent::Extent;
 use super::{Graph, NodeId};
 use crate::{Cost, Error};
 
@@ -13,6 +14,8 @@ use crate::{Cost, Error};
 const EARTH_RADIUS: f64 = 6_371_008.8;
 /// Squares of larger coordinates would overflow.
 const LARGEST: f64 = 1e100;
+/// Smaller squares may have lost digits, or all, to underflow.
+const LEAST_SQUARE: f64 = 1e-280;
 /// Building a search tree costs about as much as looking through all nodes this often.
 const SCANS_BEFORE_TREE: usize = 32;
 
@@ -62,7 +65,7 @@ impl Surface {
 
     #[inline]
     pub(crate) fn between(self, a: [f64; 3], b: [f64; 3]) -> f64 {
-        let chord = squared_gap(a, b).sqrt();
+        let chord = gap(a, b);
         match self {
             Self::Plane => chord,
             // Unlike an arcsine, this stays accurate near the antipodes.
@@ -76,6 +79,17 @@ fn squared_gap(a: [f64; 3], b: [f64; 3]) -> f64 {
     a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + (a - b) * (a - b))
 }
 
+#[inline]
+fn gap(a: [f64; 3], b: [f64; 3]) -> f64 {
+    let square = squared_gap(a, b);
+    if (LEAST_SQUARE..=f64::MAX).contains(&square) { square.sqrt() } else { gap_without_squares(a, b) }
+}
+
+#[cold]
+fn gap_without_squares(a: [f64; 3], b: [f64; 3]) -> f64 {
+    (a[0] - b[0]).hypot(a[1] - b[1]).hypot(a[2] - b[2])
+}
+
 /// The positions of a graph's nodes, or of some of them.
 #[derive(Debug)]
 pub struct Coordinates {
@@ -83,6 +97,7 @@ pub struct Coordinates {
     /// NaN where unknown.
     positions: Vec<[f64; 2]>,
     points: OnceLock<Vec<[f64; 3]>>,
+    extent: OnceLock<Extent>,
     scans: AtomicUsize,
     tree: OnceLock<RTree<GeomWithData<[f64; 3], NodeId>>>,
 }
@@ -104,6 +119,7 @@ impl Coordinates {
             surface,
             positions,
             points: OnceLock::new(),
+            extent: OnceLock::new(),
             scans: AtomicUsize::new(0),
             tree: OnceLock::new(),
         })
@@ -124,6 +140,15 @@ impl Coordinates {
         (0..self.positions.len() as u32).filter_map(|node| Some((NodeId(node), self.get(NodeId(node))?)))
     }
 
+    /// Whether x and y are too large to be degrees, as on a map in UTM metres.
+    pub fn is_projected(&self) -> bool {
+        self.extent().is_projected()
+    }
+
+    pub(super) fn extent(&self) -> &Extent {
+        self.extent.get_or_init(|| Extent::of(self))
+    }
+
     fn points(&self) -> &[[f64; 3]] {
         self.points
             .get_or_init(|| self.positions.iter().map(|&position| self.surface.in_space(position)).collect())
@@ -131,21 +156,40 @@ impl Coordinates {
 
     /// The node nearest a position, and how far it is. Of equally near ones, the first.
     ///
-    /// The first few calls take linear time, and later ones logarithmic.
+    /// The first few calls take linear time, and later ones logarithmic. Any position has a nearest node;
+    /// [`Graph::snapper`] refuses those that are off the map.
     ///
     /// # Errors
     /// [`Error::Invalid`] if the position is out of range, or no node has one.
     pub fn nearest(&self, position: [f64; 2]) -> Result<(NodeId, f64), Error> {
-        let wanted = self.surface.in_space(self.surface.check(position)?);
-        let located = || self.iter().map(|(node, _)| GeomWithData::new(self.points()[node.index()], node));
-        let node = if self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_TREE {
-            located().min_by_key(|place| squared_gap(*place.geom(), wanted).to_bits()).map(|place| place.data)
-        } else {
-            let tree = self.tree.get_or_init(|| RTree::bulk_load(located().collect()));
-            tree.nearest_neighbors(&wanted).into_iter().map(|place| place.data).min()
+        let nearest = self.nearest_among(self.surface.check(position)?, |_| true);
+        nearest.ok_or_else(|| Error::Invalid("no node has a position".into()))
+    }
+
+    /// The nearest of the nodes that `is_wanted` accepts, to a valid position.
+    pub(super) fn nearest_among(
+        &self,
+        position: [f64; 2],
+        is_wanted: impl Fn(NodeId) -> bool,
+    ) -> Option<(NodeId, f64)> {
+        let (from, points) = (self.surface.in_space(position), self.points());
+        let rank = |&node: &NodeId| {
+            let square = squared_gap(points[node.index()], from);
+            let tiny_gap = if square < LEAST_SQUARE { gap(points[node.index()], from) } else { f64::MAX };
+            (square.max(LEAST_SQUARE).to_bits(), tiny_gap.to_bits(), node)
         };
-        let node = node.ok_or_else(|| Error::Invalid("no node has a position".into()))?;
-        Ok((node, self.surface.between(self.points()[node.index()], wanted)))
+        let located = self.iter().map(|(node, _)| node);
+        let node = if self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_TREE {
+            located.filter(|&node| is_wanted(node)).min_by_key(rank)?
+        } else {
+            let place = |node: NodeId| GeomWithData::new(points[node.index()], node);
+            let tree = self.tree.get_or_init(|| RTree::bulk_load(located.map(place).collect()));
+            let outwards = tree.nearest_neighbor_iter_with_distance_2(&from);
+            let mut wanted = outwards.filter(|(place, _)| is_wanted(place.data)).peekable();
+            let tie = wanted.peek()?.1.max(LEAST_SQUARE);
+            wanted.take_while(|&(_, square)| square <= tie).map(|(place, _)| place.data).min_by_key(rank)?
+        };
+        Some((node, self.surface.between(points[node.index()], from)))
     }
 }
 
@@ -181,7 +225,9 @@ impl Geometry {
             }
             let ratios = graph.edges().iter().map(|edge| edge.weight.to_f64() / length(edge.from, edge.to));
             // The margin covers rounding. An edge of no length and no weight gives NaN, which `min` passes over.
-            Ok(ratios.fold(f64::MAX, f64::min) * (1.0 - 1e-6))
+            let least = ratios.fold(f64::MAX, f64::min) * (1.0 - 1e-6);
+            // A subnormal ratio may be rounded up by more than the margin.
+            Ok(if least.is_normal() { least } else { 0.0 })
         };
         let scale = self.scale.get_or_init(least_ratio).clone()?;
         Ok(move |node| W::from_f64((scale * length(node, target)).max(0.0)))

@@ -7,6 +7,7 @@ mod alternatives;
 mod bidirectional;
 mod changes;
 mod components;
+mod extent;
 mod geometry;
 mod hierarchy;
 mod matrix;
@@ -14,6 +15,7 @@ mod names;
 mod ranked;
 mod route;
 mod shortest;
+mod snap;
 mod to_target;
 mod wave;
 
@@ -32,6 +34,7 @@ pub use matrix::{MAX_MATRIX_CELLS, Matrix, MatrixQuery};
 pub use names::{Names, NodeRef};
 pub use ranked::{Costs, Paths};
 pub use route::{Algorithm, Route, RouteResult};
+pub use snap::{Snapped, Snapper};
 
 use crate::pool::{Lease, Pool};
 use crate::{Cost, Error, Indexed, Path, Problem, Reversible};

@@ -13,4 +13,5 @@ mod puzzle;
 mod ranked;
 mod reference;
 mod shortest;
+mod snap;
 mod tour;

@@ -1,13 +1,14 @@
 //! The area that a map covers.
 
-use sunward::graph::{Coordinates, Surface};
+use super::{Coordinates, Surface};
 
 /// How far outside a map a position may lie, as a share of the map's width.
 const MARGIN: f64 = 0.25;
 /// The margin of even the smallest map on the Earth.
 const LEAST_MARGIN_METRES: f64 = 1000.0;
 
-pub struct Extent {
+#[derive(Debug)]
+pub(super) struct Extent {
     surface: Surface,
     /// The corners of the box around all nodes.
     least: [f64; 2],
@@ -15,7 +16,7 @@ pub struct Extent {
     margin: f64,
 }
 
-pub fn could_be_degrees(position: [f64; 2]) -> bool {
+pub(super) fn could_be_degrees(position: [f64; 2]) -> bool {
     Surface::Earth.check(position).is_ok()
 }
 
@@ -32,7 +33,12 @@ impl Extent {
         };
         // The box's diagonal would be no measure of a map that crosses the antimeridian.
         let width = farthest_from(farthest_from(positions().next().unwrap_or_default()).1).0;
-        let least_margin = if surface == Surface::Earth { LEAST_MARGIN_METRES } else { 0.0 };
+        let least_margin = match surface {
+            Surface::Earth => LEAST_MARGIN_METRES,
+            // A plane has no unit, so the spacing of the nodes stands in. A lone point has none.
+            Surface::Plane if width == 0.0 => f64::INFINITY,
+            Surface::Plane => width / (positions().count() as f64).sqrt(),
+        };
         Self {
             surface,
             least: corner(f64::min),
@@ -41,7 +47,6 @@ impl Extent {
         }
     }
 
-    /// Whether x and y are too large to be degrees.
     pub fn is_projected(&self) -> bool {
         !could_be_degrees(self.least) || !could_be_degrees(self.most)
     }
@@ -65,7 +70,7 @@ impl Extent {
         };
         match self.surface {
             Surface::Earth => format!("latitude {}, longitude {}", range(1), range(0)),
-            _ => format!("x {}, y {}", range(0), range(1)),
+            Surface::Plane => format!("x {}, y {}", range(0), range(1)),
         }
     }
 }
