@@ -41,6 +41,7 @@ mod table_cache;
 
 pub use atomic::save;
 pub use boards::{read_board, read_boards};
+pub use columns::NamedColumns;
 pub use contest::{Contest, read_contest};
 pub use coordinates::read_coordinates;
 pub use error::Error;

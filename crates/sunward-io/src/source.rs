@@ -81,6 +81,13 @@ impl<'a> Source<'a> {
         Ok(Self { encoding: Some(encoding).filter(|&encoding| encoding != UTF_8), ..self })
     }
 
+    /// Makes reading fail soon after `cancel` is cancelled.
+    #[must_use]
+    pub fn cancel(mut self, cancel: &sunward::Cancel) -> Self {
+        self.wrap(|reader| Cancellable(reader, cancel.clone()));
+        self
+    }
+
     fn wrap<R: Read + 'a>(&mut self, outer: impl FnOnce(Box<dyn Read + 'a>) -> R) {
         self.reader = Box::new(outer(std::mem::replace(&mut self.reader, Box::new(io::empty()))));
     }
@@ -113,6 +120,14 @@ impl<'a> Source<'a> {
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(self.encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
         self.into_bytes().map(|(name, bytes)| (name, Box::new(decoder.build(bytes)) as Box<dyn Read>))
+    }
+}
+
+struct Cancellable<R>(R, sunward::Cancel);
+
+impl<R: Read> Read for Cancellable<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.1.is_cancelled() { Err(io::Error::other("cancelled")) } else { self.0.read(buffer) }
     }
 }
 

@@ -1,11 +1,30 @@
 //! Arguments on their way from Python.
 
 use numpy::Element;
+use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyInt};
-use sunward::Cost;
+use pyo3::types::{PyDict, PyFloat, PyInt};
+use sunward::{Cost, Note, Setting, message};
 
+use crate::notes::warn;
 use crate::outcome::{CostOverflow, InputError};
+
+/// From here on, floats cannot hold every integer.
+pub const LEAST_ROUNDED: f64 = (1u64 << 53) as f64;
+
+/// The nearest float, which is infinite for an integer that is too large for one.
+#[inline]
+pub fn real(value: &Bound<'_, PyAny>) -> PyResult<f64> {
+    value.extract().or_else(|error: PyErr| match error.is_instance_of::<PyOverflowError>(value.py()) {
+        true => Ok(if value.lt(0)? { f64::NEG_INFINITY } else { f64::INFINITY }),
+        false => Err(error),
+    })
+}
+
+/// A number without its fraction. Going through a float would round a `Fraction` or a `Decimal`.
+fn truncated<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    value.py().get_type::<PyInt>().call1((value,))
+}
 
 /// The two cost types that Python sees.
 pub trait Number: Cost + Element + for<'py> IntoPyObject<'py> {
@@ -17,6 +36,9 @@ pub trait Number: Cost + Element + for<'py> IntoPyObject<'py> {
 
     /// For an estimate or a ceiling: the greatest that is no more than it.
     fn at_most(value: &Bound<'_, PyAny>) -> PyResult<Self>;
+
+    /// What a lower bound still proves, if it was summed from up to `terms` numbers that may have been integers.
+    fn despite_rounding(self, terms: u64) -> Self;
 }
 
 impl Number for f64 {
@@ -24,12 +46,20 @@ impl Number for f64 {
 
     #[inline]
     fn exactly(value: &Bound<'_, PyAny>) -> PyResult<Self> {
-        value.extract()
+        value.extract().map_err(|error: PyErr| match error.is_instance_of::<PyOverflowError>(value.py()) {
+            true => CostOverflow::new_err("a cost is too large even for a float"),
+            false => error,
+        })
     }
 
     #[inline]
     fn at_most(value: &Bound<'_, PyAny>) -> PyResult<Self> {
-        value.extract().map(|value: f64| if value == f64::INFINITY { f64::MAX } else { value })
+        real(value).map(|value| if value == f64::INFINITY { f64::MAX } else { value })
+    }
+
+    fn despite_rounding(self, terms: u64) -> Self {
+        // A bidirectional search works with twice its bound, and rounds a few times for each term.
+        if self < LEAST_ROUNDED / 4.0 { self } else { self * (1.0 - 4.0 * (terms + 2) as f64 * f64::EPSILON) }
     }
 }
 
@@ -37,24 +67,30 @@ impl Number for u64 {
     const NO_PATH: Self = Self::MAX;
 
     fn exactly(value: &Bound<'_, PyAny>) -> PyResult<Self> {
-        value.extract().or_else(|_| match value.extract::<f64>()? {
-            float if float >= Self::MAX as f64 && float.is_finite() => {
-                Err(CostOverflow::new_err(format!("the integer cost {value} does not fit in 64 bits")))
+        value.extract().or_else(|_| {
+            let is_count = value.is_instance_of::<PyInt>() || real(value)?.is_finite();
+            if !is_count || value.lt(0)? || !truncated(value)?.eq(value)? {
+                let fault = format!("{value} is not a whole number of 0 or more, as these costs are");
+                return Err(InputError::new_err(fault));
             }
-            float if float >= 0.0 && float.fract() == 0.0 => Ok(float as Self),
-            _ => Err(InputError::new_err(format!(
-                "{value} is not a whole number of 0 or more, as these costs are"
-            ))),
+            let too_large =
+                |_| CostOverflow::new_err(format!("the integer cost {value} does not fit in 64 bits"));
+            truncated(value)?.extract().map_err(too_large)
         })
     }
 
     fn at_most(value: &Bound<'_, PyAny>) -> PyResult<Self> {
-        value.extract().or_else(|_| match value.extract::<f64>()? {
-            float if float >= 0.0 => Ok(float as Self),
+        value.extract().or_else(|_| match real(value)? {
+            f64::INFINITY => Ok(Self::MAX),
+            0.0.. => Ok(truncated(value)?.extract().unwrap_or(Self::MAX)),
             _ => {
                 Err(InputError::new_err(format!("an estimate or ceiling is {value}, but must be 0 or more")))
             }
         })
+    }
+
+    fn despite_rounding(self, _: u64) -> Self {
+        self
     }
 }
 
@@ -66,7 +102,24 @@ pub fn is_hidden(weight: &Bound<'_, PyAny>) -> bool {
 }
 
 pub fn ceiling<W: Number>(max_cost: Option<Bound<'_, PyAny>>) -> PyResult<Option<W>> {
-    max_cost.as_ref().map(W::at_most).transpose()
+    let Some(max_cost) = max_cost else { return Ok(None) };
+    let (ceiling, counts_integers) = (W::at_most(&max_cost)?, W::NO_PATH.to_f64().is_finite());
+    if counts_integers && max_cost.is_instance_of::<PyFloat>() && looks_rounded(ceiling.to_f64()) {
+        let text = format!(" is a float, which Python rounded to {ceiling}; pass an int to keep every digit");
+        warn(max_cost.py(), &[Note::new("rounded_ceiling", message![Setting::new("max_cost"), text])])?;
+    }
+    Ok(Some(ceiling))
+}
+
+/// Whether a float was likely written with more digits than it holds, unlike 1e18.
+fn looks_rounded(value: f64) -> bool {
+    (LEAST_ROUNDED..u64::MAX as f64).contains(&value)
+        && value.to_string().trim_end_matches('0').len() > f64::DIGITS as usize
+}
+
+/// A ceiling for a grid, where infinity is none.
+pub fn finite_ceiling(max_cost: Option<&Bound<'_, PyAny>>) -> PyResult<Option<f64>> {
+    Ok(max_cost.map(real).transpose()?.filter(|&ceiling| ceiling != f64::INFINITY))
 }
 
 /// The option that `name` names.

@@ -10,7 +10,7 @@ use pyo3::types::PyBytes;
 use sunward::graph::{Coordinates, Names, NodeId, Surface};
 use sunward_io::Source;
 
-use crate::interrupt::detached;
+use crate::interrupt::{detached, is_interrupted};
 use crate::notes::{spell, warn};
 use crate::outcome::{InputError, raise};
 
@@ -34,7 +34,8 @@ impl Input {
                 Self::Bytes(bytes) => Source::new("the pickle", &bytes[..]),
             };
             let notes = source.notes();
-            reader(source).map(|content| (content, notes.to_vec()))
+            reader(source.cancel(&sunward::Cancel::when(is_interrupted)))
+                .map(|content| (content, notes.to_vec()))
         };
         let refuse = |error: sunward_io::Error| InputError::new_err(with_keywords(&spell(&error.message())));
         let (content, notes) = detached(py, read)?.map_err(refuse)?;

@@ -17,6 +17,8 @@ use sunward::Cancel;
 
 /// How long a signal may wait. Looking takes the GIL, which may itself take 5 ms.
 const PATIENCE: Duration = Duration::from_millis(25);
+/// A loop that holds the GIL pauses after this many items.
+const ITEMS_BETWEEN_PAUSES: usize = 4096;
 const MOST_THREADS: usize = 1024;
 const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
 
@@ -70,6 +72,23 @@ pub fn is_interrupted() -> bool {
         callback(|py| py.check_signals());
     }
     is_pending()
+}
+
+/// Now and then in a loop that holds the GIL, runs Python's signal handlers and lets other threads run. An iterator
+/// that is written in C does neither.
+#[inline]
+pub fn pause_at(py: Python<'_>, index: usize) -> PyResult<()> {
+    if !(index + 1).is_multiple_of(ITEMS_BETWEEN_PAUSES) {
+        return Ok(());
+    }
+    // Only bytecode yields the GIL to a thread that has asked for it. Releasing it outright would starve that thread.
+    py.eval(c"None", None, None)?;
+    py.check_signals()
+}
+
+/// The items of an iterator that may be long.
+pub fn collect<T>(py: Python<'_>, items: impl Iterator<Item = PyResult<T>>) -> PyResult<Vec<T>> {
+    items.enumerate().map(|(index, item)| pause_at(py, index).and(item)).collect()
 }
 
 /// Runs work on this thread, with the GIL.

@@ -2,9 +2,11 @@
 //! them names, defaults and documentation.
 
 mod batch;
+mod bound;
 mod convert;
 mod draw;
 mod files;
+mod frames;
 mod graph;
 mod grid;
 mod interrupt;
@@ -17,8 +19,11 @@ mod problem;
 mod puzzle;
 mod search;
 mod tour;
+mod watch;
 
-#[pyo3::pymodule]
+// The GIL keeps other threads off NumPy's arrays and NetworkX's dictionaries while they are read, and orders the
+// counts in `interrupt`. PyO3 declares a module free of it unless told otherwise.
+#[pyo3::pymodule(gil_used = true)]
 mod _native {
     use std::ffi::OsString;
 
@@ -26,6 +31,8 @@ mod _native {
 
     #[pymodule_export]
     use super::draw::Drawing;
+    #[pymodule_export]
+    use super::frames::named_columns;
     #[pymodule_export]
     use super::graph::{Graph, Paths};
     #[pymodule_export]

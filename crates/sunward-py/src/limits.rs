@@ -1,6 +1,6 @@
 //! The keyword arguments that limit a search.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use pyo3::exceptions::PyTypeError;
@@ -8,8 +8,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use sunward::Limits;
 
+use crate::convert::real;
 use crate::interrupt::is_interrupted;
 use crate::outcome::InputError;
+use crate::watch::Watch;
 
 /// A switch that stops searches from another thread. Pass it to them as ``cancel=``.
 #[pyclass(frozen, module = "sunward")]
@@ -38,6 +40,8 @@ impl Cancel {
 #[derive(Default)]
 pub struct Keywords {
     limits: Limits,
+    time: Option<Duration>,
+    memory: Option<usize>,
     cancel: Option<sunward::Cancel>,
 }
 
@@ -45,10 +49,10 @@ impl FromPyObject<'_, '_> for Keywords {
     type Error = PyErr;
 
     fn extract(keywords: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let Self { mut limits, mut cancel } = Self::default();
+        let Self { mut limits, mut time, mut memory, mut cancel } = Self::default();
         for (name, value) in keywords.cast::<PyDict>()?.iter() {
             let name: String = name.extract()?;
-            let amount = || match value.extract::<f64>() {
+            let amount = || match real(&value) {
                 Ok(amount) if amount >= 0.0 => Ok(amount),
                 _ => {
                     Err(InputError::new_err(format!("{name} is {value:?}, but must be a number, 0 or more")))
@@ -56,22 +60,26 @@ impl FromPyObject<'_, '_> for Keywords {
             };
             match name.as_str() {
                 "time" | "expansions" | "steps" | "memory" | "cancel" if value.is_none() => {}
-                "time" => {
-                    limits = limits.time(Duration::try_from_secs_f64(amount()?).unwrap_or(Duration::MAX))
-                }
+                "time" => time = Some(Duration::try_from_secs_f64(amount()?).unwrap_or(Duration::MAX)),
                 "expansions" | "steps" => limits = limits.expansions(amount()? as u64),
-                "memory" => limits = limits.memory(amount()? as usize),
+                "memory" => memory = Some(amount()? as usize),
                 "cancel" => cancel = Some(value.cast::<Cancel>()?.get().0.clone()),
                 _ => {
                     return Err(PyTypeError::new_err(format!("got an unexpected keyword argument '{name}'")));
                 }
             }
         }
-        Ok(Self { limits, cancel })
+        let limits = memory.into_iter().fold(time.into_iter().fold(limits, Limits::time), Limits::memory);
+        Ok(Self { limits, time, memory, cancel })
     }
 }
 
 impl Keywords {
+    /// Starts the clock for the callbacks of one search.
+    pub fn watch(&self) -> Arc<Watch> {
+        Arc::new(Watch::start(self.time, self.memory, self.cancel.clone()))
+    }
+
     /// For work on the calling thread, which looks for signals itself.
     pub fn watched(self) -> Limits {
         static INTERRUPTS: LazyLock<sunward::Cancel> =

@@ -1,18 +1,25 @@
 //! The three optimisers, over lists of functions.
 //!
 //! Callbacks run on the calling thread, and draw from a generator of Python's. After an exception they are
-//! skipped, and stand-ins keep the optimiser going until it sees the cancellation.
+//! skipped, and stand-ins keep the optimiser going until it sees the cancellation. Likewise, once the watch has
+//! tripped, moves and ants are ruled out without being made.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
-use sunward::Event;
 use sunward::optimize::{
     Annealing, Ants, Breeding, Construction, Genetic, Neighborhood, OptimizeResult, Random, Survival, seeded,
 };
+use sunward::{Event, Reason};
 
 use crate::interrupt::{callback, guarded};
 use crate::limits::Keywords;
 use crate::outcome::{Raw, history, raise, raw};
+use crate::watch::Watch;
 
 /// `None` is the stand-in.
 type Object = Option<Py<PyAny>>;
@@ -70,24 +77,26 @@ impl Clone for Mutable {
 }
 
 /// Cost, propose, delta and apply.
-impl Neighborhood for Functions {
+struct Moves(Functions, Arc<Watch>);
+
+impl Neighborhood for Moves {
     type State = Mutable;
     type Move = Object;
 
     fn cost(&mut self, state: &Mutable) -> f64 {
-        Self::cost(self, 0, &state.0)
+        self.0.cost(0, &state.0)
     }
 
     fn propose(&mut self, state: &Mutable, _: &mut Random) -> Object {
-        self.call(1, (&state.0,))
+        self.1.allows().then(|| self.0.call(1, (&state.0,)))?
     }
 
     fn delta(&mut self, state: &Mutable, change: &Object) -> f64 {
-        self.call(2, (&state.0, change)).unwrap_or(f64::NAN)
+        if self.1.allows() { self.0.call(2, (&state.0, change)).unwrap_or(f64::NAN) } else { f64::INFINITY }
     }
 
     fn apply(&self, state: &mut Mutable, change: &Object) {
-        self.call::<Object>(3, (&state.0, change));
+        self.0.call::<Object>(3, (&state.0, change));
     }
 }
 
@@ -116,17 +125,23 @@ pub fn anneal(
     schedule: Schedule,
     terms: Terms,
 ) -> PyResult<Raw<'_>> {
+    let watch = terms.3.watch();
     let Some(copy) = copy else {
+        // The costs of the start and of the best state are always needed.
+        let is_trial = Cell::new(false);
         let simple = Annealing::from_fns(
             start,
-            |state, _| functions.call(1, (state,)),
-            |state| Functions::cost(&functions, 0, state),
+            |state, _| {
+                is_trial.set(true);
+                watch.allows().then(|| functions.call(1, (state,)))?
+            },
+            |state| if is_trial.take() && !watch.allows() { f64::INFINITY } else { functions.cost(0, state) },
         );
         return run!(py, scheduled(simple, schedule), terms, Object::clone);
     };
     run!(
         py,
-        scheduled(Annealing::new(functions, Mutable(start, copy)), schedule),
+        scheduled(Annealing::new(Moves(functions, watch), Mutable(start, copy)), schedule),
         terms,
         |state: &Mutable| state.0.clone()
     )
@@ -165,46 +180,69 @@ pub fn genetic(
     run!(py, genetic.survival(survival).parallel(false), terms, Object::clone)
 }
 
-/// Appeal, begin, candidates, take, take_other, improve, cost and edges_used; and the number of edges.
-struct Walks(Functions, usize);
+struct Walks {
+    /// Appeal, begin, candidates, take, take_other, improve, cost and edges_used.
+    functions: Functions,
+    edge_count: usize,
+    watch: Arc<Watch>,
+    /// The first ant walks to its end whatever the time, so that there is an answer.
+    has_finished_one: AtomicBool,
+}
+
+impl Walks {
+    fn may_go_on(&self) -> bool {
+        self.watch.allows()
+            || (!self.has_finished_one.load(Relaxed) && self.watch.tripped() == Some(Reason::Time))
+    }
+
+    fn call<T: for<'a, 'py> FromPyObject<'a, 'py>>(
+        &self,
+        number: usize,
+        arguments: impl for<'py> PyCallArgs<'py>,
+    ) -> Option<T> {
+        self.may_go_on().then(|| self.functions.call(number, arguments))?
+    }
+}
 
 impl Construction for Walks {
     type State = Object;
 
     fn edge_count(&self) -> usize {
-        self.1
+        self.edge_count
     }
 
     fn appeal(&self, edge: usize) -> f64 {
-        self.0.call(0, (edge,)).unwrap_or(1.0)
+        self.watch.allows().then(|| self.functions.call(0, (edge,))).flatten().unwrap_or(1.0)
     }
 
     fn begin(&self, _: &mut Random) -> Object {
-        self.0.call(1, ())
+        self.call(1, ())
     }
 
     fn candidates(&self, ant: &Object, edges: &mut Vec<usize>) {
-        edges.extend(self.0.call::<Vec<usize>>(2, (ant,)).unwrap_or_default());
+        edges.extend(self.call::<Vec<usize>>(2, (ant,)).unwrap_or_default());
     }
 
     fn take(&self, ant: &mut Object, edge: usize) {
-        self.0.call::<Object>(3, (&*ant, edge));
+        self.call::<Object>(3, (&*ant, edge));
     }
 
     fn take_other(&self, ant: &mut Object, _: &mut Random) -> bool {
-        self.0.call(4, (&*ant,)).unwrap_or(false)
+        self.call(4, (&*ant,)).unwrap_or(false)
     }
 
     fn improve(&self, ant: &mut Object, _: Option<&Object>, _: &mut Random) {
-        self.0.call::<Object>(5, (&*ant,));
+        self.call::<Object>(5, (&*ant,));
     }
 
     fn cost(&self, ant: &Object) -> f64 {
-        Functions::cost(&self.0, 6, ant)
+        let cost = if self.may_go_on() { self.functions.cost(6, ant) } else { f64::INFINITY };
+        self.has_finished_one.store(true, Relaxed);
+        cost
     }
 
     fn edges_used(&self, ant: &Object, edges: &mut Vec<usize>) {
-        edges.extend(self.0.call::<Vec<usize>>(7, (ant,)).unwrap_or_default());
+        edges.extend(self.call::<Vec<usize>>(7, (ant,)).unwrap_or_default());
     }
 }
 
@@ -218,9 +256,8 @@ pub fn ants(
     terms: Terms,
 ) -> PyResult<Raw<'_>> {
     let (colony, evaporation, deviations, patience) = settings;
-    let ants = Ants::new(Walks(functions, edge_count))
-        .colony(colony)
-        .evaporation(evaporation)
-        .deviations(deviations);
+    let walks =
+        Walks { functions, edge_count, watch: terms.3.watch(), has_finished_one: AtomicBool::new(false) };
+    let ants = Ants::new(walks).colony(colony).evaporation(evaporation).deviations(deviations);
     run!(py, ants.patience(patience).parallel(false), terms, Object::clone)
 }

@@ -37,6 +37,16 @@ pub fn raw<'py, T: IntoPyObject<'py>, C: IntoPyObject<'py>>(
     }
 }
 
+/// A search that a limit stopped.
+pub fn stopped<'py, T: IntoPyObject<'py>, C: IntoPyObject<'py>>(
+    py: Python<'py>,
+    reason: Reason,
+    (best, lower_bound): (Option<T>, Option<C>),
+    stats: Stats,
+) -> PyResult<Raw<'py>> {
+    pack(py, (Some(reason.name()), best, Guarantee::None), lower_bound, stats)
+}
+
 /// An item of an iterator, whose answers are all exact.
 pub fn item<'py, T: IntoPyObject<'py>, C: IntoPyObject<'py>>(
     py: Python<'py>,
@@ -46,7 +56,7 @@ pub fn item<'py, T: IntoPyObject<'py>, C: IntoPyObject<'py>>(
 ) -> PyResult<Raw<'py>> {
     match item {
         Ok(answer) => pack(py, (None, Some(answer), Guarantee::Optimal), None::<C>, stats),
-        Err(reason) => pack(py, (Some(reason.name()), None::<T>, Guarantee::None), lower_bound, stats),
+        Err(reason) => stopped(py, reason, (None::<T>, lower_bound), stats),
     }
 }
 

@@ -2,19 +2,26 @@
 
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 use sunward::{Event, Goal, Heuristic, Observer, Problem, Reversible};
 
-use crate::convert::{Number, each_item, get, is_hidden};
-use crate::interrupt::callback;
+use crate::bound::LowerBound;
+use crate::convert::{Number, each_item, get, is_hidden, real};
+use crate::interrupt::{callback, pause_at};
+use crate::watch::Watch;
+
+/// Successors beyond this many are held back until the last has come, so that a limit leaves the engine few to
+/// work through.
+const SUCCESSORS_PASSED_AT_ONCE: usize = 1024;
 
 /// Any hashable object, hashed once.
 #[derive(Clone)]
 pub struct State {
-    hash: isize,
+    pub hash: isize,
     pub object: Py<PyAny>,
 }
 
@@ -86,47 +93,86 @@ impl std::fmt::Display for Raised {
 pub struct Space<C> {
     pub successors: Py<PyAny>,
     pub predecessors: Option<Py<PyAny>>,
+    pub watch: Arc<Watch>,
     pub cost: PhantomData<C>,
 }
 
-fn list_moves<'py, C: Number>(
-    source: &Bound<'py, PyAny>,
-    state: &Bound<'py, PyAny>,
-    mut emit: impl FnMut(State, C, Label),
-) -> PyResult<()> {
-    let py = source.py();
-    let mut emit = |next, cost: Bound<'py, PyAny>, label: Option<Bound<'py, PyAny>>| {
-        emit(State::new(next)?, C::exactly(&cost)?, (cost.unbind(), label.map(Bound::unbind)));
-        Ok(())
-    };
-    if let Ok(adjacency) = source.cast_exact::<Adjacency>() {
-        let Adjacency { neighbors, weight, is_reversed } = adjacency.get();
-        let weight = weight.bind(py);
-        return each_item(&neighbors.bind(py).get_item(state)?, |next, data| {
+type Move<C> = (State, C, Label);
+
+fn to_move<'py, C: Number>(
+    next: Bound<'py, PyAny>,
+    cost: Bound<'py, PyAny>,
+    label: Option<Bound<'py, PyAny>>,
+) -> PyResult<Move<C>> {
+    Ok((State::new(next)?, C::exactly(&cost)?, (cost.unbind(), label.map(Bound::unbind))))
+}
+
+fn parse_move<C: Number>(item: &Bound<'_, PyAny>) -> PyResult<Move<C>> {
+    let listed = item.cast::<PyList>().ok().map(|list| list.to_tuple());
+    match listed.as_ref().or(item.cast::<PyTuple>().ok()).filter(|parts| matches!(parts.len(), 2 | 3)) {
+        Some(parts) => to_move(
+            parts.get_item(0)?,
+            parts.get_item(1)?,
+            (parts.len() == 3).then(|| parts.get_item(2)).transpose()?,
+        ),
+        None => Err(PyTypeError::new_err(format!(
+            "a successor is {item:?}, but must be (state, cost) or (state, cost, label)"
+        ))),
+    }
+}
+
+impl Adjacency {
+    fn list<C: Number>(&self, state: &Bound<'_, PyAny>, mut emit: impl FnMut(Move<C>)) -> PyResult<()> {
+        let (py, weight) = (state.py(), self.weight.bind(state.py()));
+        each_item(&self.neighbors.bind(py).get_item(state)?, |next, data| {
             let cost = match weight.is_callable() {
-                true if *is_reversed => weight.call1((&next, state, data))?,
+                true if self.is_reversed => weight.call1((&next, state, data))?,
                 true => weight.call1((state, &next, data))?,
                 false => {
                     get(&data, weight)?.map_or_else(|| pyo3::IntoPyObjectExt::into_bound_py_any(1, py), Ok)?
                 }
             };
-            if is_hidden(&cost) { Ok(()) } else { emit(next, cost, None) }
-        });
+            if is_hidden(&cost) { Ok(()) } else { to_move(next, cost, None).map(&mut emit) }
+        })
     }
-    source.call1((state,))?.try_iter()?.try_for_each(|item| {
-        let item = item?;
-        let listed = item.cast::<PyList>().ok().map(|list| list.to_tuple());
-        match listed.as_ref().or(item.cast::<PyTuple>().ok()).filter(|parts| matches!(parts.len(), 2 | 3)) {
-            Some(parts) => emit(
-                parts.get_item(0)?,
-                parts.get_item(1)?,
-                (parts.len() == 3).then(|| parts.get_item(2)).transpose()?,
-            ),
-            None => Err(PyTypeError::new_err(format!(
-                "a successor is {item:?}, but must be (state, cost) or (state, cost, label)"
-            ))),
+}
+
+impl<C: Number> Space<C> {
+    /// Once the watch has tripped, the list is cut short or empty.
+    fn list(
+        &self,
+        source: &Py<PyAny>,
+        state: &State,
+        mut emit: impl FnMut(State, C, Label),
+    ) -> Result<(), Raised> {
+        if !self.watch.allows() {
+            return Ok(());
         }
-    })
+        let emit = |(next, cost, label): Move<C>| emit(next, cost, label);
+        let listed = callback(|py| match source.bind(py).cast_exact::<Adjacency>() {
+            Ok(adjacency) => adjacency.get().list(state.object.bind(py), emit),
+            Err(_) => self.drain(&source.bind(py).call1((&state.object,))?, emit),
+        });
+        listed.ok_or(Raised)
+    }
+
+    fn drain(&self, moves: &Bound<'_, PyAny>, mut emit: impl FnMut(Move<C>)) -> PyResult<()> {
+        let mut held = Vec::new();
+        for (index, item) in moves.try_iter()?.enumerate() {
+            let next = parse_move(&item?)?;
+            if index < SUCCESSORS_PASSED_AT_ONCE {
+                emit(next)
+            } else {
+                held.push(next)
+            }
+            pause_at(moves.py(), index)?;
+            if !self.watch.allows_holding(size_of_val(&held[..])) {
+                return Ok(());
+            }
+        }
+        held.into_iter().for_each(emit);
+        Ok(())
+    }
 }
 
 impl<C: Number> Problem for Space<C> {
@@ -136,59 +182,68 @@ impl<C: Number> Problem for Space<C> {
     type Error = Raised;
 
     fn successors(&self, state: &State, emit: impl FnMut(State, C, Label)) -> Result<(), Raised> {
-        callback(|py| list_moves(self.successors.bind(py), state.object.bind(py), emit)).ok_or(Raised)
+        self.list(&self.successors, state, emit)
     }
 }
 
 impl<C: Number> Reversible for Space<C> {
     fn predecessors(&self, state: &State, emit: impl FnMut(State, C, Label)) -> Result<(), Raised> {
-        let source = self.predecessors.as_ref().unwrap_or(&self.successors);
-        callback(|py| list_moves(source.bind(py), state.object.bind(py), emit)).ok_or(Raised)
+        self.list(self.predecessors.as_ref().unwrap_or(&self.successors), state, emit)
     }
 }
 
 /// A predicate, or the one goal state.
 pub enum Target {
-    Accepted(Py<PyAny>),
-    Exactly(State),
+    Accepted(Py<PyAny>, Arc<Watch>),
+    Exactly(State, Arc<Watch>),
 }
 
 impl Goal<State> for Target {
     fn is_goal(&mut self, state: &State) -> bool {
         match self {
-            Self::Accepted(accepts) => {
-                callback(|py| accepts.bind(py).call1((&state.object,))?.is_truthy()).unwrap_or(false)
+            Self::Accepted(accepts, watch) => {
+                watch.call(|py| accepts.bind(py).call1((&state.object,))?.is_truthy()).unwrap_or(false)
             }
-            Self::Exactly(goal) => state == goal,
+            Self::Exactly(goal, watch) => watch.tripped().is_none() && state == goal,
         }
     }
 
     fn only(&self) -> Option<&State> {
         match self {
-            Self::Accepted(_) => None,
-            Self::Exactly(goal) => Some(goal),
+            Self::Accepted(..) => None,
+            Self::Exactly(goal, _) => Some(goal),
         }
     }
 }
 
-/// A function that Python may have left out.
-pub struct Optional(pub Option<Py<PyAny>>);
+/// A heuristic that Python may have left out.
+pub struct Estimator(pub Option<Py<PyAny>>, pub Arc<Watch>);
 
-impl<C: Number> Heuristic<State, C> for Optional {
+impl<C: Number> Heuristic<State, C> for Estimator {
     /// `None` and infinity mark a dead end.
     fn estimate(&mut self, state: &State) -> Option<C> {
         let Some(heuristic) = &self.0 else { return Some(C::ZERO) };
-        let estimate = callback(|py| {
+        self.1.call(|py| {
             let estimate = heuristic.bind(py).call1((&state.object,))?;
-            (!estimate.is_none()).then(|| C::at_most(&estimate)).transpose()
-        });
-        estimate.flatten().filter(|&it| it != C::NO_PATH && it.to_f64() != f64::MAX)
+            let is_dead_end = estimate.is_none() || real(&estimate)? >= f64::MAX;
+            (!is_dead_end).then(|| C::at_most(&estimate)).transpose()
+        })?
     }
 }
 
-impl<C: Number> Observer<State, C> for Optional {
+/// Passes events to Python's observer and to the lower bound, where there are such.
+pub struct Listeners<C> {
+    pub observer: Option<Py<PyAny>>,
+    pub bound: Option<LowerBound<C>>,
+    pub watch: Arc<Watch>,
+}
+
+impl<C: Number> Observer<State, C> for Listeners<C> {
     fn observe(&mut self, event: Event<'_, State, C>) {
-        let Some(observer) = &self.0 else { return };
+        if let Some(bound) = self.bound.as_ref().filter(|_| self.watch.tripped().is_none()) {
+            bound.observe(&event);
+        }
+        let Some(observer) = &self.observer else { return };
         let fields = match event {
             Event::Opened { state, parent, cost, estimate, .. } => {
                 ("opened", &state.object, parent.map(|it| &it.object), cost, Some(estimate))
@@ -196,6 +251,6 @@ impl<C: Number> Observer<State, C> for Optional {
             Event::Expanded { state, cost, .. } => ("expanded", &state.object, None, cost, None),
             _ => return,
         };
-        callback(|py| observer.call1(py, fields));
+        self.watch.call(|py| observer.call1(py, fields));
     }
 }

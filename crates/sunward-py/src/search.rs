@@ -1,17 +1,19 @@
 //! The search family, over Python's states.
 
 use std::marker::PhantomData;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::prelude::*;
 use sunward::search::{Searcher, Strategy};
-use sunward::{Heuristic, Path, Query};
+use sunward::{Heuristic, Outcome, Path, Query};
 
-use crate::convert::{Number, choice};
+use crate::bound::{LowerBound, Order};
+use crate::convert::{Number, ceiling, choice};
 use crate::interrupt::guarded;
 use crate::limits::Keywords;
-use crate::outcome::{Raw, item, or_limit, raise, raw};
-use crate::problem::{Label, Optional, Space, State, Target};
+use crate::outcome::{Raw, item, or_limit, raise, raw, stopped};
+use crate::problem::{Estimator, Label, Listeners, Space, State, Target};
+use crate::watch::Watch;
 
 /// The fields of `sunward._space.Request`.
 pub struct Request {
@@ -45,34 +47,63 @@ impl FromPyObject<'_, '_> for Request {
     }
 }
 
-type Full<C, G = Target> = Query<Space<C>, G, Optional, Optional>;
+type Full<C, G = Target> = Query<Space<C>, G, Estimator, Listeners<C>>;
+
+/// What judges a search's outcome: its watch, and what it proved before that tripped.
+struct Referee<C> {
+    watch: Arc<Watch>,
+    bound: Option<LowerBound<C>>,
+}
+
+impl<C: Number> Referee<C> {
+    fn judge<'py>(&self, py: Python<'py>, outcome: Outcome<Listed, C>) -> PyResult<Raw<'py>> {
+        let (stats, proved) = (outcome.stats(), || self.bound.as_ref().and_then(LowerBound::proved));
+        let (reason, best, bound) = match (self.watch.tripped(), outcome) {
+            (None, Outcome::Stopped { reason, best, lower_bound, .. }) => (reason, best, lower_bound),
+            (None, outcome) => return raw(py, outcome),
+            // A path is real, whatever was skipped.
+            (Some(reason), Outcome::Found { answer, .. }) => (reason, Some(answer), proved()),
+            (Some(reason), Outcome::Stopped { best, .. }) => (reason, best, proved()),
+            (Some(reason), Outcome::Unreachable { .. }) => (reason, None, proved()),
+        };
+        stopped(py, reason, (best, bound.map(|bound| bound.despite_rounding(stats.expanded))), stats)
+    }
+}
 
 impl Request {
-    fn query<C: Number>(self, py: Python<'_>) -> PyResult<Full<C>> {
+    /// Without an `order`, no lower bound is kept.
+    fn referee<C: Number>(&self, order: Option<Order>) -> Referee<C> {
+        let watch = self.limits.watch();
+        let bound = order.filter(|_| self.admissible && watch.can_trip()).map(LowerBound::new);
+        Referee { watch, bound }
+    }
+
+    fn query<C: Number>(self, py: Python<'_>, referee: &Referee<C>) -> PyResult<Full<C>> {
         let goal = self.goal.bind(py).clone();
         let target = if goal.is_callable() {
-            Target::Accepted(goal.unbind())
+            Target::Accepted(goal.unbind(), referee.watch.clone())
         } else {
-            Target::Exactly(State::new(goal)?)
+            Target::Exactly(State::new(goal)?, referee.watch.clone())
         };
-        self.finish(py, None, |space, start| Query::with_goal(space, start, target))
+        self.finish(py, referee, None, |space, start| Query::with_goal(space, start, target))
     }
 
     fn finish<C: Number, G>(
         self,
         py: Python<'_>,
+        Referee { watch, bound }: &Referee<C>,
         predecessors: Option<Py<PyAny>>,
         begin: impl FnOnce(Space<C>, State) -> Query<Space<C>, G>,
     ) -> PyResult<Full<C, G>> {
-        let mut query =
-            begin(Space { successors: self.successors, predecessors, cost: PhantomData }, self.start)
-                .also_from(self.also_from)
-                .with_heuristic(Optional(self.heuristic))
-                .with_observer(Optional(self.observer))
-                .limits(self.limits.watched());
-        if let Some(ceiling) = self.max_cost {
-            query = query.max_cost(C::at_most(ceiling.bind(py))?);
-        }
+        let space =
+            Space { successors: self.successors, predecessors, watch: watch.clone(), cost: PhantomData };
+        let query = begin(space, self.start)
+            .also_from(self.also_from)
+            .with_heuristic(Estimator(self.heuristic, watch.clone()))
+            .with_observer(Listeners { observer: self.observer, bound: bound.clone(), watch: watch.clone() })
+            .limits(self.limits.watched());
+        let query =
+            ceiling(self.max_cost.map(|it| it.into_bound(py)))?.into_iter().fold(query, Query::max_cost);
         Ok(if self.admissible { query } else { query.inadmissible() })
     }
 }
@@ -102,17 +133,27 @@ fn search_in<'py, C: Number>(
     setting: &Bound<'py, PyAny>,
 ) -> PyResult<Raw<'py>> {
     let py = setting.py();
+    let order = match kind {
+        "astar" if setting.extract::<f64>()? != 1.0 => Some(Order::Other),
+        "astar" if request.heuristic.is_some() => Some(Order::CostPlusEstimate),
+        "astar" | "dijkstra" => Some(Order::Cost),
+        "ida_star" | "bidirectional" => Some(Order::Other),
+        _ => None,
+    };
+    let referee = request.referee::<C>(order);
     let outcome = guarded(|| {
         PyResult::Ok(match kind {
-            "ida_star" => sunward::search::ida_star(request.query::<C>(py)?),
-            "iterative_deepening" => sunward::search::iterative_deepening(request.query(py)?),
-            "beam" => sunward::search::beam(request.query(py)?, setting.extract()?),
+            "ida_star" => sunward::search::ida_star(request.query(py, &referee)?),
+            "iterative_deepening" => sunward::search::iterative_deepening(request.query(py, &referee)?),
+            "beam" => sunward::search::beam(request.query(py, &referee)?, setting.extract()?),
             "bidirectional" => {
                 let ((predecessors, from_start), goal) =
                     (setting.extract()?, State::new(request.goal.bind(py).clone())?);
                 let (query, mut from_start) = (
-                    request.finish(py, predecessors, |space, start| Query::between(space, start, goal))?,
-                    Optional(from_start),
+                    request.finish(py, &referee, predecessors, |space, start| {
+                        Query::between(space, start, goal)
+                    })?,
+                    Estimator(from_start, referee.watch.clone()),
                 );
                 sunward::search::bidirectional(query, |state| {
                     Heuristic::<State, C>::estimate(&mut from_start, state)
@@ -127,11 +168,13 @@ fn search_in<'py, C: Number>(
                     ("breadth_first", Strategy::BreadthFirst),
                     ("depth_first", Strategy::DepthFirst),
                 ];
-                Searcher::new().strategy(choice("the search", kind, &strategies)?).search(request.query(py)?)
+                Searcher::new()
+                    .strategy(choice("the search", kind, &strategies)?)
+                    .search(request.query(py, &referee)?)
             }
         })
     });
-    raw(py, outcome??.map_err(raise)?.map(listed))
+    referee.judge(py, outcome??.map_err(raise)?.map(listed))
 }
 
 type Next = dyn for<'py> FnMut(Python<'py>) -> PyResult<Option<Raw<'py>>> + Send;
@@ -149,12 +192,13 @@ impl Solutions {
 
 #[pyfunction]
 pub fn list_solutions(py: Python<'_>, request: Request, kind: &str, weight: f64) -> PyResult<Solutions> {
-    let query = request.query::<f64>(py)?;
+    let referee = request.referee::<f64>((kind == "anytime").then_some(Order::Other));
+    let query = request.query(py, &referee)?;
     if kind == "anytime" {
         let mut outcomes = guarded(|| sunward::search::anytime(query, weight))?.map_err(raise)?;
         return Ok(Solutions(Mutex::new(Box::new(move |py| {
             guarded(|| outcomes.next())?
-                .map(|outcome| raw(py, outcome.map_err(raise)?.map(listed)))
+                .map(|outcome| referee.judge(py, outcome.map_err(raise)?.map(listed)))
                 .transpose()
         }))));
     }
@@ -162,9 +206,9 @@ pub fn list_solutions(py: Python<'_>, request: Request, kind: &str, weight: f64)
         if kind == "optimal" { sunward::search::optimal_solutions } else { sunward::search::solutions };
     let mut paths = guarded(|| list(query))?.map_err(raise)?;
     Ok(Solutions(Mutex::new(Box::new(move |py| {
-        guarded(|| paths.next())?
-            .map(|path| item(py, or_limit(path)?.map(listed), None::<f64>, paths.stats()))
-            .transpose()
+        let next = guarded(|| paths.next())?;
+        let next = referee.watch.tripped().map_or(next, |reason| Some(Err(reason.into())));
+        next.map(|path| item(py, or_limit(path)?.map(listed), None::<f64>, paths.stats())).transpose()
     }))))
 }
 
@@ -174,10 +218,12 @@ type Audit = (String, Option<Listed>, Option<Listed>, usize, usize, Option<&'sta
 
 #[pyfunction]
 pub fn audit(py: Python<'_>, request: Request, budget: usize) -> PyResult<Audit> {
-    let query = request.query::<f64>(py)?;
-    let (words, audit) =
-        guarded(|| sunward::search::audit(query, budget).map(|audit| (audit.to_string(), audit)))?
-            .map_err(raise)?;
+    let referee = request.referee::<f64>(None);
+    let query = request.query(py, &referee)?;
+    let mut audit = guarded(|| sunward::search::audit(query, budget))?.map_err(raise)?;
+    // A state that the watch refused has no moves and is no goal, so the faults that were found are still real.
+    audit.stopped = referee.watch.tripped().or(audit.stopped);
+    let words = guarded(|| audit.to_string())?;
     let overestimate = audit.overestimate.map(|it| listed(it.path));
     let inconsistency = audit.inconsistency.map(|it| listed(it.step));
     Ok((

@@ -1,3 +1,4 @@
+import itertools
 import os
 import signal
 import subprocess
@@ -32,6 +33,8 @@ SEARCHES = [
         method="anneal", **limits
     ),
     lambda **limits: sunward.astar(0, lambda n: [(n + 1, 1)], -1, **limits),
+    # An iterator that is written in C runs no bytecode, so Python itself neither sees signals nor switches threads.
+    lambda **limits: sunward.astar(0, lambda n: itertools.repeat((1, 1)), -1, memory=10**9, **limits),
     lambda **limits: sunward.anneal(0, lambda n, _: n + 1, float, **limits),
 ]
 
@@ -62,6 +65,28 @@ def test_another_thread_cancels_a_search(search):
     with pytest.raises(sunward.LimitReached) as caught:
         search(time=TIME, cancel=cancel)
     assert caught.value.reason == "cancelled"
+
+
+@pytest.mark.usefixtures("usual_handler")
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="it needs a named pipe")
+def test_ctrl_c_stops_reading(tmp_path):
+    os.mkfifo(pipe := tmp_path / "edges.txt")
+    was_cut_off = threading.Event()
+
+    def write():
+        try:
+            with open(pipe, "wb", buffering=0) as out:
+                os.kill(os.getpid(), signal.SIGINT)
+                for _ in range(1000):
+                    out.write(b"a b 1\n" * 10_000)
+                    time.sleep(0.01)
+        except BrokenPipeError:
+            was_cut_off.set()
+
+    threading.Thread(target=write).start()
+    with pytest.raises(KeyboardInterrupt):
+        sunward.Graph.read(pipe)
+    assert was_cut_off.wait(TIME)
 
 
 def test_an_exception_in_progress_stops_the_work():

@@ -28,7 +28,8 @@ def test_the_command_works_outside_the_checkout(tmp_path):
 
 
 def test_numpy_is_all_that_is_imported():
-    code = "import sunward, sys; assert not {'networkx', 'pandas', 'scipy', 'typing_extensions'} & set(sys.modules)"
+    optional = {"networkx", "pandas", "polars", "scipy", "typing_extensions"}
+    code = f"import sunward, sys; assert not {optional} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -50,6 +50,60 @@ def test_exceptions_pickle():
     assert (str(copy), copy.best, copy.stats) == (str(caught.value), caught.value.best, caught.value.stats)
 
 
+def raised(call, *arguments, **keywords):
+    with pytest.raises(sunward.SunwardError) as caught:
+        call(*arguments, **keywords)
+    return caught.value
+
+
+def test_no_pickle_holds_numpys_objects():
+    a, b, c = np.int64(1), (np.int32(2), np.str_("x")), np.float32(0.5)
+    G = nx.MultiDiGraph([(a, b, np.int8(7), {"weight": np.int64(2)}), (b, c, 0, {"weight": 1})])
+    graph, grid = Graph.from_networkx(G).with_positions(np.eye(3, 2)), Grid(np.ones((3, 3)))
+    problem = (a, lambda n: [(n + 1, np.float32(1), np.str_("up"))], 3)
+    stopped = [
+        raised(graph.costs, [a, a], [a, c], expansions=0),
+        raised(graph.paths(a, c, expansions=0).costs, 2),
+        raised(grid.batch, (0, 0), [(0, 0), (2, 2)], expansions=0, algorithm="dijkstra"),
+    ]
+    field, changed = grid.field((0, 0)), graph.avoid(weights={0: np.int64(5)})
+    things = [
+        *samples(),
+        *stopped,
+        field,
+        changed,
+        graph.prepare(),
+        graph.path(a, c),
+        graph.alternatives(a, c),
+        graph.tour([a, c], open=True),
+        raised(graph.tour, [a, c]),
+        sunward.Stops(np.eye(3, 2)).tour(),
+        sunward.astar(*problem),
+        sunward.audit(*problem, lambda n: 9, budget=9),
+        sunward.anneal(0, lambda x, _: x + 1, np.float64, steps=9),
+        sunward.Puzzle(np.array([[1, 2], [3, 0]]), max_cost=np.int64(9)),
+        sunward.Puzzle().solve(np.array([[1, 2], [0, 3]])),
+        sunward.operators.Permutations(np.int64(3), sequence_matters=np.True_),
+        sunward.operators.Reals(np.array([[0.0, 1.0]])),
+    ]
+    for thing in things:
+        assert b"numpy" not in pickle.dumps(thing), thing
+    costs, listed, field_again, changed_again = pickle.loads(pickle.dumps([*stopped[:2], field, changed]))
+    assert (costs.best.tolist(), costs.best.fill_value) == (
+        stopped[0].best.tolist(),
+        stopped[0].best.fill_value,
+    )
+    assert costs.best.mask.any() and type(listed.best) is np.ndarray
+    assert np.array_equal(field_again.distances, field.distances) and field_again.next((2, 2)) == (1, 1)
+    assert changed_again.path(a, c) == changed.path(a, c)
+
+
+def test_a_field_that_was_pickled_with_its_arrays_opens():
+    field, opened = Grid(np.ones((2, 2))).field((0, 0)), sunward.Field.__new__(sunward.Field)
+    opened.__setstate__(vars(field))
+    assert opened.next((1, 1)) == (0, 0)
+
+
 def test_the_dask_example_agrees_with_one_process():
     example, random = runpy.run_path(str(ROOT / "examples/dask_batch.py")), np.random.default_rng(1)
     graph = example["street_grid"](20, random).prepare().avoid([0])

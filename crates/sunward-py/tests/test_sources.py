@@ -1,18 +1,26 @@
 import networkx as nx
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import scipy.sparse as sparse
 from scipy.sparse.csgraph import dijkstra
 
-from sunward import Graph, InputError, Stops, UnknownNode
+from sunward import Graph, InputError, InputWarning, Stops, UnknownNode
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_missing_attribute_counts_one_but_a_wrong_name_is_an_error():
     G = nx.path_graph(3)
+    G.edges[0, 1]["road"] = "High Street"
     assert Graph.from_networkx(G).path(0, 2).cost == 2
     G.edges[0, 1]["length"] = 5
-    assert Graph.from_networkx(G, "length").path(0, 2).cost == 6
+    with pytest.warns(InputWarning, match="1 of 2 edges have no attribute 'length'"):
+        assert Graph.from_networkx(G, "length").path(0, 2).cost == 6
+    with pytest.warns(InputWarning, match="choose 'length' with weight="):
+        assert Graph.from_networkx(G).path(0, 2).cost == 2
+    with pytest.warns(InputWarning, match="1 of 2 edges have no weight"):
+        assert Graph.from_edges([(0, 1, 5), (1, 2)]).path(0, 2).cost == 6
     assert Graph.from_networkx(G, None).path(0, 2).cost == 2
     for name in ("lenght", "weight"):
         with pytest.raises(InputError, match="they have 'length'"):
@@ -68,6 +76,23 @@ def test_data_frames():
     frame.loc[1, "km"] = None
     with pytest.raises(InputError, match="row 1"):
         Graph.from_pandas(frame, weight="km")
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_a_frames_rows_are_edges(frame):
+    ends, weights = {"from": [1, 2, 1], "to": [2, 3, 3]}, [2**53 + 1, 2, 2**60]
+    for graph in (
+        Graph.from_edges(frame({**ends, "km": weights})),
+        Graph.from_edges(frame({"km": weights, "to": ends["to"], "from": ends["from"]})),
+        Graph.from_edges(frame({"a": ends["from"], "b": ends["to"]}), weights),
+        Graph.from_pandas(frame({**ends, "km": weights, "lanes": [1, 1, 2]}), "from", "to", "km"),
+    ):
+        assert (graph.path(1, 3).cost, graph.nodes) == (2**53 + 3, (1, 2, 3))
+    for columns in ({**ends, "km": [1, None, 2]}, {"from": ["a", None], "to": ["b", "c"]}):
+        with pytest.raises(InputError, match="row 1"):
+            Graph.from_edges(frame(columns))
+    with pytest.raises(InputError, match="from_pandas"):
+        Graph.from_edges(frame({**ends, "km": weights, "lanes": [1, 1, 2]}))
 
 
 def test_empty_graphs():

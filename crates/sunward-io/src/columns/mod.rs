@@ -1,9 +1,11 @@
 //! What columns are usually called, as [`plain`](crate::table::plain) spells it.
 
 mod ends;
+mod labels;
 mod weights;
 
 pub(crate) use ends::{end_columns, end_pairs, has_ends, has_usual_ends};
+pub use labels::NamedColumns;
 use sunward::graph::Surface;
 pub(crate) use weights::{Likeness, weight_likeness};
 

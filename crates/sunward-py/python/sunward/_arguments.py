@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._errors import CostOverflow, InputError, LimitReached
+from ._errors import CostOverflow, InputError, LimitReached, note
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Costs: TypeAlias = "np.ma.MaskedArray[Any, Any]"
 
 NO_INTEGER_PATH = np.iinfo(np.uint64).max
+# From here on, floats cannot hold every integer.
+LEAST_ROUNDED = np.float64(2**53)
 
 
 def whole(value: Any, what: str, below: int = 2**32) -> int:
@@ -70,19 +72,26 @@ def native_costs(array: NDArray[Any]) -> NDArray[Any]:
     return np.array(array, np.float64 if array.dtype.kind == "f" else np.uint64, order="C")
 
 
-def is_frame(table: Any) -> bool:
-    return hasattr(table, "index") and hasattr(table, "columns")
+def note_rounding(costs: NDArray[Any], has_wide_integer: bool) -> None:
+    """Notes costs that are summed as floats, where integers would give another answer."""
+    if costs.dtype.kind != "f":
+        return
+    known = costs < np.inf
+    are_large = costs.max(where=known, initial=0) < 2.0**64 and costs.sum(where=known) > LEAST_ROUNDED
+    if has_wide_integer or (are_large and (costs == np.floor(costs)).all()):
+        note(
+            "rounded_costs",
+            "some costs are floats, so all are summed as floats, which lose the last digits of whole numbers "
+            "beyond 2**53; make them all ints for exact sums",
+        )
 
 
-def named_positions(points: Any) -> tuple[list[Any] | None, NDArray[np.float64]]:
-    """The keys of a mapping or the index of a data frame, and an array of x and y."""
-    names = list(points.index) if is_frame(points) else None
-    if isinstance(points, Mapping):
-        names, points = list(points), list(points.values())
-    array = numeric(points, "positions")
-    if array.ndim != 2 or array.shape[1] != 2:
-        raise InputError(f"positions must have the shape (n, 2), not {array.shape}")
-    return names, np.array(array, np.float64, order="C")
+def has_wide_integer(values: Any, array: NDArray[Any]) -> bool:
+    """Whether `array` holds an integer of `values` only after rounding."""
+    if array.dtype.kind != "f" or not (is_large := (array >= LEAST_ROUNDED) & (array < np.inf)).any():
+        return False
+    large = np.array(values, dtype=object)[is_large]
+    return any(isinstance(value, Integral) and int(value) != float(value) for value in large)
 
 
 def masked(costs: NDArray[Any], limit: str | None = None) -> Costs:

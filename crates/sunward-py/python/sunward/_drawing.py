@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from . import _native
+from . import _native, _pickles
 from ._arguments import FilePath
 
 
@@ -35,7 +35,7 @@ class Drawable:
         return ""
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_origin"}
+        return {name: _pickles.plain(value) for name, value in vars(self).items() if name != "_origin"}
 
 
 def strip(states: Iterable[Any], moves: Iterable[str] = ()) -> _native.Drawing:

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
-from ._arguments import native_costs, numeric, require
-from ._errors import InputError
+from . import _frames, _native
+from ._arguments import has_wide_integer, native_costs, note_rounding, numeric, require
+from ._errors import CostOverflow, InputError, note
 from ._nodes import Numbering
 
 MOST_LONE_NODES = 100_000_000
@@ -41,7 +41,9 @@ def assemble(numbering: Numbering, ends: NDArray[Any], weights: ArrayLike | None
         raise InputError(f"{len(ends)} edges need as many weights, not an array of the shape {array.shape}")
     require((array >= 0) & (array < np.inf), array, name, "a finite number, 0 or more")
     ends = np.array(ends, np.uint32, order="C")
-    return Parts(_native.Graph(len(numbering.nodes), ends, native_costs(array), directed), numbering)
+    costs = native_costs(array)
+    note_rounding(costs, has_wide_integer(weights, costs))
+    return Parts(_native.Graph(len(numbering.nodes), ends, costs, directed), numbering)
 
 
 def number_ends(
@@ -68,6 +70,7 @@ def number_ends(
 
 def from_edges(edges: Any, weights: ArrayLike | None, directed: bool, nodes: Iterable[Hashable]) -> Parts:
     ends: Any
+    own: Any
     if np.ma.is_masked(edges):
         raise InputError("some edges are masked; leave them out")
     if isinstance(edges, Mapping):
@@ -79,7 +82,9 @@ def from_edges(edges: Any, weights: ArrayLike | None, directed: bool, nodes: Ite
                 "a mapping must lead from (u, v) to a weight; for a NetworkX graph, use from_networkx"
             )
         edges = [(*edge, weight) for edge, weight in edges.items()]
-    if isinstance(edges, np.ndarray) and edges.ndim == 2 and edges.shape[1] in (2, 3):
+    if _frames.is_frame(edges):
+        ends, own = _from_columns(edges, *_frames.edge_columns(edges))
+    elif isinstance(edges, np.ndarray) and edges.ndim == 2 and edges.shape[1] in (2, 3):
         edges = np.asarray(edges)
         ends, own = edges[:, :2].ravel(), edges[:, 2] if edges.shape[1] == 3 else None
     else:
@@ -90,28 +95,40 @@ def from_edges(edges: Any, weights: ArrayLike | None, directed: bool, nodes: Ite
         ends, own = [end for row in rows for end in (row[0], row[1])], None
         if any(len(row) == 3 for row in rows):
             own = [row[2] if len(row) == 3 else 1 for row in rows]
+            note_missing_weights(sum(len(row) == 2 for row in rows), len(rows), "weight")
     if own is not None and weights is not None:
         raise InputError("the edges have weights of their own; leave out weights=")
     return assemble(*number_ends(ends, nodes), weights if own is None else own, directed)
 
 
+def note_missing_weights(lacking: int, count: int, what: str) -> None:
+    if lacking:
+        note("missing_weights", f"{lacking} of {count} edges have no {what}, and count 1 each")
+
+
+def _from_columns(
+    frame: Any, source: Hashable, target: Hashable, weight: Hashable
+) -> tuple[list[Hashable], ArrayLike | None]:
+    """Sources and targets by turns, and the weights."""
+    ends: list[Hashable] = [None] * (2 * len(frame))
+    ends[0::2], ends[1::2] = _frames.values(frame, source), _frames.values(frame, target)
+    if weight is None:
+        return ends, None
+    _frames.require_values(frame, weight)
+    return ends, np.asarray(frame[weight])
+
+
 def from_pandas(frame: Any, source: Hashable, target: Hashable, weight: Hashable, directed: bool) -> Parts:
-    columns = list(frame.columns)
+    columns = _frames.labels(frame)
     if weight is DEFAULT_WEIGHT and len(columns) == 2:
         weight = None
     for keyword, column in (("source", source), ("target", target), ("weight", weight)):
-        if column is None and keyword == "weight":
-            continue
-        if columns.count(column) != 1:
+        if columns.count(column) != 1 and not (column is None and keyword == "weight"):
             raise InputError(
                 f"the frame needs one column {column!r}, and has {columns}; choose with {keyword}="
             )
-        missing = frame[column].isna()
-        if missing.any():
-            raise InputError(f"row {missing.idxmax()!r} has no value in the column {column!r}")
-    ends: list[Hashable] = [None] * (2 * len(frame))
-    ends[0::2], ends[1::2] = frame[source].tolist(), frame[target].tolist()
-    return assemble(*number_ends(ends, ()), None if weight is None else frame[weight].to_numpy(), directed)
+    ends, weights = _from_columns(frame, source, target, weight)
+    return assemble(*number_ends(ends, ()), weights, directed)
 
 
 def from_scipy(matrix: Any, directed: bool) -> Parts:
@@ -128,7 +145,10 @@ def from_scipy(matrix: Any, directed: bool) -> Parts:
     entries.data = entries.data.astype(
         {"i": np.int64, "u": np.uint64, "f": np.float64}.get(entries.dtype.kind, entries.dtype)
     )
+    total = entries.data.sum(dtype=np.float64) if entries.dtype.kind in "iu" else 0
     entries.sum_duplicates()
+    if total > 2**62 and entries.data.sum(dtype=np.float64) < total - 2**62:
+        raise CostOverflow("repeated entries add up to more than the matrix's integers hold")
     ends, weights = np.column_stack([entries.row, entries.col]), entries.data
     if not directed:
         # An entry and its equal mirror image are one edge.
@@ -138,16 +158,3 @@ def from_scipy(matrix: Any, directed: bool) -> Parts:
         twins = order[1:][is_twin]
         ends, weights = np.delete(ends, twins, axis=0), np.delete(weights, twins)
     return assemble(Numbering(range(matrix.shape[0])), ends, weights, directed)
-
-
-def from_networkx(graph: Any, weight: Any, directed: bool, *, strict: bool) -> Parts:
-    """If `strict`, an attribute that no edge has is an error."""
-    numbering, is_multigraph = Numbering(list(graph)), graph.is_multigraph()
-    native, keys, is_seen = _native.Graph.from_adjacency(
-        graph.adjacency(), numbering, weight, directed, is_multigraph
-    )
-    if strict and weight is not None and not is_seen and native.size()[1]:
-        names = sorted({repr(name) for *_, data in graph.edges(data=True) for name in data})
-        others = f"they have {', '.join(names[:20])}" if names else "they have none"
-        raise InputError(f"no edge has the attribute {weight!r}; {others}. Pass weight=None to count edges")
-    return Parts(native, numbering, keys if is_multigraph else None)

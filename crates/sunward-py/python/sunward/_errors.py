@@ -38,6 +38,11 @@ class NoPath(SunwardError):
         self.stats = stats
         self.stops = list(stops)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        from ._pickles import plain
+
+        return type(self), self.args, {**vars(self), "stops": plain(self.stops)}
+
 
 class LimitReached(SunwardError):
     """A limit came first. An answer may or may not exist.
@@ -61,6 +66,16 @@ class LimitReached(SunwardError):
     def __str__(self) -> str:
         best = "" if self.best is None else "; .best has the best so far"
         return f"stopped by {_CAUSES.get(self.reason, self.reason)}{best}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from ._pickles import pack_best
+
+        return type(self), self.args, pack_best(vars(self))
+
+    def __setstate__(self, state: dict[str, Any] | None) -> None:
+        from ._pickles import unpack_best
+
+        super().__setstate__(unpack_best(state or {}))
 
 
 class InputError(SunwardError, ValueError):

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _edges, _graph_paths, _native, _pickles, _tour
-from ._arguments import Costs, FilePath, existing, masked, named_positions, thread_count, whole
+from . import _edges, _frames, _graph_paths, _native, _networkx, _pickles, _tour
+from ._arguments import Costs, FilePath, existing, masked, thread_count, whole
 from ._edges import DEFAULT_WEIGHT, Parts
 from ._errors import InputError
 from ._graph_paths import Alternatives, GraphPath, GraphPaths
@@ -58,12 +58,13 @@ class Graph:
 
         Args:
             weight: The attribute to use; an edge without it counts 1, but a name that you give and no edge has is
-                an error. None counts every edge 1. A function is called once for each edge, parallel ones too,
-                as ``weight(u, v, data)``. A weight of None or infinity leaves its edge out.
+                an error. None counts every edge 1. A weight of None or infinity leaves its edge out.
+
+                A function is called as ``weight(u, v, data)`` for each edge, and both ways for an undirected one.
+                If the two ways differ anywhere, the copy is directed, with an edge for each. In a multigraph
+                `data` is one edge's, unless the function works only on the dict of keys that NetworkX passes.
         """
-        return cls(
-            _edges.from_networkx(graph, weight, graph.is_directed(), strict=weight is not DEFAULT_WEIGHT)
-        )
+        return cls(_networkx.convert(graph, weight))
 
     @classmethod
     def from_scipy(cls, matrix: Any, *, directed: bool = True) -> Graph:
@@ -76,7 +77,7 @@ class Graph:
     @classmethod
     def from_edges(
         cls,
-        edges: Iterable[Sequence[Any]] | Mapping[Any, float] | NDArray[Any],
+        edges: Iterable[Sequence[Any]] | Mapping[Any, float] | NDArray[Any] | _frames.Frame,
         weights: ArrayLike | None = None,
         *,
         directed: bool = True,
@@ -84,7 +85,8 @@ class Graph:
     ) -> Graph:
         """From rows of ``(u, v)`` or ``(u, v, weight)``, or a mapping from ``(u, v)`` to weights.
 
-        An edge without a weight counts 1.
+        An edge without a weight counts 1. The rows may be a data frame's, of pandas, polars or Arrow; columns
+        with names such as "source" and "target" are found in any order.
 
         Args:
             weights: One for each edge, if the rows have none.
@@ -248,19 +250,35 @@ class Graph:
         """Returns the graph with positions, for `nearest` and ``algorithm="astar"``.
 
         Args:
-            positions: A mapping from nodes to ``(x, y)``, a data frame indexed by node, or an array
-                in the order of `nodes`.
+            positions: A mapping from nodes to ``(x, y)``, a data frame, or an array in the order of `nodes`.
+                A frame's columns are found by names such as "x" and "y" or "lat" and "lon", and its nodes in
+                its index or in a column such as "id".
             degrees: Whether x and y are longitude and latitude.
         """
-        nodes, array = named_positions(positions)
+        nodes, array, _ = _frames.map_positions(positions, degrees)
         if nodes is not None:
             known, array = array, np.full((self.node_count, 2), np.nan)
             array[self._numbering.numbers(nodes)] = known
         return self._with(self._native.with_positions(array, degrees), self._changes)
 
-    def nearest(self, x: float, y: float) -> Any:
-        """The node nearest to a position; on the Earth, x is the longitude."""
-        return self._numbering.nodes[self._native.nearest((x, y))]
+    def nearest(self, x: float, y: float, *, max_distance: float | None = None) -> Any:
+        """The open node nearest to a position; on the Earth, x is the longitude.
+
+        Args:
+            max_distance: How far the node may be, in metres on the Earth. By default the position must lie on
+                the map or near it, and must not be in degrees if the map is projected. Infinity allows any.
+
+        Raises:
+            InputError: The position is too far away.
+        """
+        return self._numbering.nodes[self._native.snap([(x, y)], max_distance)[0]]
+
+    def snap(
+        self, positions: Mapping[Any, Sequence[float]] | ArrayLike, *, max_distance: float | None = None
+    ) -> list[Any]:
+        """`nearest` for each of many positions, in any form that `with_positions` takes."""
+        rows = _frames.positions(positions).array.tolist()
+        return self._numbering.named(self._native.snap(rows, max_distance))
 
     def path(
         self,
@@ -429,13 +447,13 @@ class Graph:
         return found
 
     def __getstate__(self) -> dict[str, Any]:
-        changes = None if self._changes is None else tuple(self._changes)
-        nodes = (self._numbering.nodes, self._numbering.from_file)
+        changes = None if self._changes is None else _pickles.plain(tuple(self._changes))
+        nodes = (_pickles.plain(self._numbering.nodes), self._numbering.from_file)
         return {
             "version": 1,
             "graph": _pickles.pack_graph(self._native),
             "nodes": nodes,
-            "keys": self._keys,
+            "keys": _pickles.plain(self._keys),
             "changes": changes,
         }
 

@@ -108,3 +108,12 @@ class Field:
             raise InputError(f"the cell ({row}, {column}) is off the map")
         down, right = self.steps[row, column].tolist()
         return (row + down, column + right) if down or right else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "distances": _pickles.pack(self.distances), "steps": _pickles.pack(self.steps)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        # Pickles of the first release hold the arrays themselves.
+        if isinstance(state["steps"], tuple):
+            self.distances, self.steps = _pickles.unpack(state["distances"]), _pickles.unpack(state["steps"])

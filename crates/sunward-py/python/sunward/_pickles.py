@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,9 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._errors import InputError
+
+# Deeper in than this, a node or a state is left as it is.
+DEEPEST = 8
 
 Packed = tuple[str, tuple[int, ...], bytes]
 
@@ -26,6 +30,41 @@ def pack(array: NDArray[Any]) -> Packed:
 def unpack(packed: Packed) -> NDArray[Any]:
     kind, shape, content = packed
     return np.frombuffer(content, kind).astype(np.dtype(kind).newbyteorder("=")).reshape(shape)
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """The value with NumPy's numbers and strings replaced by Python's equal ones, within lists and tuples too."""
+    if isinstance(value, np.generic):
+        if isinstance(value, np.longdouble):
+            return float(value) if float(value) == value else value
+        return value.item() if value.dtype.kind in "biufcSU" else value
+    if type(value) not in (list, tuple) or depth > DEEPEST or set(map(type, value)) <= {int, float, str}:
+        return value
+    items = [plain(item, depth + 1) for item in value]
+    return value if all(map(operator.is_, items, value)) else type(value)(items)
+
+
+def pack_best(state: dict[str, Any]) -> dict[str, Any]:
+    """The attributes of a `LimitReached`, whose `best` may be an array of costs, masked or not."""
+    best = state["best"]
+    if not isinstance(best, np.ndarray) or best.dtype.kind not in "iuf":
+        return state
+    masking = (
+        (pack(np.ma.getmaskarray(best)), best.fill_value.item())
+        if isinstance(best, np.ma.MaskedArray)
+        else None
+    )
+    return {**state, "best": None, "packed_best": (pack(np.asarray(best)), masking)}
+
+
+def unpack_best(state: dict[str, Any]) -> dict[str, Any]:
+    state = dict(state)
+    if "packed_best" in state:
+        costs, masking = state.pop("packed_best")
+        state["best"] = unpack(costs)
+        if masking is not None:
+            state["best"] = np.ma.MaskedArray(state["best"], unpack(masking[0]), fill_value=masking[1])
+    return state
 
 
 def pack_graph(graph: _native.Graph) -> bytes | tuple[Any, ...]:

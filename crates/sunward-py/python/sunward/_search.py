@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._arguments import whole
 from ._errors import CostOverflow, InputError
-from ._results import Listing, answer
+from ._results import Listing, answer, stats_of
 from ._space import LEAST_INEXACT_COST, Heuristic, Request, S, SearchOptions, StatePath, Successors
 
 if TYPE_CHECKING:
@@ -190,19 +191,25 @@ def search(
 ) -> StatePath[Any]:
     """`end` turns an outcome into a path or an exception."""
     end = end or partial(answer, build=StatePath)
-    path = end(_native.search(request, kind, setting, False))
-    if not _needs_integers(path):
+    raw = _native.search(request, kind, setting, False)
+    # Rounding may have put every path above an integer ceiling.
+    ceiling = request.max_cost
+    is_near_ceiling = (
+        raw[0] == "cost" and isinstance(ceiling, Integral) and int(ceiling) >= LEAST_INEXACT_COST
+    )
+    if not is_near_ceiling and not _needs_integers(path := end(raw)):
         return path
-    for limit, used in (("time", path.stats.seconds), ("expansions", path.stats.expanded)):
+    stats = stats_of(raw)
+    for limit, used in (("time", stats.seconds), ("expansions", stats.expanded)):
         if request.limits.get(limit) is not None:
-            request.limits[limit] = max(request.limits[limit] - used, 0)
+            request.limits[limit] = max(min(request.limits[limit], 2**63) - used, 0)
     try:
-        return end(_native.search(request, kind, setting, True))
+        raw = _native.search(request, kind, setting, True)
     except InputError as error:
-        if isinstance(error, CostOverflow):
+        # Some moves are no 64-bit integers, so floats were right after all.
+        if isinstance(error, CostOverflow) and not is_near_ceiling:
             raise
-        # Other moves have fractions, so floats were right after all.
-        return path
+    return end(raw)
 
 
 def _needs_integers(path: StatePath[Any]) -> bool:

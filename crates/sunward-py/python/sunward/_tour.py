@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _frames, _native
 from ._arguments import (
+    LEAST_ROUNDED,
     NO_INTEGER_PATH,
     FilePath,
     existing,
-    is_frame,
-    named_positions,
+    has_wide_integer,
     native_costs,
+    note_rounding,
     numeric,
     require,
     thread_count,
@@ -98,15 +99,15 @@ class Stops:
     Tour(cost=10.0, order=['a', 'd', 'b', 'c'], guarantee='optimal')
 
     Args:
-        points: A mapping from names to ``(x, y)``, a data frame indexed by name, or an array, whose rows are
-            the stops 0, 1, ...
+        points: A mapping from names to ``(x, y)``, an array, whose rows are the stops 0, 1, ..., or a data
+            frame as for `Graph.with_positions`.
         degrees: Whether x and y are longitude and latitude. Costs are then great-circle metres.
     """
 
     _positions: tuple[NDArray[np.float64], bool] | None
 
     def __init__(self, points: Mapping[Any, ArrayLike] | ArrayLike, *, degrees: bool = False) -> None:
-        names, array = named_positions(points)
+        names, array, _ = _frames.map_positions(points, degrees)
         self._native = _native.Stops(array, degrees)
         self._names = Numbering(range(len(array)) if names is None else names)
         self._positions = (array, degrees)
@@ -118,7 +119,7 @@ class Stops:
         Infinity or a mask marks a leg that cannot be taken, and the diagonal is ignored. A data frame's index
         gives the names.
         """
-        if is_frame(costs):
+        if _frames.has_index(costs):
             costs, labels = _aligned(costs)
             names = labels if names is None else names
         array = numeric(costs, "costs")
@@ -130,6 +131,7 @@ class Stops:
         if array.dtype.kind == "u" and array.max(where=~ignored, initial=0) == NO_INTEGER_PATH:
             raise CostOverflow("a cost is too large; mask a leg that cannot be taken")
         array[ignored] = np.inf if array.dtype.kind == "f" else NO_INTEGER_PATH
+        note_rounding(array, has_wide_integer(costs, array))
         numbering = Numbering(range(len(array)) if names is None else list(names))
         if len(numbering.nodes) != len(array):
             raise InputError(f"{len(array)} stops need as many names, not {len(numbering.nodes)}")
@@ -189,11 +191,18 @@ def _aligned(frame: Any) -> tuple[NDArray[Any], list[Hashable]]:
     """A frame's values with its columns in the order of its rows, and their labels."""
     rows, columns = list(frame.index), list(frame.columns)
     if set(rows) == set(columns):
-        return frame[rows].to_numpy(), rows
+        return _cells(frame[rows]), rows
     unlabelled = list(range(len(rows)))
     if unlabelled not in (rows, columns):
         raise InputError("the frame's rows and columns must have the same labels")
-    return frame.to_numpy(), columns if rows == unlabelled else rows
+    return _cells(frame), columns if rows == unlabelled else rows
+
+
+def _cells(frame: Any) -> NDArray[Any]:
+    cells: NDArray[Any] = frame.to_numpy()
+    # Columns of several types become floats, which may round their integers.
+    is_rounded = cells.dtype.kind == "f" and ((cells >= LEAST_ROUNDED) & (cells < np.inf)).any()
+    return frame.to_numpy(object) if is_rounded else cells
 
 
 def solve(

@@ -12,12 +12,13 @@ Of several equally short paths, these may pick another than NetworkX does. A neg
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
-from functools import partial
+from functools import cache, partial
+from math import inf
 from typing import Any
 
 import networkx
 
-from . import _edges, _native
+from . import _native, _networkx
 from ._graph import Graph
 from ._results import answer
 from ._search import search
@@ -78,7 +79,7 @@ def shortest_simple_paths(
     def generate() -> Iterator[list[Any]]:
         _check_ends(G, source, target)
         # A function may weigh an undirected edge differently each way.
-        parts = _edges.from_networkx(G, weight, G.is_directed() or callable(weight), strict=False)
+        parts, _ = _networkx.copy(G, weight, G.is_directed() or callable(weight), False)
         path = None
         for path in Graph(parts).paths(source, target):
             yield path.nodes
@@ -92,19 +93,53 @@ def _astar(
     graph: Any, source: Hashable, target: Hashable, heuristic: Any, weight: Weight, cutoff: float | None
 ) -> StatePath[Any]:
     _check_ends(graph, source, target)
-    # To NetworkX an infinite estimate is no dead end.
-    estimate = None if heuristic is None else lambda node: min(max(heuristic(node, target), 0), 1e300)
+
+    def estimate(node: Hashable) -> Any:
+        # NetworkX does not estimate the start, and to it an infinite estimate is no dead end.
+        return 0 if node == source else min(max(heuristic(node, target), 0), 1e300)
+
+    # To NetworkX a cutoff of 0 is none.
+    if cutoff:
+        heuristic = None if heuristic is None else cache(heuristic)
+    moves = (
+        _moves_within(graph, source, target, heuristic, weight, cutoff)
+        if cutoff
+        else _forwards(graph, weight)
+    )
     goal = (lambda node: node == target) if callable(target) else target
-    # To NetworkX a cutoff of 0 is none, and the start is never cut off.
-    ceiling = cutoff if cutoff and source != target else None
-    if ceiling is not None and ceiling < 0:
-        raise _no_path(source, target)
-    request = Request(source, _forwards(graph, weight), goal, estimate, max_cost=ceiling)
+    request = Request(source, moves, goal, None if heuristic is None else estimate)
     return search(request, "astar", 1.0, partial(_path, source, target))
 
 
+def _moves_within(
+    graph: Any, source: Hashable, target: Hashable, heuristic: Any, weight: Weight, cutoff: float
+) -> Callable[[Hashable], Iterator[tuple[Hashable, float]]]:
+    """Leaves out the moves that NetworkX cuts off. `max_cost` would allow for rounding, and cut off the start."""
+    weigh, costs = _per_pair(graph, weight), dict[Hashable, float]()
+
+    def moves(node: Hashable) -> Iterator[tuple[Hashable, float]]:
+        if node == source:
+            # A search may be run twice.
+            costs.clear()
+            costs[node] = 0
+        for neighbor, data in graph._adj[node].items():
+            step = weigh(node, neighbor, data) if callable(weigh) else data.get(weigh, 1)
+            if step is None:
+                continue
+            cost = costs[node] + step
+            if not step >= 0:
+                yield neighbor, step  # For the search to refuse.
+            elif cost < costs.get(neighbor, inf) and not (
+                cost + (0 if heuristic is None else heuristic(neighbor, target)) > cutoff
+            ):
+                costs[neighbor] = cost
+                yield neighbor, step
+
+    return moves
+
+
 def _path(source: Hashable, target: Hashable, raw: Any) -> StatePath[Any]:
-    if raw[0] in ("unreachable", "cost"):
+    if raw[0] == "unreachable":
         raise _no_path(source, target)
     return answer(raw, StatePath)
 

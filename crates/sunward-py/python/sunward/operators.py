@@ -23,7 +23,7 @@ class Permutations:
 
     def __init__(self, length: int, *, sequence_matters: bool = True) -> None:
         self._length = whole(length, "length")
-        self._sequence_matters = sequence_matters
+        self._sequence_matters = bool(sequence_matters)
 
     def create(self, random: Random) -> list[int]:
         """Each order is as likely as any other."""

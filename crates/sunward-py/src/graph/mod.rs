@@ -5,6 +5,7 @@ mod draw;
 mod paths;
 mod queries;
 
+use std::convert::Infallible;
 use std::path::PathBuf;
 
 use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
@@ -12,13 +13,16 @@ pub use paths::Paths;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use sunward::graph::{Changes, Coordinates, Direction, Edge, EdgeId, GraphPath, Names, NodeId, Route};
+use sunward::graph::{
+    Changes, Coordinates, Direction, Edge, EdgeId, GraphPath, Names, NodeId, Route, Snapper,
+};
+use sunward::{Error, message};
 use sunward_io::{AnyGraph, GraphFile, GraphOptions, read_coordinates, read_graph};
 
 use crate::convert::{Number, either};
 use crate::draw::Drawing;
 use crate::files::{self, Input, NodeNames, Positions};
-use crate::interrupt::{detached, in_parallel};
+use crate::interrupt::{detached, in_parallel, is_interrupted};
 use crate::limits::Keywords;
 use crate::outcome::{InputError, raise};
 
@@ -99,13 +103,13 @@ impl Graph {
     }
 
     #[staticmethod]
-    fn from_adjacency(
-        adjacency: &Bound<'_, PyAny>,
-        index: &Bound<'_, pyo3::types::PyDict>,
-        weight: &Bound<'_, PyAny>,
+    fn from_adjacency<'py>(
+        adjacency: &Bound<'py, PyAny>,
+        index: &Bound<'py, pyo3::types::PyDict>,
+        weight: &Bound<'py, PyAny>,
         directed: bool,
         multigraph: bool,
-    ) -> PyResult<(Self, Vec<Py<PyAny>>, bool)> {
+    ) -> PyResult<(Self, Vec<Py<PyAny>>, adjacency::Findings)> {
         adjacency::convert(adjacency, index, weight, directed, multigraph)
     }
 
@@ -232,10 +236,31 @@ impl Graph {
         self.coordinates().map(|coordinates| files::positions(py, coordinates, self.size().0))
     }
 
-    fn nearest(&self, position: [f64; 2]) -> PyResult<usize> {
-        let lacking =
-            || InputError::new_err("the graph has no positions; give it some with with_positions()");
-        Ok(self.coordinates().ok_or_else(lacking)?.nearest(position).map_err(raise)?.0.index())
+    /// The nearest open node to each row.
+    fn snap(
+        &self,
+        py: Python<'_>,
+        positions: Vec<[f64; 2]>,
+        max_distance: Option<f64>,
+    ) -> PyResult<Vec<usize>> {
+        if self.coordinates().is_none() {
+            return Err(InputError::new_err(
+                "the graph has no positions; give it some with with_positions()",
+            ));
+        }
+        let is_one = positions.len() == 1;
+        let nodes = either!(AnyView, &self.0, view => {
+            let snapper = view.changes.iter().fold(view.graph.snapper(), Snapper::changes);
+            let snapper = max_distance.into_iter().fold(snapper, Snapper::max_distance);
+            detached(py, || {
+                let snapped = snapper.snap_all(positions).take_while(|_| !is_interrupted()).enumerate();
+                snapped.map(|(row, it)| it.map(|it| it.node.index()).map_err(|error| (row, error))).collect::<Result<_, _>>()
+            })
+        });
+        nodes?.map_err(|(row, error)| match is_one {
+            true => raise(error),
+            false => raise::<Infallible>(Error::Refused(message![format!("in row {row}, "), error])),
+        })
     }
 
     fn path<'py>(

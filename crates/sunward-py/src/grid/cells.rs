@@ -4,6 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyTuple};
 use sunward::grid::Cell;
 
+use crate::interrupt::collect;
 use crate::outcome::InputError;
 
 pub struct Place(pub Cell);
@@ -36,7 +37,7 @@ impl FromPyObject<'_, '_> for Goals {
         let items = match goals.cast::<PyTuple>() {
             Ok(tuple) => tuple.to_owned(),
             Err(_) => match goals.try_iter() {
-                Ok(items) => PyTuple::new(goals.py(), items.collect::<PyResult<Vec<_>>>()?)?,
+                Ok(items) => PyTuple::new(goals.py(), collect(goals.py(), items)?)?,
                 Err(_) => PyTuple::new(goals.py(), [goals])?,
             },
         };

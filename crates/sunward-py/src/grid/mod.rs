@@ -18,7 +18,7 @@ use sunward::grid::{Cell, FieldQuery, GridPath};
 use sunward_io::{MapFile, MapFormat, MapOptions, Unknown, Zero, read_map};
 use sunward_viz::{Panel, Trace};
 
-use crate::convert::choice;
+use crate::convert::{choice, finite_ceiling};
 use crate::draw::Drawing;
 use crate::files::{self, Input};
 use crate::interrupt::{detached, in_parallel};
@@ -264,13 +264,12 @@ impl Grid {
         goals: Goals,
         moves: &str,
         agent_size: u32,
-        max_cost: Option<f64>,
+        max_cost: Option<Bound<'py, PyAny>>,
         limits: Keywords,
     ) -> PyResult<FieldArrays<'py>> {
         let map = self.map();
         let query = map.grid.field(goals.0).moves(choice("moves", moves, &MOVES)?).agent_size(agent_size);
-        let query = max_cost
-            .filter(|&it| it != f64::INFINITY)
+        let query = finite_ceiling(max_cost.as_ref())?
             .into_iter()
             .fold(query.limits(limits.watched()), FieldQuery::max_cost);
         let (height, width) = (map.grid.height(), map.grid.width());

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use sunward::grid::{Algorithm, Estimator, Moves, Route};
 
-use crate::convert::choice;
+use crate::convert::{choice, finite_ceiling};
 
 pub const MOVES: [(&str, Moves); 5] = [
     ("4", Moves::Four),
@@ -23,7 +23,7 @@ const HEURISTICS: [(&str, Estimator); 6] = [
 ];
 
 /// Moves, agent size, algorithm, its weight, heuristic, cost ceiling, waypoints and closest.
-pub type Arguments = (PyBackedStr, u32, PyBackedStr, f64, PyBackedStr, Option<f64>, bool, bool);
+pub type Arguments = (PyBackedStr, u32, PyBackedStr, f64, PyBackedStr, Option<Py<PyAny>>, bool, bool);
 
 /// Returns what sets these options on a route.
 pub fn options(arguments: Arguments) -> PyResult<impl Fn(Route<'_>) -> Route<'_> + Sync + Send> {
@@ -40,8 +40,8 @@ pub fn options(arguments: Arguments) -> PyResult<impl Fn(Route<'_>) -> Route<'_>
     ];
     let (moves, algorithm) =
         (choice("moves", &moves, &MOVES)?, choice("algorithm", &algorithm, &algorithms)?);
-    let (heuristic, max_cost) =
-        (choice("heuristic", &heuristic, &HEURISTICS)?, max_cost.filter(|&it| it != f64::INFINITY));
+    let heuristic = choice("heuristic", &heuristic, &HEURISTICS)?;
+    let max_cost = Python::attach(|py| finite_ceiling(max_cost.map(|it| it.into_bound(py)).as_ref()))?;
     fn typed(
         set: impl Fn(Route<'_>) -> Route<'_> + Sync + Send,
     ) -> impl Fn(Route<'_>) -> Route<'_> + Sync + Send {
