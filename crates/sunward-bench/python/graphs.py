@@ -53,7 +53,8 @@ def gnutella(data: Path) -> None:
     def by_networkx(a: int, b: int, weight: str | None) -> list[int]:
         return [len(path) - 1 for path in islice(nx.shortest_simple_paths(G, a, b, weight), K)]
 
-    ours = timed(lambda a, b: [len(path.nodes) - 1 for path in graph.paths(a, b, K)], queries)
+    ours = capped(lambda a, b: [len(path.nodes) - 1 for path in graph.paths(a, b, K)], queries)
+    assert not ours.is_capped
     peers: dict[str, Callable[..., Any]] = {
         "SciPy's `yen`": lambda a, b: csgraph.yen(matrix, a, b, K),
         "igraph": lambda a, b: [len(path) - 1 for path in ig.get_k_shortest_paths(a, b, K)],

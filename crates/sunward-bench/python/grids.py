@@ -48,5 +48,5 @@ def grids(data: Path) -> None:
         Timing(geometric_mean(it.seconds for it in row), []) for row in zip(*by_map, strict=True)
     )
     for name, peer in zip(("pyastar2d", "tcod"), peers, strict=True):
-        faster(f"five grid maps, against {name}", plain, peer, 60)
+        faster(f"five grid maps: jump point search, against {name}'s plain A*", plain, peer, 60)
         faster("the same, prepared", prepared, peer)

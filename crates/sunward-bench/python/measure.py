@@ -3,6 +3,7 @@
 import multiprocessing
 import time
 from collections.abc import Callable, Sequence
+from multiprocessing.connection import Connection
 from statistics import mean
 from typing import Any, NamedTuple
 
@@ -27,14 +28,23 @@ def timed(ask: Callable[..., Any], queries: Sequence[Sequence[Any]]) -> Timing:
 
 
 def capped(ask: Callable[..., Any], queries: Sequence[Sequence[Any]]) -> Timing:
-    """As `timed`, with each query in a process that is ended after `CAP` seconds. Its answer is then None."""
+    """As `timed`, with each query in a process that is ended after `CAP` seconds. Its answer is then None.
+
+    A forked process is slow until it has touched its memory, so it asks twice, and the second time counts.
+    """
+
+    def ask_twice(query: Sequence[Any], pipe: Connection) -> None:
+        for _ in range(2):
+            pipe.send(timed(ask, [query]))
+
     context, timings = multiprocessing.get_context("fork"), []
     for query in queries:
         receiver, sender = context.Pipe(duplex=False)
-        child = context.Process(target=lambda it, pipe: pipe.send(timed(ask, [it])), args=(query, sender))
+        child = context.Process(target=ask_twice, args=(query, sender))
         child.start()
         sender.close()
-        timings.append(receiver.recv() if receiver.poll(CAP) else Timing(CAP, [None], True))
+        is_in_time = receiver.poll(CAP) and receiver.recv() and receiver.poll(CAP)
+        timings.append(receiver.recv() if is_in_time else Timing(CAP, [None], True))
         child.kill()
         child.join()
     seconds, answers, cut = zip(*timings, strict=True)

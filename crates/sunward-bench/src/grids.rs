@@ -1,5 +1,6 @@
 //! Grids, against `astar` in the `pathfinding` crate.
 
+use std::hint::black_box;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
@@ -72,8 +73,9 @@ impl Peer {
 }
 
 /// The peer's mean time, and the queries with the lengths that it found.
-fn theirs(grid: &Grid, queries: &[Query]) -> (Vec<Query>, f64) {
+fn theirs(grid: &Grid, [queries, warm_up]: [&[Query]; 2]) -> (Vec<Query>, f64) {
     let peer = Peer::new(grid);
+    warm_up.iter().for_each(|&query| _ = black_box(peer.length(query)));
     let (answers, time) = timed(|| queries.iter().map(|&it| (it.0, it.1, peer.length(it))).collect());
     (answers, time / queries.len() as f64)
 }
@@ -106,21 +108,24 @@ fn on_map(data: &Path, name: &str) -> anyhow::Result<([[f64; 2]; 5], f64)> {
     let grid = map(data, name)?;
     let [queries, warm_up] = samples(data, name, &grid)?;
     let (prepared, preparation) = on_threads(1, || timed(|| grid.prepare()))?;
-    let (peer, terrain) = (theirs(&grid, &queries).1, with_terrain(&grid)?);
-    let (on_terrain, terrain_peer) = theirs(&terrain, &queries);
+    let (peer, terrain) = (theirs(&grid, [&queries, &warm_up]).1, with_terrain(&grid)?);
+    let (on_terrain, terrain_peer) = theirs(&terrain, [&queries, &warm_up]);
     let any_angle = scenario(&data.join(format!("grids/any-angle/{name}.anyangle.scen")), &grid)?;
     let times = [
         [ours(&grid, [&queries, &warm_up], |route| route)?, peer],
         [ours(&prepared?, [&queries, &warm_up], |route| route)?, peer],
         [ours(&grid, [&queries, &warm_up], |route| route.algorithm(Algorithm::AStar))?, peer],
         [ours(&terrain, [&on_terrain, &warm_up], |route| route)?, terrain_peer],
-        [ours(&grid, [&any_angle, &warm_up], |route| route.moves(Moves::Any))?, theirs(&grid, &any_angle).1],
+        [
+            ours(&grid, [&any_angle, &warm_up], |route| route.moves(Moves::Any))?,
+            theirs(&grid, [&any_angle, &warm_up]).1,
+        ],
     ];
     Ok((times, preparation / peer))
 }
 
 pub fn run(data: &Path) -> anyhow::Result<()> {
-    println!("| map | peer | unprepared | prepared | plain A* | terrain | any-angle | preparation |");
+    println!("| map | peer | jumping | prepared | plain A* | terrain | any angle | preparation |");
     println!("|---|---|---|---|---|---|---|---|");
     let mut maps = Vec::new();
     for name in MAPS {
@@ -132,11 +137,11 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
     println!();
     heading();
     let works = [
-        ("unprepared", 130.0),
-        ("prepared", 450.0),
-        ("plain A*", 2.5),
-        ("terrain", 2.5),
-        ("any-angle", 20.0),
+        ("jump point search, against plain A*", 130.0),
+        ("a prepared map, against plain A*", 450.0),
+        ("plain A* on both sides", 2.5),
+        ("terrain, A* on both sides", 2.5),
+        ("any angle, against plain A* with eight moves", 20.0),
     ];
     for (index, (work, target)) in works.into_iter().enumerate() {
         let geometric =
@@ -145,10 +150,20 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
     }
     let noise = map(data, "random512-25-0")?;
     let [queries, warm_up] = samples(data, "random512-25-0", &noise)?;
-    let peer = theirs(&noise, &queries).1;
+    let peer = theirs(&noise, [&queries, &warm_up]).1;
     let time = |choose| ours(&noise, [&queries, &warm_up], choose);
-    row("random512-25-0, unprepared", time(|route| route)?, peer, Target::Faster(3.0));
-    row("the same, plain A*", time(|route| route.algorithm(Algorithm::AStar))?, peer, Target::Faster(2.5));
+    row(
+        "random512-25-0: jump point search, against plain A*",
+        time(|route| route)?,
+        peer,
+        Target::Faster(3.0),
+    );
+    row(
+        "random512-25-0: plain A* on both sides",
+        time(|route| route.algorithm(Algorithm::AStar))?,
+        peer,
+        Target::Faster(2.5),
+    );
     Ok(())
 }
 

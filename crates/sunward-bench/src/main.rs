@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release -p sunward-bench -- [SUITE...]`, with `SUNWARD_DATA` naming the public data.
 
+mod astar;
 mod generate;
 mod graphs;
 mod grids;
@@ -21,6 +22,7 @@ const SUITES: &[(&str, bool, Suite)] = &[
     ("prepared", true, prepared::run),
     ("growth", false, prepared::growth),
     ("shapes", false, shapes::run),
+    ("astar", false, astar::run),
     ("puzzles", true, puzzles::run),
     ("hard-puzzles", true, puzzles::hard),
     ("grids", true, grids::run),

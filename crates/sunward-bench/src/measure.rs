@@ -30,6 +30,8 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 pub enum Target {
     /// The peer's time over ours is at least this.
     Faster(f64),
+    /// The peer's time over ours is only reported.
+    Speed,
     /// Our time over the peer's is at most this.
     Share(f64),
     /// Our time over the peer's is only reported.
@@ -54,6 +56,7 @@ pub fn row(work: &str, ours: f64, peer: f64, target: Target) {
         Target::Faster(times) => {
             (format!("{:.2}x faster", 1.0 / share), format!("{times}x: {}", verdict(1.0 / share >= times)))
         }
+        Target::Speed => (format!("{:.2}x as fast", 1.0 / share), String::new()),
         Target::Share(most) => (format!("{share:.3}"), format!("{most:.3}: {}", verdict(share <= most))),
         Target::None => (format!("{share:.3}"), String::new()),
     };

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
+use fast_paths::FastGraph;
 use rand::Rng;
 use sunward::Graph;
 use sunward::graph::NodeId;
@@ -18,43 +19,68 @@ use crate::shapes::{SIDE, TENFOLD_SIDE};
 pub const OPEN_PROBE: &str = "probe-open";
 pub const GROWTH_PROBE: &str = "probe-growth";
 
-fn fast_paths_seconds(graph: &Graph<u64>) -> f64 {
+/// The graph's index in fast_paths, and the seconds that making it took.
+fn fast_paths_index(graph: &Graph<u64>) -> (FastGraph, f64) {
     let mut input = fast_paths::InputGraph::new();
     for edge in graph.edges() {
         input.add_edge(edge.from.index(), edge.to.index(), edge.weight as usize);
     }
     input.freeze();
-    timed(|| fast_paths::prepare(&input)).1
+    timed(|| fast_paths::prepare(&input))
 }
 
-fn mean_seconds<T>(pairs: &[Pair], ask: impl Fn(NodeId, NodeId) -> T) -> f64 {
+fn mean_seconds<T>(pairs: &[Pair], mut ask: impl FnMut(NodeId, NodeId) -> T) -> f64 {
     mean(&pairs.iter().map(|&(from, to)| timed(|| ask(from, to)).1).collect::<Vec<_>>())
+}
+
+/// The mean seconds of our path and of fast_paths', each straight after it has answered `warm_up`. Both unpack
+/// the path into the graph's own nodes and reuse their search memory, and they must agree on every cost.
+fn against_fast_paths(
+    graph: &Graph<u64>,
+    index: &FastGraph,
+    [pairs, warm_up]: [&[Pair]; 2],
+) -> anyhow::Result<(f64, f64)> {
+    let mut calculator = fast_paths::create_calculator(index);
+    let mut theirs = |from: NodeId, to: NodeId| calculator.calc_path(index, from.index(), to.index());
+    let ours = |from: NodeId, to: NodeId| graph.route(from, to).shortest();
+    mean_seconds(warm_up, ours);
+    let our_time = mean_seconds(pairs, ours);
+    mean_seconds(warm_up, &mut theirs);
+    let their_time = mean_seconds(pairs, &mut theirs);
+    for &(from, to) in pairs {
+        let their_cost = theirs(from, to).map(|path| path.get_weight() as u64);
+        let our_cost = ours(from, to)?.found().ok().map(|path| path.cost);
+        ensure!(our_cost == their_cost, "fast_paths disagrees on {:?}", (from, to));
+    }
+    Ok((our_time, their_time))
 }
 
 pub fn run(data: &Path) -> anyhow::Result<()> {
     let plain = read(&data.join(BAY))?;
     let (peer, pairs) = (Peer::new(&plain), queries(data, "BAY", &plain)?);
-    let (dijkstra, theirs) = (mean_dijkstra(&peer, &pairs), fast_paths_seconds(&plain));
-    let (bay, ours) = on_threads(2, || timed(|| plain.prepare()))?;
+    let (index, theirs) = fast_paths_index(&plain);
+    let one_thread = on_threads(1, || timed(|| plain.prepare()).1)?;
+    let (bay, two_threads) = on_threads(2, || timed(|| plain.prepare()))?;
     let bay = bay?;
     heading();
-    row("preparation, two threads, against fast_paths", ours, theirs, Target::Faster(2.5));
+    row("preparation, one thread, against fast_paths", one_thread, theirs, Target::Speed);
+    row("preparation, two threads, against fast_paths on one", two_threads, theirs, Target::Faster(2.5));
 
     let (first, bidirectional) = one_path(&bay, &peer, &pairs)?;
     let mut random = Generator::new().random;
     let nodes: Vec<_> =
         (0..40_000).map(|_| NodeId::new(random.random_range(0..bay.node_count() as u32))).collect();
     let others: Vec<Pair> = nodes.chunks(2).map(|pair| (pair[0], pair[1])).collect();
-    let shortest = |from, to| bay.route(from, to).shortest();
-    mean_seconds(&others, shortest);
+    let (ours, theirs) = against_fast_paths(&bay, &index, [&pairs, &others])?;
+    row("one path, against fast_paths, each after 20,000 other queries", ours, theirs, Target::Speed);
     row(
-        "one path, unpacked, after 20,000 other queries",
-        mean_seconds(&pairs, shortest),
+        "one path, against `bidirectional_dijkstra` with no index, as the first queries of each",
+        first,
         bidirectional,
         Target::Faster(700.0),
     );
-    row("the same, as the first queries", first, bidirectional, Target::Faster(700.0));
 
+    let dijkstra = mean_dijkstra(&peer, &pairs);
     let loopless = mean_seconds(&pairs, |from, to| bay.route(from, to).paths().take(100).collect::<Vec<_>>());
     row("100 loopless paths, built", loopless, dijkstra, Target::Share(0.05));
     for (graph, which, target) in [(&bay, "", Target::Share(0.1)), (&plain, ", unprepared", Target::None)] {
@@ -70,7 +96,7 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
         );
     }
     let detour = |&(from, to): &Pair| -> anyhow::Result<f64> {
-        let (usual, mut changes) = (shortest(from, to)?.found()?, bay.changes());
+        let (usual, mut changes) = (bay.route(from, to).shortest()?.found()?, bay.changes());
         changes.close_node(usual.nodes[usual.nodes.len() / 2])?;
         Ok(timed(|| bay.route(from, to).changes(&changes).shortest()).1)
     };

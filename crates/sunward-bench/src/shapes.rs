@@ -71,8 +71,11 @@ pub fn run(_: &Path) -> anyhow::Result<()> {
 
 /// Prints one shape's row, with our times as shares of a Dijkstra.
 fn measure(shape: &str, graph: &Graph<u64>, pairs: &[Pair]) -> anyhow::Result<()> {
-    let dijkstra = mean_dijkstra(&Peer::new(graph), pairs);
-    // A graph's first query allocates the memory that the later ones reuse.
+    // A first query brings in memory that the later ones reuse, so each side gets one that is not timed.
+    let peer = Peer::new(graph);
+    peer.dijkstra(pairs[0].0);
+    let dijkstra = mean_dijkstra(&peer, pairs);
+    drop(peer);
     first_costs(1, || graph.route(pairs[0].0, pairs[0].0).paths())?;
     let one: Vec<f64> =
         pairs.iter().map(|&(from, to)| timed(|| graph.route(from, to).shortest()).1).collect();
