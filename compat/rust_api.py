@@ -59,8 +59,9 @@ def inline(inner: Rustdoc, into: Rustdoc) -> Rustdoc:
     def place(summary: dict[str, Any]) -> tuple[str, ...]:
         return (summary["kind"], *summary["path"])
 
-    defined = {place(it): inner_id(int(key)) for key, it in inner["paths"].items() if it["crate_id"] == 0}
-    moved = {int(key): defined[place(it)] for key, it in into["paths"].items() if place(it) in defined}
+    # What both crates name gets one id, be it an item of `inner` or of the standard library.
+    known = {place(it): inner_id(int(key)) for key, it in inner["paths"].items()}
+    moved = {int(key): known[place(it)] for key, it in into["paths"].items() if place(it) in known}
 
     index, paths, crates = {}, {}, {}
     parts: list[tuple[Rustdoc, Callable[[int], int], Callable[[int], int]]] = [
