@@ -13,6 +13,7 @@ mod matrix;
 mod network;
 mod notes;
 mod ordered;
+mod output;
 mod prepare;
 mod progress;
 mod puzzle;
@@ -82,5 +83,6 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     });
     // Only a Rust program's own end flushes this.
     let _ = io::stdout().flush();
-    exit.code()
+    // A script must see Ctrl-C even if it came too late to stop anything.
+    if interrupt::happened() { Exit::Interrupted } else { exit }.code()
 }

@@ -1,7 +1,7 @@
 //! `sunward matrix`: costs from many nodes to many.
 
 use std::borrow::Cow;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -12,6 +12,7 @@ use sunward_io::{AnyGraph, read_closures};
 
 use crate::args::{Shared, check_output};
 use crate::network::Network;
+use crate::output::write_table;
 use crate::report::{Exit, Number, Status, Summary, report_stop};
 use crate::sheet::{text_cell, write_rows};
 
@@ -95,20 +96,10 @@ fn answer<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> {
 
     let names = [sources, targets]
         .map(|nodes| nodes.into_iter().filter_map(|node| graph.names().get(node)).collect());
-    let write = |out: &mut dyn Write| {
-        let mut out = BufWriter::new(out);
-        if args.shared.json {
-            write_json(&mut out, &names, &matrix)
-        } else {
-            write_csv(&mut out, &names, &matrix)
-        }?;
-        out.flush()
-    };
-    match args.output.as_ref().filter(|path| path.as_os_str() != "-") {
-        Some(path) => sunward_io::save(path, write)?,
-        None => write(&mut io::stdout().lock())?,
-    }
-    Ok(Exit::Answered)
+    let (file, json) = (args.output.as_ref().filter(|path| path.as_os_str() != "-"), args.shared.json);
+    write_table(file, began, json, |out| {
+        if json { write_json(out, &names, &matrix) } else { write_csv(out, &names, &matrix) }
+    })
 }
 
 /// A row's costs, with commas between them.

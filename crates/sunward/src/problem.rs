@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::marker::PhantomData;
+use std::ops::ControlFlow;
 
 use crate::{Cost, Error, Outcome, Path};
 
@@ -59,6 +60,28 @@ pub trait Problem {
         state: &Self::State,
         emit: impl FnMut(Self::State, Self::Cost, Self::Label),
     ) -> Result<(), Self::Error>;
+
+    /// [`successors`](Self::successors), ending as soon as `emit` returns a `Break`, and returning that.
+    ///
+    /// Searches call this, and break when they reach a limit. By default it lets `successors` run to its end
+    /// and drops the moves after the break. Override it if listing one state's moves can take long, or never end.
+    ///
+    /// # Errors
+    /// As for `successors`.
+    #[inline]
+    fn successors_until<T>(
+        &self,
+        state: &Self::State,
+        mut emit: impl FnMut(Self::State, Self::Cost, Self::Label) -> ControlFlow<T>,
+    ) -> Result<ControlFlow<T>, Self::Error> {
+        let mut flow = ControlFlow::Continue(());
+        self.successors(state, |other, cost, label| {
+            if flow.is_continue() {
+                flow = emit(other, cost, label);
+            }
+        })?;
+        Ok(flow)
+    }
 }
 
 /// A problem whose states are numbered from 0, so that a search can keep them in an array and skip
@@ -84,6 +107,25 @@ pub trait Reversible: Problem {
         state: &Self::State,
         emit: impl FnMut(Self::State, Self::Cost, Self::Label),
     ) -> Result<(), Self::Error>;
+
+    /// Is to [`predecessors`](Self::predecessors) what [`Problem::successors_until`] is to `successors`.
+    ///
+    /// # Errors
+    /// As for `predecessors`.
+    #[inline]
+    fn predecessors_until<T>(
+        &self,
+        state: &Self::State,
+        mut emit: impl FnMut(Self::State, Self::Cost, Self::Label) -> ControlFlow<T>,
+    ) -> Result<ControlFlow<T>, Self::Error> {
+        let mut flow = ControlFlow::Continue(());
+        self.predecessors(state, |other, cost, label| {
+            if flow.is_continue() {
+                flow = emit(other, cost, label);
+            }
+        })?;
+        Ok(flow)
+    }
 }
 
 impl<P: Reversible> Reversible for &P {
@@ -94,6 +136,15 @@ impl<P: Reversible> Reversible for &P {
         emit: impl FnMut(P::State, P::Cost, P::Label),
     ) -> Result<(), P::Error> {
         (**self).predecessors(state, emit)
+    }
+
+    #[inline]
+    fn predecessors_until<T>(
+        &self,
+        state: &P::State,
+        emit: impl FnMut(P::State, P::Cost, P::Label) -> ControlFlow<T>,
+    ) -> Result<ControlFlow<T>, P::Error> {
+        (**self).predecessors_until(state, emit)
     }
 }
 
@@ -117,6 +168,15 @@ impl<P: Problem> Problem for &P {
         emit: impl FnMut(P::State, P::Cost, P::Label),
     ) -> Result<(), P::Error> {
         (**self).successors(state, emit)
+    }
+
+    #[inline]
+    fn successors_until<T>(
+        &self,
+        state: &P::State,
+        emit: impl FnMut(P::State, P::Cost, P::Label) -> ControlFlow<T>,
+    ) -> Result<ControlFlow<T>, P::Error> {
+        (**self).successors_until(state, emit)
     }
 }
 
@@ -178,6 +238,15 @@ where
         (self.successors)(state).into_iter().for_each(|(next, cost)| emit(next, cost, ()));
         Ok(())
     }
+
+    #[inline]
+    fn successors_until<T>(
+        &self,
+        state: &S,
+        mut emit: impl FnMut(S, C, ()) -> ControlFlow<T>,
+    ) -> Result<ControlFlow<T>, Infallible> {
+        Ok((self.successors)(state).into_iter().try_for_each(|(next, cost)| emit(next, cost, ())))
+    }
 }
 
 impl<S, F> FromFn<S, F> {
@@ -216,6 +285,15 @@ where
     fn successors(&self, state: &S, emit: impl FnMut(S, C, ())) -> Result<(), Infallible> {
         self.forwards.successors(state, emit)
     }
+
+    #[inline]
+    fn successors_until<T>(
+        &self,
+        state: &S,
+        emit: impl FnMut(S, C, ()) -> ControlFlow<T>,
+    ) -> Result<ControlFlow<T>, Infallible> {
+        self.forwards.successors_until(state, emit)
+    }
 }
 
 impl<S: Clone, C: Cost, I, J, F, B> Reversible for BothWays<S, F, B>
@@ -228,5 +306,14 @@ where
     #[inline]
     fn predecessors(&self, state: &S, emit: impl FnMut(S, C, ())) -> Result<(), Infallible> {
         self.backwards.successors(state, emit)
+    }
+
+    #[inline]
+    fn predecessors_until<T>(
+        &self,
+        state: &S,
+        emit: impl FnMut(S, C, ()) -> ControlFlow<T>,
+    ) -> Result<ControlFlow<T>, Infallible> {
+        self.backwards.successors_until(state, emit)
     }
 }

@@ -192,7 +192,7 @@ impl<P: Problem, G, H, O> Query<P, G, H, O> {
     /// Checks the terms and starts the clock.
     pub(crate) fn begin(&mut self) -> Result<Meter, Error<P::Error>> {
         self.terms.max_cost.map(|ceiling| Error::check(ceiling, "the cost ceiling")).transpose()?;
-        Ok(Meter::start(std::mem::take(&mut self.terms.limits)))
+        Ok(Meter::start_with_callbacks(std::mem::take(&mut self.terms.limits)))
     }
 
     /// The estimate for a state reached at `cost`, or `None` for a dead end or one past the ceiling.

@@ -1,6 +1,6 @@
 //! `--field`: the way to the nearest goal from every cell.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -10,6 +10,7 @@ use sunward::{Error, Guarantee};
 use super::Job;
 use super::args::FieldKind;
 use crate::args::check_output;
+use crate::output::write_table;
 use crate::report::{Exit, Number, Status, Summary, report_stop};
 
 /// By the step's row and then its column. Letters stay text in a spreadsheet, and north is up.
@@ -32,16 +33,7 @@ pub(super) fn run(
         Err(Error::Stopped(reason)) => return report_stop(reason, began.elapsed(), args.shared.json),
         other => other.map_err(|error| job.units.explain(error))?,
     };
-    let write = |out: &mut dyn Write| {
-        let mut out = BufWriter::new(out);
-        write_field(&mut out, job, kind, &field)?;
-        out.flush()
-    };
-    match output {
-        Some(path) => sunward_io::save(path, write)?,
-        None => write(&mut io::stdout().lock())?,
-    }
-    Ok(Exit::Answered)
+    write_table(output, began, args.shared.json, |out| write_field(out, job, kind, &field))
 }
 
 fn write_field(out: &mut impl Write, job: &Job<'_>, kind: FieldKind, field: &Field) -> io::Result<()> {

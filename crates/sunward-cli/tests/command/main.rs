@@ -2,6 +2,7 @@
 
 mod grid;
 mod help;
+mod interrupt;
 mod kth;
 mod manual;
 mod networks;

@@ -63,7 +63,7 @@ class Tour(Result, Drawable):
         is_closed: Whether a last leg leads back to the first stop.
         method: The method that was used.
         history: The improvements of the best cost.
-        path: On a graph, the whole way; otherwise None.
+        path: On a graph, the whole way, unless a limit stopped its routing; otherwise None.
     """
 
     def __init__(self, names: Numbering, place: Graph | Stops, raw: Raw) -> None:
@@ -74,7 +74,9 @@ class Tour(Result, Drawable):
         self._origin = place, names, native
         self.order = names.named(order)
         self.history = [Improvement(*moment) for moment in history]
-        self.path = None if isinstance(place, Stops) else GraphPath(place, (None, path, *raw[2:]))
+        self.path = (
+            None if isinstance(place, Stops) or path is None else GraphPath(place, (None, path, *raw[2:]))
+        )
 
     def _drawing(self, is_replay: bool) -> _native.Drawing:
         if self._origin is None:

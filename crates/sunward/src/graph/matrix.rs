@@ -106,7 +106,10 @@ impl<W: Cost> MatrixQuery<W> {
         // A climb costs about what flooding a few hundred nodes does.
         let is_lopsided = more > 16 * fewer && fewer.saturating_mul(graph.node_count()) < 256 * more;
         let hierarchy = graph.potential_source().filter(|_| graph.overlay.is_none() && !is_lopsided);
-        hierarchy.is_none().then(|| graph.forward());
+        if hierarchy.is_none() {
+            // Links that are made on first use are made before the clock starts.
+            graph.forward();
+        }
         // Floods start from the smaller side, and buckets hold it.
         let is_transposed = if hierarchy.is_some() { size.0 < size.1 } else { size.0 > size.1 };
         let (rows, columns, heading) = match is_transposed {

@@ -3,6 +3,8 @@
 //! Each region of each tile names a component, and names that turn out to be joined are united. An edit
 //! redoes one tile, and searches from region to region only if it may have cut something off.
 
+use std::convert::Infallible;
+
 use foldhash::HashMap;
 
 use super::Cell;
@@ -28,21 +30,24 @@ pub(super) struct Components {
 }
 
 impl Components {
-    pub fn new(bits: &Bits, by_corners: bool) -> Self {
+    /// `check` is called now and then, and its error ends the work.
+    pub fn new<E>(bits: &Bits, by_corners: bool, check: impl Fn() -> Result<(), E>) -> Result<Self, E> {
         let [columns, rows] = [bits.width, bits.height].map(|side| side.div_ceil(SIDE));
-        let tiles =
-            (0..columns * rows).map(|tile| regions(bits, (tile % columns, tile / columns), by_corners));
-        let mut all =
-            Self { by_corners, columns, rows, tiles: tiles.collect(), names: Vec::new(), most_names: 0 };
-        all.name_all();
-        all
+        let mut tiles = Vec::with_capacity((columns * rows) as usize);
+        for row in 0..rows {
+            check()?;
+            tiles.extend((0..columns).map(|column| regions(bits, (column, row), by_corners)));
+        }
+        let mut all = Self { by_corners, columns, rows, tiles, names: Vec::new(), most_names: 0 };
+        all.name_all(check)?;
+        Ok(all)
     }
 
-    fn name_all(&mut self) {
+    fn name_all<E>(&mut self, check: impl Fn() -> Result<(), E>) -> Result<(), E> {
         const UNNAMED: u32 = u32::MAX;
         self.names.clear();
         self.tiles.iter_mut().flatten().for_each(|region| region.component = UNNAMED);
-        let (mut waiting, mut count) = (Vec::new(), self.tiles.len());
+        let (mut waiting, mut count, mut visits) = (Vec::new(), self.tiles.len(), 0u64);
         for tile in 0..self.tiles.len() as u32 {
             for place in (0..self.tiles[tile as usize].len() as u32).map(|region| (tile, region)) {
                 count += 1;
@@ -50,6 +55,10 @@ impl Components {
                     let name = self.new_name();
                     waiting.push(place);
                     while let Some(place) = waiting.pop() {
+                        visits += 1;
+                        if visits.is_multiple_of(4096) {
+                            check()?;
+                        }
                         if std::mem::replace(&mut self.region_mut(place).component, name) == UNNAMED {
                             waiting.extend(
                                 self.neighbours(place).filter(|&it| self.region(it).component == UNNAMED),
@@ -60,6 +69,7 @@ impl Components {
             }
         }
         self.most_names = 2 * count + 64;
+        Ok(())
     }
 
     fn region(&self, (tile, region): Place) -> &Region {
@@ -142,7 +152,7 @@ impl Components {
             }
         }
         if self.names.len() > self.most_names {
-            self.name_all();
+            let Ok(()) = self.name_all(|| Ok::<_, Infallible>(()));
         }
     }
 

@@ -84,6 +84,7 @@ impl FieldQuery<'_> {
     pub fn solve(self) -> Result<Field, Error> {
         let (grid, mut meter) = (self.grid, Meter::start(self.limits));
         let ceiling = self.max_cost.map(|ceiling| Error::check(ceiling, "the cost ceiling")).transpose()?;
+        grid.build_layer(self.size, self.moves, &meter)?;
         self.goals.iter().try_for_each(|&goal| grid.check_end(goal, self.size, self.moves, "the goal"))?;
         if self.moves == Moves::Any {
             return Err(Error::Invalid("a field needs four or eight moves".into()));

@@ -8,6 +8,8 @@ use super::bits::Bits;
 use super::components::Components;
 use super::terrain::Terrain;
 use super::{Cell, Moves};
+use crate::Reason;
+use crate::limits::Meter;
 
 /// A cell is open if the agent fits with its top-left cell there, and costs the most of any beneath it.
 #[derive(Clone)]
@@ -37,7 +39,22 @@ impl Layer {
 
     pub fn components(&self, moves: Moves) -> &Components {
         let by_corners = moves == Moves::EightSqueezing;
-        self.components[usize::from(by_corners)].get_or_init(|| Components::new(&self.bits, by_corners))
+        self.components[usize::from(by_corners)].get_or_init(|| {
+            let Ok(components) = Components::new(&self.bits, by_corners, || Ok::<_, Infallible>(()));
+            components
+        })
+    }
+
+    pub fn has_components(&self, moves: Moves) -> bool {
+        self.components[usize::from(moves == Moves::EightSqueezing)].get().is_some()
+    }
+
+    /// Finds what `components` returns, unless that is cancelled.
+    pub fn find_components(&self, moves: Moves, meter: &Meter) -> Result<(), Reason> {
+        let by_corners = moves == Moves::EightSqueezing;
+        let components = Components::new(&self.bits, by_corners, || meter.cancellation())?;
+        self.components[usize::from(by_corners)].get_or_init(|| components);
+        Ok(())
     }
 
     /// Infinite for a wall.
@@ -65,17 +82,17 @@ impl Layer {
         before != cost
     }
 
-    /// The layer for larger agents.
-    pub fn for_size(&self, size: u32) -> Self {
+    /// The layer for larger agents. `check` is called now and then, and its error ends the work.
+    pub fn for_size<E>(&self, size: u32, check: impl Fn() -> Result<(), E>) -> Result<Self, E> {
         const STRIP: u32 = 128;
         let (width, height, mut strip) = (self.bits.width, self.bits.height, Vec::new().into_iter());
-        let Ok(layer) = Self::new(width, height, |(x, y)| {
+        Self::new(width, height, |(x, y)| {
             if x == 0 && y % STRIP == 0 {
+                check()?;
                 strip = self.footprints(0..width, y..height.min(y + STRIP), size).into_iter();
             }
-            Ok::<_, Infallible>(strip.next().unwrap_or(f64::INFINITY))
-        });
-        layer
+            Ok(strip.next().unwrap_or(f64::INFINITY))
+        })
     }
 
     /// Brings a layer for larger agents up to date with a change to one of `cells`.

@@ -15,9 +15,10 @@ mod subgoals;
 mod terrain;
 mod tile;
 
+use std::convert::Infallible;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use field::{Field, FieldQuery};
 use layer::Layer;
@@ -25,8 +26,9 @@ pub use moves::Moves;
 pub use plan::{Algorithm, Estimator};
 pub use route::{Route, RouteResult, Run};
 
+use crate::limits::Meter;
 use crate::pool::Pool;
-use crate::{Error, Path};
+use crate::{Error, Path, Reason};
 
 /// A cell as `(x, y)`: the column and then the row, from `(0, 0)` at the top left.
 pub type Cell = (u32, u32);
@@ -67,6 +69,8 @@ pub struct Grid {
     cells: Layer,
     /// The map as agents of size 2 and up see it, made when one first asks.
     for_larger: Vec<OnceLock<Layer>>,
+    /// Held while a layer or its components are made, so that threads do not each make their own.
+    building: Mutex<()>,
     index: Option<Arc<subgoals::Index>>,
     /// The same in two grids only if their cells are.
     revision: u64,
@@ -76,6 +80,11 @@ pub struct Grid {
 fn next_revision() -> u64 {
     static COUNT: AtomicU64 = AtomicU64::new(0);
     COUNT.fetch_add(1, Ordering::Relaxed)
+}
+
+/// The side of the square that an agent needs. At any angle, its corner may be anywhere in an open cell.
+fn footprint(size: u32, moves: Moves) -> u32 {
+    size + u32::from(moves == Moves::Any)
 }
 
 #[inline]
@@ -117,6 +126,7 @@ impl Grid {
         Ok(Self {
             cells,
             for_larger: Vec::from_iter((0..MAX_AGENT_SIZE).map(|_| OnceLock::new())),
+            building: Mutex::default(),
             index: None,
             revision: next_revision(),
             memories: Pool::default(),
@@ -219,14 +229,47 @@ impl Grid {
         }
     }
 
+    /// Makes the layer for this size unless it is there, or that is cancelled. No time limit ends this: the
+    /// next query would have to begin again, and none would ever be answered.
+    fn build_layer(&self, size: u32, moves: Moves, meter: &Meter) -> Result<(), Reason> {
+        if let 2..=MAX_AGENT_SIZE = size {
+            let side = footprint(size, moves);
+            let slot = &self.for_larger[side as usize - 2];
+            self.build_once(
+                || slot.get().is_some(),
+                || self.cells.for_size(side, || meter.cancellation()).map(|layer| _ = slot.set(layer)),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// As `build_layer`, for a layer's components.
+    fn build_components(&self, layer: &Layer, moves: Moves, meter: &Meter) -> Result<(), Reason> {
+        self.build_once(|| layer.has_components(moves), || layer.find_components(moves, meter))
+    }
+
+    fn build_once(
+        &self,
+        is_built: impl Fn() -> bool,
+        build: impl FnOnce() -> Result<(), Reason>,
+    ) -> Result<(), Reason> {
+        if is_built() {
+            return Ok(());
+        }
+        let _building = self.building.lock().unwrap_or_else(PoisonError::into_inner);
+        if is_built() { Ok(()) } else { build() }
+    }
+
     /// The map as an agent of this size sees it.
     fn layer(&self, size: u32, moves: Moves) -> Result<&Layer, Error> {
         match size {
             1 => Ok(&self.cells),
             2..=MAX_AGENT_SIZE => {
-                // At any angle, the agent's corner may be anywhere in an open cell of the layer.
-                let size = size + u32::from(moves == Moves::Any);
-                Ok(self.for_larger[size as usize - 2].get_or_init(|| self.cells.for_size(size)))
+                let side = footprint(size, moves);
+                Ok(self.for_larger[side as usize - 2].get_or_init(|| {
+                    let Ok(layer) = self.cells.for_size(side, || Ok::<_, Infallible>(()));
+                    layer
+                }))
             }
             _ => Err(Error::Invalid(format!(
                 "an agent's size is {size}, but must be from 1 to {MAX_AGENT_SIZE}"
@@ -241,6 +284,7 @@ impl Clone for Grid {
         Self {
             cells: self.cells.clone(),
             for_larger: self.for_larger.clone(),
+            building: Mutex::default(),
             index: self.index.clone(),
             revision: self.revision,
             memories: Pool::default(),

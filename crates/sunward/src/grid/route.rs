@@ -82,7 +82,8 @@ impl Route<'_> {
     }
 
     /// Moves a square of this many cells a side. Its place is its top-left cell, and it pays for the
-    /// dearest cell beneath it. The first request for a size goes over the whole map once.
+    /// dearest cell beneath it. The first request for a size goes over the whole map once, which
+    /// cancelling stops and a time limit does not.
     ///
     /// With [`Moves::Any`], the size 1 is a point, and a larger agent needs gaps that are wider than itself.
     pub fn agent_size(mut self, cells: u32) -> Self {
@@ -154,11 +155,11 @@ impl Route<'_> {
 
     fn finish(self, may_use_index: bool, observer: &mut impl Observer<Cell, f64>) -> RouteResult {
         let (grid, request, mut meter) = (self.grid, self.request, Meter::start(self.limits));
-        let layer = grid.layer(request.size, request.moves)?;
         let goals = match request.reachable_goals(grid, &meter)? {
             Ok(goals) => goals,
             Err(reason) => return Ok(stopped(reason, None, &meter)),
         };
+        let layer = grid.layer(request.size, request.moves)?;
         let is_default = (request.moves, request.size, request.algorithm, request.estimator)
             == (Moves::Eight, 1, Algorithm::Auto, Estimator::Auto);
         if let Some(index) = grid.index.as_ref().filter(|_| may_use_index && is_default && !goals.is_empty())
@@ -235,9 +236,11 @@ impl Run {
             drop(stage);
             stage = self.request.begin(grid, &self.meter)?;
         }
-        let layer = grid.layer(self.request.size, self.request.moves)?;
         let outcome = match &mut stage {
-            Ok(search) => self.request.advance(search, layer, &mut self.meter, expansions, &mut ()),
+            Ok(search) => {
+                let layer = grid.layer(self.request.size, self.request.moves)?;
+                self.request.advance(search, layer, &mut self.meter, expansions, &mut ())
+            }
             Err(reason) => Some(stopped(*reason, None, &self.meter)),
         };
         self.stage = outcome.is_none().then_some(stage);
@@ -269,6 +272,9 @@ impl Request {
     /// Checks the request, and returns the cells to head for.
     fn reachable_goals(&self, grid: &Grid, meter: &Meter) -> Result<Result<Vec<Cell>, Reason>, Error> {
         self.max_cost.map(|ceiling| Error::check(ceiling, "the cost ceiling")).transpose()?;
+        if let Err(reason) = grid.build_layer(self.size, self.moves, meter) {
+            return Ok(Err(reason));
+        }
         grid.check_end(self.from, self.size, self.moves, "the start")?;
         if self.goals.is_empty() {
             return Err(Error::Invalid("a route needs at least one goal".into()));
@@ -277,7 +283,11 @@ impl Request {
             true => grid.check_on_map(goal, "the goal"),
             false => grid.check_end(goal, self.size, self.moves, "the goal"),
         })?;
-        let components = grid.layer(self.size, self.moves)?.components(self.moves);
+        let layer = grid.layer(self.size, self.moves)?;
+        if let Err(reason) = grid.build_components(layer, self.moves, meter) {
+            return Ok(Err(reason));
+        }
+        let components = layer.components(self.moves);
         let own = components.of(self.from);
         let reachable: Vec<Cell> =
             self.goals.iter().copied().filter(|&goal| components.of(goal) == own).collect();

@@ -17,10 +17,16 @@ use super::path::{bend, line};
 use super::{Cell, Grid};
 use crate::graph::{Direction, Edge, IndexSize, Names, NodeId};
 use crate::limits::Meter;
-use crate::{Error, Graph, Limits};
+use crate::{Error, Graph, Limits, Reason};
 
 /// Open spaces make subgoal graphs denser than roads, but being flat they do have a hierarchy to find.
 const EFFORT: usize = 8;
+/// A subgoal's place in `spots`, in `ids` at its emptiest, and in the graph's rows.
+const BYTES_PER_SUBGOAL: usize = 32;
+/// An edge, and its link at each end.
+const BYTES_PER_EDGE: usize = 3 * size_of::<Edge<u64>>();
+/// Loops over cells check the limits after this many.
+const CELLS_PER_CHECK: usize = 256;
 
 pub(super) struct Index {
     subgoals: Subgoals,
@@ -69,7 +75,7 @@ fn clearance(bits: &Bits, marks: impl Fn(usize) -> u64, position: usize, most: i
 }
 
 impl Subgoals {
-    fn new(bits: &Bits) -> Self {
+    fn new(bits: &Bits, meter: &Meter) -> Result<Self, Reason> {
         let marks = [-1, 1].map(|slant: isize| {
             bits.derive(|bits, position, stride| {
                 let is_corner = |ahead: isize| {
@@ -82,14 +88,24 @@ impl Subgoals {
         });
         let mut spots = Vec::new();
         for first in (0..bits.area()).step_by(8) {
+            if first.is_multiple_of(1 << 16) {
+                meter.interruption()?;
+                meter.check_memory(spots.len() * BYTES_PER_SUBGOAL)?;
+            }
             let either = marks[0].window(first) | marks[1].window(first);
             let indices = each_bit(either as u8).map(|bit| first + usize::from(bit));
             spots.extend(
                 indices.map(|it| Spot { x: (it % bits.strides[0]) as i32, y: (it / bits.strides[0]) as i32 }),
             );
         }
-        let ids = spots.iter().zip(0..).map(|(spot, id)| (spot.packed(), NodeId::new(id))).collect();
-        Self { marks, spots, ids }
+        let mut ids = HashMap::with_capacity_and_hasher(spots.len(), Default::default());
+        for (id, spot) in spots.iter().enumerate() {
+            if id.is_multiple_of(CELLS_PER_CHECK) {
+                meter.interruption()?;
+            }
+            ids.insert(spot.packed(), NodeId::new(id as u32));
+        }
+        Ok(Self { marks, spots, ids })
     }
 
     /// Calls `join` with each subgoal that a cell is joined to, and the cost. It leaves along only those
@@ -129,13 +145,22 @@ impl Subgoals {
     }
 
     /// Where the paths of these cells enter the graph, with the cost and the cell.
-    fn entries(&self, bits: &Bits, cells: &[Cell]) -> Vec<(NodeId, u64, Spot)> {
+    fn entries(
+        &self,
+        bits: &Bits,
+        cells: &[Cell],
+        meter: &Meter,
+    ) -> Result<Vec<(NodeId, u64, Spot)>, Reason> {
         let mut entries = Vec::with_capacity(32);
-        for spot in cells.iter().copied().map(Spot::from) {
+        for (count, spot) in (1usize..).zip(cells.iter().copied().map(Spot::from)) {
+            if count.is_multiple_of(CELLS_PER_CHECK) {
+                meter.interruption()?;
+                meter.check_memory(size_of_val(&entries[..]))?;
+            }
             entries.extend(self.ids.get(&spot.packed()).map(|&id| (id, 0, spot)));
             self.around(bits, spot, [true; 2], |id, cost| entries.push((id, cost, spot)));
         }
-        entries
+        Ok(entries)
     }
 }
 
@@ -150,7 +175,17 @@ impl Index {
     ) -> Result<Vec<Spot>, Error> {
         let (start, ends) = (Spot::from(from), goals.iter().copied().map(Spot::from));
         let least = ends.clone().map(|goal| octile(start, goal)).min();
-        let direct = ends.filter(|&goal| is_clear(bits, start, goal)).min_by_key(|&goal| octile(start, goal));
+        let mut direct = None;
+        for (count, goal) in (1usize..).zip(ends) {
+            if count.is_multiple_of(CELLS_PER_CHECK) {
+                meter.interruption()?;
+            }
+            if direct.is_none_or(|best| octile(start, goal) < octile(start, best))
+                && is_clear(bits, start, goal)
+            {
+                direct = Some(goal);
+            }
+        }
         let direct = direct.map(|goal| (octile(start, goal), vec![start, goal]));
         let round = match &direct {
             Some((cost, _)) if Some(*cost) == least => None,
@@ -167,7 +202,8 @@ impl Index {
         goals: &[Cell],
         meter: &mut Meter,
     ) -> Result<Option<(u64, Vec<Spot>)>, Error> {
-        let entries = [&[from], goals].map(|cells| self.subgoals.entries(bits, cells));
+        let entries =
+            [self.subgoals.entries(bits, &[from], meter)?, self.subgoals.entries(bits, goals, meter)?];
         let ends = entries.each_ref().map(|entries| entries.iter().map(|&(id, cost, _)| (id, cost)));
         let Some(path) = self.graph.path_between_any(ends, meter)? else { return Ok(None) };
         let exits = entries[1].iter().filter(|entry| Some(&entry.0) == path.nodes.last());
@@ -208,18 +244,20 @@ impl Grid {
             return Ok(self.clone());
         }
         let (bits, mut meter) = (&self.cells.bits, Meter::start(limits));
-        let (subgoals, mut edges) = (Subgoals::new(bits), Vec::new());
+        let (subgoals, mut edges) = (Subgoals::new(bits, &meter)?, Vec::new());
+        let bytes = |edges: usize| subgoals.spots.len() * BYTES_PER_SUBGOAL + edges * BYTES_PER_EDGE;
         for (from, &spot) in (0..).map(NodeId::new).zip(&subgoals.spots) {
-            if from.index() % 256 == 0 {
-                meter.check(size_of_val(&edges[..]))?;
+            if from.index().is_multiple_of(CELLS_PER_CHECK) {
+                meter.check(bytes(edges.len()))?;
             }
             let wanted = subgoals.marks.each_ref().map(|marks| marks.get(bits.index(spot)));
             subgoals.around(bits, spot, wanted, |to, weight| {
                 edges.extend((from < to).then_some(Edge { from, to, weight }))
             });
         }
+        let memory_left = meter.max_memory().checked_sub(bytes(edges.len())).ok_or(Reason::Memory)?;
         let graph = Graph::new(Names::numbered(0, subgoals.spots.len())?, edges, Direction::Undirected)?;
-        let graph = graph.prepare_with_effort(EFFORT, meter.remaining(), progress)?;
+        let graph = graph.prepare_with_effort(EFFORT, meter.remaining().memory(memory_left), progress)?;
         Ok(Self { index: Some(Arc::new(Index { subgoals, graph })), ..self.clone() })
     }
 
@@ -236,7 +274,8 @@ impl Grid {
     /// The grid with the index that a file held, if each of its edges is a real way.
     #[doc(hidden)]
     pub fn with_index_graph(self, graph: Graph<u64>) -> Result<Self, Error> {
-        let (bits, subgoals) = (&self.cells.bits, Subgoals::new(&self.cells.bits));
+        let bits = &self.cells.bits;
+        let subgoals = Subgoals::new(bits, &Meter::start(Limits::new()))?;
         let is_real = |edge: &Edge<u64>| {
             let [a, b] = [edge.from, edge.to].map(|id| subgoals.spots[id.index()]);
             edge.weight == octile(a, b) && is_clear(bits, a, b) && is_clear(bits, b, a)

@@ -248,9 +248,9 @@ impl<P: Neighborhood, O: Observer<P::State, f64>> Walk<P, O> {
     fn cool(&mut self, temperatures: Option<[f64; 2]>, acceptance: [f64; 2]) -> Result<Infallible, End> {
         self.record.improve(&self.state, self.cost)?;
         let [first, last] = temperatures.map_or_else(|| self.calibrate(acceptance), Ok)?;
-        let used_before = self.record.meter.share_used();
+        let used_before = self.record.meter.fraction_used();
         loop {
-            let progress = (self.record.meter.share_used() - used_before) / (1.0 - used_before);
+            let progress = (self.record.meter.fraction_used() - used_before) / (1.0 - used_before);
             let temperature = first.powf(1.0 - progress) * last.powf(progress);
             for _ in 0..STEPS_PER_TEMPERATURE {
                 self.step(temperature)?;
@@ -261,8 +261,8 @@ impl<P: Neighborhood, O: Observer<P::State, f64>> Walk<P, O> {
     /// Descends, and finds the temperatures at which the later rises that it refused would have passed.
     fn calibrate(&mut self, acceptance: [f64; 2]) -> Result<[f64; 2], End> {
         let (mut rises, mut steps) = (Vec::new(), 0);
-        let until = self.record.meter.share_used() + CALIBRATION.1;
-        while rises.is_empty() || (steps < CALIBRATION.0 && self.record.meter.share_used() < until) {
+        let until = self.record.meter.fraction_used() + CALIBRATION.1;
+        while rises.is_empty() || (steps < CALIBRATION.0 && self.record.meter.fraction_used() < until) {
             let delta = self.step(0.0)?;
             rises.extend((delta > 0.0 && delta.is_finite()).then_some(delta));
             steps += 1;

@@ -225,12 +225,12 @@ impl<P: Breeding, O: Observer<P::Genome, f64>> Search<P, O> {
         let ([first, most], mut agreed) = (self.settings.population, 0);
         let mut size = first;
         loop {
-            let (used_before, best_before) = (self.record.meter.share_used(), self.record.best_cost);
+            let (used_before, best_before) = (self.record.meter.fraction_used(), self.record.best_cost);
             let champion = self.best.clone();
             self.populate(size)?;
             self.evolve()?;
             let reached = self.least_cost();
-            let used = self.record.meter.share_used();
+            let used = self.record.meter.fraction_used();
             if let Some(champion) = champion.filter(|_| reached != best_before) {
                 self.replace(0, (champion, best_before));
                 self.evolve()?;
@@ -240,7 +240,7 @@ impl<P: Breeding, O: Observer<P::Genome, f64>> Search<P, O> {
             if (1..=agreed).contains(&self.settings.agreement) {
                 return Err(End::Satisfied);
             }
-            let room = (1.0 - self.record.meter.share_used()) / (used - used_before);
+            let room = (1.0 - self.record.meter.fraction_used()) / (used - used_before);
             size = ((size as f64 * room * CAUTION) as usize).clamp(first, most);
         }
     }

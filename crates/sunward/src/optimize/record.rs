@@ -68,7 +68,8 @@ pub(super) struct Record<O> {
 impl<O> Record<O> {
     pub fn begin(terms: Terms, default_steps: u64, observer: O) -> Self {
         let Terms { limits, good_enough, is_parallel } = terms;
-        let meter = Meter::start(if limits.has_budget() { limits } else { limits.expansions(default_steps) });
+        let limits = if limits.has_budget() { limits } else { limits.expansions(default_steps) };
+        let meter = Meter::start_with_callbacks(limits);
         Self { meter, best_cost: f64::INFINITY, good_enough, is_parallel, history: Vec::new(), observer }
     }
 

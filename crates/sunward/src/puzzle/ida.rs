@@ -267,7 +267,7 @@ impl<'a, 'm, E: Evaluator> Worker<'a, 'm, E> {
         if self.leased == 0 {
             self.leased = self.budget.with(|meter| match meter.expanded >= self.budget.pause_at {
                 true => Err(Halt::Paused),
-                false => meter.lease(LEASE).map_err(Halt::Stopped),
+                false => meter.reserve(LEASE).map_err(Halt::Stopped),
             })?;
         }
         let count = wanted.min(BATCH).min(self.leased as usize);

@@ -73,8 +73,19 @@ where
             (Outcome::Found { answer, .. }, _) => {
                 let proved_by_weight = self.weight;
                 self.weight = if self.weight < 1.1 { 1.0 } else { f64::midpoint(1.0, self.weight.min(8.0)) };
-                let bound = self.search.reweigh(&mut self.memory, self.weight, answer.cost)?;
-                match bound.filter(|_| proved_by_weight > 1.0) {
+                let bound = if proved_by_weight > 1.0 {
+                    self.search.reweigh(&mut self.memory, self.weight, answer.cost)
+                } else {
+                    Ok(None)
+                };
+                if let Err(Error::Stopped(reason)) = bound {
+                    let lower_bound = Strategy::Weighted(proved_by_weight)
+                        .lower_bound(answer.cost)
+                        .filter(|_| self.search.query.terms.admissible);
+                    let stats = self.search.meter.stats();
+                    return Ok(Outcome::Stopped { reason, best: Some(answer), lower_bound, stats });
+                }
+                match bound? {
                     Some(bound) => {
                         self.best = Some((answer.clone(), bound));
                         let factor = lesser(proved_by_weight, answer.cost.to_f64() / bound.to_f64());

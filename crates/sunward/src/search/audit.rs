@@ -3,11 +3,13 @@
 use std::fmt::{self, Debug, Display};
 use std::hash::Hash;
 
+use super::listing::{completed, push_move};
 use super::open_list::OpenList;
 use super::storage::Store;
 use super::{Hashed, Searcher};
 use crate::cost::{Arithmetic, overshoots};
 use crate::graph::{Direction, Edge, Graph, Names, NodeId};
+use crate::limits::Meter;
 use crate::{Cost, Error, Event, Goal, Heuristic, Observer, Path, Problem, Query, Reason, Stats};
 
 /// What [`audit`] found, and how much it saw. It displays as a short report.
@@ -53,7 +55,8 @@ pub struct Inconsistency<S, C, L = ()> {
 /// for faults in its heuristic.
 ///
 /// Half the budget goes breadth-first, and half to the states with the least estimates, to find the goals.
-/// A counterexample is always real. Finding none is a proof only if the whole space was covered.
+/// A counterexample is always real. Finding none is a proof only if the whole space was covered. A limit ends
+/// the exploration, and what was seen by then is still judged.
 ///
 /// ```
 /// use sunward::puzzle::{Board, Puzzle};
@@ -94,34 +97,22 @@ where
         promising: OpenList::default(),
         reversed: Vec::new(),
         labels: Vec::new(),
+        moves: Vec::new(),
     };
     // Faults show best near a goal, which a far start may never lead to within the budget.
     let known_goal = query.goal.only().cloned();
     for start in std::mem::take(&mut query.terms.starts).into_iter().chain(known_goal) {
         sample.meet(&mut query, &start, P::Cost::ZERO, None)?;
     }
-    let (mut oldest, mut moves) = (0, Vec::new());
+    let mut oldest = 0;
     let stopped = loop {
         let Some(id) = sample.choose(&mut oldest, meter.expanded % 2 == 1) else { break None };
         if meter.expanded >= budget as u64 {
             break Some(Reason::Expansions);
         }
-        if let Err(reason) = meter.tick(|| sample.bytes()) {
-            break Some(reason);
-        }
-        sample.states[id as usize].expanded = true;
-        let (state, cost) = (sample.store.state(&query.problem, id), sample.states[id as usize].cost);
-        query.observer.observe(Event::Expanded { state: &state, cost });
-        query
-            .problem
-            .successors(&state, |next, step, label| moves.push((next, step, label)))
-            .map_err(Error::Problem)?;
-        meter.generated += moves.len() as u64;
-        for (next, step, label) in moves.drain(..) {
-            let weight = Error::check(step, "a step's cost")?;
-            let next = sample.meet(&mut query, &next, cost.capped_plus(weight), Some(&state))?;
-            sample.reversed.push(Edge { from: NodeId::new(next), to: NodeId::new(id), weight });
-            sample.labels.push(label);
+        match sample.expand(&mut query, id, &mut meter) {
+            Err(Error::Stopped(reason)) => break Some(reason),
+            other => other?,
         }
     };
     let report = sample.judge(&query.problem).map_err(Error::widen)?;
@@ -143,6 +134,8 @@ struct Sample<P: Problem> {
     promising: OpenList,
     reversed: Vec<Edge<P::Cost>>,
     labels: Vec<P::Label>,
+    /// Those of the state that is being expanded.
+    moves: Vec<(P::State, P::Cost, P::Label)>,
 }
 
 impl<P: Problem<State: Eq + Hash>> Sample<P> {
@@ -150,6 +143,36 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
         Store::<P>::bytes(&self.store)
             + 2 * size_of_val(&self.states[..])
             + 3 * size_of_val(&self.reversed[..])
+    }
+
+    fn expand(
+        &mut self,
+        query: &mut Query<
+            P,
+            impl Goal<P::State>,
+            impl Heuristic<P::State, P::Cost>,
+            impl Observer<P::State, P::Cost>,
+        >,
+        id: u32,
+        meter: &mut Meter,
+    ) -> Result<(), Error<P::Error>> {
+        meter.tick(|| self.bytes())?;
+        self.states[id as usize].expanded = true;
+        let (state, cost) = (self.store.state(&query.problem, id), self.states[id as usize].cost);
+        query.observer.observe(Event::Expanded { state: &state, cost });
+        let mut moves = std::mem::take(&mut self.moves);
+        let collect = |next, step, label| push_move(&mut moves, (next, step, label), meter, || self.bytes());
+        completed(query.problem.successors_until(&state, collect))?;
+        for (next, step, label) in moves.drain(..) {
+            meter.poll(|| self.bytes())?;
+            meter.generated += 1;
+            let weight = Error::check(step, "a step's cost")?;
+            let next = self.meet(query, &next, cost.capped_plus(weight), Some(&state))?;
+            self.reversed.push(Edge { from: NodeId::new(next), to: NodeId::new(id), weight });
+            self.labels.push(label);
+        }
+        self.moves = moves;
+        Ok(())
     }
 
     fn meet(

@@ -3,9 +3,11 @@
 use std::hash::Hash;
 
 use super::Hashed;
+use super::listing::{completed, push_move};
 use super::storage::{NO_PARENT, Node, Store};
 use crate::cost::Arithmetic;
-use crate::problem::SearchResult;
+use crate::limits::Meter;
+use crate::problem::{ProblemPath, SearchResult};
 use crate::query::extend;
 use crate::{Cost, Error, Event, Goal, Guarantee, Heuristic, Observer, Outcome, Problem, Query, Reason};
 
@@ -50,16 +52,36 @@ where
         return Err(Error::Invalid("a beam's width must be at least 1".into()));
     }
     let mut meter = query.begin()?;
+    let (ended, stats) = (search_layers(query, width, &mut meter), meter.stats());
+    match ended {
+        Ok(Some(answer)) => Ok(Outcome::Found { answer, guarantee: Guarantee::None, stats }),
+        Ok(None) => Ok(Outcome::Unreachable { stats }),
+        Err(Error::Stopped(reason)) => Ok(Outcome::Stopped { reason, best: None, lower_bound: None, stats }),
+        Err(error) => Err(error),
+    }
+}
+
+/// `None` if there is no path.
+fn search_layers<P: Problem<State: Eq + Hash>>(
+    mut query: Query<
+        P,
+        impl Goal<P::State>,
+        impl Heuristic<P::State, P::Cost>,
+        impl Observer<P::State, P::Cost>,
+    >,
+    width: usize,
+    meter: &mut Meter,
+) -> Result<Option<ProblemPath<P>>, Error<P::Error>> {
     let mut store = Hashed::<P::State, P::Cost, P::Label>::default();
     let (mut least_cut, mut dropped) = (None, false);
     let starts = std::mem::take(&mut query.terms.starts);
     let mut arrivals: Vec<_> =
         starts.into_iter().map(|start| (start, P::Cost::ZERO, None, NO_PARENT)).collect();
-    let stopped = |reason, stats| Ok(Outcome::Stopped { reason, best: None, lower_bound: None, stats });
 
     while !arrivals.is_empty() {
         let mut candidates = Vec::with_capacity(arrivals.len());
         for (state, step, label, parent) in arrivals.drain(..) {
+            meter.poll(|| 0)?;
             let before =
                 if parent == NO_PARENT { P::Cost::ZERO } else { Store::<P>::node(&store, parent).cost };
             let Some(cost) = extend(before, Error::check(step, "a step's cost")?, &mut least_cut) else {
@@ -78,6 +100,7 @@ where
 
         let mut layer = Vec::new();
         for Candidate { state, label, parent, cost, estimate } in candidates {
+            meter.poll(|| 0)?;
             let is_goal = query.goal.is_goal(&state);
             if layer.len() == width && !is_goal {
                 dropped |= store.find(&query.problem, &state).is_none();
@@ -92,26 +115,27 @@ where
                     estimate,
                 });
                 if is_goal {
-                    let answer = store.path(&query.problem, id);
-                    return Ok(Outcome::Found { answer, guarantee: Guarantee::None, stats: meter.stats() });
+                    return Ok(Some(store.path(&query.problem, id)));
                 }
                 layer.push((id, state, cost));
             }
         }
 
         for (id, state, cost) in layer {
-            if let Err(reason) = meter.tick(|| Store::<P>::bytes(&store) + 2 * size_of_val(&arrivals[..])) {
-                return stopped(reason, meter.stats());
-            }
+            // Each arrival will be copied to a candidate.
+            let (held, before) = (Store::<P>::bytes(&store) + size_of_val(&arrivals[..]), arrivals.len());
+            meter.tick(|| held + size_of_val(&arrivals[..]))?;
             query.observer.observe(Event::Expanded { state: &state, cost });
-            let collect = |next, step, label| arrivals.push((next, step, Some(label), id));
-            query.problem.successors(&state, collect).map_err(Error::Problem)?;
+            let collect =
+                |next, step, label| push_move(&mut arrivals, (next, step, Some(label), id), meter, || held);
+            let listing = query.problem.successors_until(&state, collect);
+            meter.generated += (arrivals.len() - before) as u64;
+            completed(listing)?;
         }
-        meter.generated += arrivals.len() as u64;
     }
     match query.ceiling_cut(least_cut)? {
-        _ if dropped => stopped(Reason::Width, meter.stats()),
-        Some(_) => stopped(Reason::Cost, meter.stats()),
-        None => Ok(Outcome::Unreachable { stats: meter.stats() }),
+        _ if dropped => Err(Reason::Width.into()),
+        Some(_) => Err(Reason::Cost.into()),
+        None => Ok(None),
     }
 }

@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use super::Hashed;
+use super::listing::{completed, push_move};
 use super::open_list::OpenList;
 use super::storage::{NO_PARENT, Node, Store};
 use crate::cost::{Arithmetic, lesser, overshoots};
@@ -163,16 +164,18 @@ where
             let (state, cost) = (store.state(&self.query.problem, id), Store::<P>::node(store, id).cost);
             self.query.observer.observe(Event::Expanded { state: &state, cost });
 
-            let collect = |other, step, label| moves.push((other, step, label));
-            let problem = &self.query.problem;
-            if side == FORWARD {
-                problem.successors(&state, collect)
+            let held = || self.sides.iter().map(Side::bytes).sum();
+            let collect =
+                |other, step, label| push_move(&mut moves, (other, step, label), &mut self.meter, held);
+            let listing = if side == FORWARD {
+                self.query.problem.successors_until(&state, collect)
             } else {
-                problem.predecessors(&state, collect)
-            }
-            .map_err(Error::Problem)?;
+                self.query.problem.predecessors_until(&state, collect)
+            };
             self.meter.generated += moves.len() as u64;
+            completed(listing)?;
             for (other, step, label) in moves.drain(..) {
+                self.meter.poll(|| self.sides.iter().map(Side::bytes).sum())?;
                 self.reach(side, &other, Some((id, &state, Error::check(step, "a step's cost")?, label)))?;
             }
         }

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use super::listing::{completed, push_move};
 use super::uniform::Uniform;
 use crate::cost::{Arithmetic, greater, lesser};
 use crate::limits::Meter;
@@ -213,6 +214,7 @@ where
             else {
                 continue;
             };
+            self.meter.poll(|| 0)?;
             let Some(estimate) = self.query.assess(&state, cost, &mut self.least_cut)? else { continue };
             let size = measure(cost, estimate, self.path.len());
             if to_beat.is_some_and(|best| size >= best) {
@@ -267,15 +269,17 @@ where
     }
 
     fn expand(&mut self, frame: Frame<P>) -> Result<(), Error<P::Error>> {
-        self.meter.tick(|| {
-            size_of_val(&self.path[..]) + size_of_val(&self.untried[..]) + self.on_path.allocation_size()
-        })?;
+        let held = || size_of_val(&self.path[..]) + self.on_path.allocation_size();
+        self.meter.tick(|| held() + size_of_val(&self.untried[..]))?;
         self.query.observer.observe(Event::Expanded { state: &frame.state, cost: frame.cost });
-        let collect = |next, step, label| self.untried.push((next, step, Some(label)));
-        self.query.problem.successors(&frame.state, collect).map_err(Error::Problem)?;
+        let collect = |next, step, label| {
+            push_move(&mut self.untried, (next, step, Some(label)), &mut self.meter, held)
+        };
+        let listing = self.query.problem.successors_until(&frame.state, collect);
         let successors = &mut self.untried[frame.first_untried..];
-        successors.reverse();
         self.meter.generated += successors.len() as u64;
+        completed(listing)?;
+        successors.reverse();
         for (_, step, _) in successors {
             self.steps.note(Error::check(*step, "a step's cost")?);
         }

@@ -21,6 +21,7 @@ mod best_first;
 mod bidirectional;
 mod id_table;
 mod ida_star;
+mod listing;
 mod open_list;
 mod quick;
 mod searcher;

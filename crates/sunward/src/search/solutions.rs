@@ -147,7 +147,9 @@ where
     fn tick(&mut self) -> Result<(), Reason> {
         // The graph holds the edges three more times.
         let written = 4 * size_of_val(&self.edges[..]) + size_of_val(&self.labels[..]) + self.listed_bytes;
-        self.search.meter.tick(|| self.memory.bytes::<P>() + written)
+        // One expansion can write down any number of edges, so memory is checked each time.
+        self.search.meter.check_memory(self.memory.bytes::<P>() + written)?;
+        self.search.meter.tick(|| 0)
     }
 
     fn find_next(&mut self) -> Result<Option<ProblemPath<P>>, Error<P::Error>> {

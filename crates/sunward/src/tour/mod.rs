@@ -73,7 +73,7 @@ pub struct Tour<W> {
     pub cost: W,
     /// Whether a last leg leads back to the first stop.
     pub is_closed: bool,
-    /// For [stops on a graph](crate::Graph::tour), the whole way.
+    /// For [stops on a graph](crate::Graph::tour), the whole way, unless a limit stopped its routing.
     pub path: Option<GraphPath<W>>,
     /// The method that was used.
     pub method: Method,

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::stops::check_count;
 use super::{MAX_MATRIX_STOPS, Stops};
 use crate::graph::{Changes, Direction, GraphPath, NodeId, NodeRef};
+use crate::limits::Meter;
 use crate::{Cost, Error, Graph, Limits, Path};
 
 #[derive(Clone, Debug)]
@@ -29,21 +30,42 @@ impl<W: Cost> OnGraph<W> {
         self.nodes.as_deref().map_err(Error::clone)
     }
 
-    pub fn stops(&self, limits: Limits) -> Result<Stops<W>, Error> {
+    pub fn stops(&self, meter: &Meter) -> Result<Stops<W>, Error> {
         let nodes = self.nodes()?;
         check_count(nodes.len(), MAX_MATRIX_STOPS)?;
-        let matrix = self.graph.matrix(nodes, nodes).limits(limits).solve()?;
+        let matrix =
+            self.graph.matrix(nodes, nodes).limits(meter.remaining().without_expansions()).solve()?;
         // Floats that are summed from the other end may differ in the last digit.
         let is_undirected = self.graph.direction() == Direction::Undirected;
-        Stops::from_fn(nodes.len(), |from, to| {
+        let mut interruption = Ok(());
+        let stops = Stops::from_fn(nodes.len(), |from, to| {
+            if to == 0 && from.is_multiple_of(64) {
+                interruption = meter.interruption();
+            }
+            if interruption.is_err() {
+                // This cost is refused, which ends the copying.
+                return Some(W::CAP);
+            }
             if is_undirected && from > to { matrix.get(to, from) } else { matrix.get(from, to) }
-        })
+        });
+        interruption?;
+        stops
     }
 
-    /// The whole way from the stop `first`, along legs that together cost `cost`.
-    pub fn path(&self, first: usize, legs: Vec<(usize, usize)>, cost: W) -> Result<GraphPath<W>, Error> {
+    /// The whole way from the stop `first`, along legs that together cost `cost`. Time covers all the legs,
+    /// and memory each one's search.
+    pub fn path(
+        &self,
+        first: usize,
+        legs: Vec<(usize, usize)>,
+        cost: W,
+        limits: Limits,
+    ) -> Result<GraphPath<W>, Error> {
         let nodes = self.nodes()?;
-        let route = |(from, to): (usize, usize)| self.graph.route(nodes[from], nodes[to]).shortest()?.found();
+        let meter = Meter::start(limits);
+        let route = |(from, to): (usize, usize)| {
+            self.graph.route(nodes[from], nodes[to]).limits(meter.remaining()).shortest()?.found()
+        };
         let mut path = Path { cost, nodes: vec![nodes[first]], edges: Vec::new() };
         for leg in legs.into_par_iter().map(route).collect::<Result<Vec<_>, _>>()? {
             path.nodes.extend(&leg.nodes[1..]);

@@ -12,6 +12,8 @@ use crate::optimize::{Improvement, seeded};
 use crate::{Cost, Error, Event, Graph, Guarantee, Limits, Outcome, Reason};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
+/// Routing a tour's legs gets at least this long, even after cancelling, so that the best tour has its path.
+const TIME_FOR_LEGS: Duration = Duration::from_millis(500);
 const EXACT_BY_DEFAULT: usize = 16;
 
 /// What [`TourQuery::solve`] returns.
@@ -113,7 +115,8 @@ impl<W: Cost> TourQuery<W> {
     /// Finds the tour. The genetic search and the ants use all threads of the current rayon pool.
     ///
     /// The outcome is *unreachable* if it is proved that there is none, and *stopped* after cancelling, or if a
-    /// limit came before any tour was known.
+    /// limit came before any tour was known. On a graph, routing the legs gets at least half a second, even then.
+    /// If a limit ends that, the outcome is *stopped*, and its best tour has no [`path`](Tour::path).
     ///
     /// # Errors
     /// [`Error::UnknownNode`], [`Error::Overflow`], or [`Error::Invalid`] for an end that is no stop, an open tour
@@ -133,7 +136,34 @@ impl<W: Cost> TourQuery<W> {
                 Ok(Outcome::Stopped { reason, best: None, lower_bound: None, stats: meter.stats() })
             }
             Err(Error::Unreachable) => Ok(Outcome::Unreachable { stats: meter.stats() }),
-            other => other,
+            other => self.with_path(other?, &meter),
+        }
+    }
+
+    /// Routes the legs of an outcome's tour, if its stops are on a graph.
+    fn with_path(&self, mut outcome: Outcome<Tour<W>, W>, meter: &Meter) -> TourResult<W> {
+        let (Outcome::Found { answer: tour, stats, .. } | Outcome::Stopped { best: Some(tour), stats, .. }) =
+            &mut outcome
+        else {
+            return Ok(outcome);
+        };
+        let Some(on_graph) = &self.on_graph else { return Ok(outcome) };
+        let limits = meter.remaining().without_expansions();
+        let limits = match meter.time_left() {
+            _ if limits.is_cancelled() => limits.without_cancel().time(TIME_FOR_LEGS),
+            Some(left) => limits.time(left.max(TIME_FOR_LEGS)),
+            None => limits,
+        };
+        let legs = self.checked_shape(tour.order.len())?.legs(&tour.order).collect();
+        let routed = on_graph.path(tour.order[0], legs, tour.cost, limits).map(|path| tour.path = Some(path));
+        *stats = meter.stats();
+        match (routed, outcome) {
+            (Err(Error::Stopped(reason)), Outcome::Found { answer, stats, .. }) => {
+                let reason = meter.cancellation().err().unwrap_or(reason);
+                Ok(Outcome::Stopped { reason, best: Some(answer), lower_bound: None, stats })
+            }
+            (Ok(()) | Err(Error::Stopped(_)), outcome) => Ok(outcome),
+            (Err(error), _) => Err(error),
         }
     }
 
@@ -143,13 +173,15 @@ impl<W: Cost> TourQuery<W> {
     /// # Errors
     /// As for [`solve`](Self::solve), and [`Error::Stopped`].
     pub fn unreachable_stops(&self) -> Result<Vec<usize>, Error> {
-        let stops = self.stops(&Meter::start(self.limits.clone()))?;
-        Ok(reach::stranded(stops, &reach::groups(stops), self.checked_shape(stops.stop_count())?))
+        let meter = Meter::start(self.limits.clone());
+        let stops = self.stops(&meter)?;
+        let shape = self.checked_shape(stops.stop_count())?;
+        Ok(reach::stranded(stops, &reach::groups(stops, &meter)?, shape, &meter)?)
     }
 
     fn stops(&self, meter: &Meter) -> Result<&Stops<W>, Error> {
         if let (None, Some(on_graph)) = (self.stops.get(), &self.on_graph) {
-            _ = self.stops.set(on_graph.stops(meter.remaining().without_expansions())?);
+            _ = self.stops.set(on_graph.stops(meter)?);
         }
         self.stops.get().ok_or_else(|| Error::Invalid("changes are for stops on a graph".into()))
     }
@@ -177,16 +209,17 @@ impl<W: Cost> TourQuery<W> {
                 "the exact method takes at most {most} stops, and there are {count}"
             )));
         }
-        let groups = reach::groups(stops);
-        if !reach::stranded(stops, &groups, shape).is_empty() {
+        let groups = reach::groups(stops, meter)?;
+        if !reach::stranded(stops, &groups, shape, meter)?.is_empty() {
             return Err(Error::Unreachable);
         }
         let is_exact_in_reach = count <= EXACT_BY_DEFAULT && exact::fits::<W>(count, meter);
-        if count <= 3 {
-            *meter = Meter::start(Limits::new());
-        }
         if count <= 3 || self.method == Method::Exact || (self.method == Method::Auto && is_exact_in_reach) {
+            let lifted = (count <= 3).then(|| meter.replace_limits(Limits::new()));
             let order = exact::best_order(stops, shape, meter)?.ok_or(Error::Unreachable)?;
+            if let Some(limits) = lifted {
+                meter.replace_limits(limits);
+            }
             let mut answer = self.tour(stops, shape, order, Method::Exact)?.ok_or(Error::Unreachable)?;
             let (stats, cost) = (meter.stats(), answer.cost.to_f64());
             improved(cost);
@@ -283,11 +316,6 @@ impl<W: Cost> TourQuery<W> {
             .try_fold(W::ZERO, W::checked_plus)
             .filter(|&cost| cost < W::CAP)
             .ok_or(Error::Overflow)?;
-        let path = self
-            .on_graph
-            .as_ref()
-            .map(|it| it.path(order[0], shape.legs(&order).collect(), cost))
-            .transpose()?;
-        Ok(Some(Tour { order, cost, is_closed: !shape.is_open, path, method, history: Vec::new() }))
+        Ok(Some(Tour { order, cost, is_closed: !shape.is_open, path: None, method, history: Vec::new() }))
     }
 }

@@ -1,5 +1,7 @@
 //! Building a hierarchy, in rounds that each contract many nodes which share no arc.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use rayon::prelude::*;
 
 use super::remaining::{Arc, Remaining, Rows};
@@ -19,6 +21,10 @@ const MOST_PAIRS: usize = 1 << 16;
 const NEVER: u32 = u32::MAX;
 /// Contraction ends after looking at this many arcs for each that the graph has.
 const WORK_PER_ARC: usize = 1500;
+/// What a round holds for each remaining node: two copies of its `Node`, its label in a witness search, and its
+/// place in the lists that renumber it. Further threads' labels are left out, so that a limit stops any
+/// number of threads alike.
+const BYTES_PER_NODE: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
@@ -61,6 +67,7 @@ pub(super) fn build<W: Cost>(
         return Err(Error::Invalid("a graph of more than 2³⁰ edges cannot be prepared".into()));
     }
     let mut meter = Meter::start(limits);
+    meter.check(Remaining::bytes_for(graph) + graph.node_count() * BYTES_PER_NODE)?;
     let (count, (remaining, twins)) = (graph.node_count(), Remaining::new(graph));
     let node = |original| Node { original, level: 0, priority: 0, is_stale: true };
     let mut builder = Builder {
@@ -78,7 +85,7 @@ pub(super) fn build<W: Cost>(
     let budget = (effort * WORK_PER_ARC).saturating_mul(fewest_arcs + 10_000);
     loop {
         let arcs = builder.graph.outgoing.arc_count();
-        meter.check(builder.bytes(arcs))?;
+        meter.check(builder.bytes())?;
         fewest_arcs = fewest_arcs.min(arcs);
         // Where there is a hierarchy to find, the graph keeps shrinking.
         if arcs > fewest_arcs + fewest_arcs / 4 + 1000 || builder.work + builder.work_ahead(arcs) > budget {
@@ -94,15 +101,34 @@ pub(super) fn build<W: Cost>(
         // Each halving of the graph takes about as long as the one before.
         progress(1.0 - ((builder.nodes.len() + 2) as f64).ln() / ((count + 2) as f64).ln());
     }
+    meter.check_memory(builder.bytes_to_finish())?;
     let parts = builder.finish(twins);
     progress(1.0);
     Ok(parts)
 }
 
 impl<W: Cost> Builder<W> {
-    fn bytes(&self, arcs: usize) -> usize {
-        let links = self.rows.iter().map(|(_, links)| links.len()).sum::<usize>();
-        (2 * arcs + links) * size_of::<Link<W>>() + 12 * self.shortcuts.len()
+    /// In its round, a shortcut is held as a pair of arcs and as an arc with its tail, and at each end both
+    /// in the list of added arcs and in the next graph.
+    const BYTES_PER_NEW_SHORTCUT: usize = 8 * size_of::<Arc<W>>();
+
+    /// The memory of the hierarchy so far.
+    fn output_bytes(&self) -> usize {
+        let rows = self.rows.iter().map(|(starts, links)| size_of_val(&starts[..]) + size_of_val(&links[..]));
+        rows.sum::<usize>()
+            + size_of_val(&self.ranked[..])
+            + size_of_val(&self.shortcuts[..])
+            + size_of_val(&self.lengths[..])
+    }
+
+    /// The memory held between rounds.
+    fn bytes(&self) -> usize {
+        self.output_bytes() + self.graph.bytes() + self.nodes.len() * BYTES_PER_NODE
+    }
+
+    /// `finish` adds the core's arcs to the hierarchy, and then makes a renumbered copy of it all.
+    fn bytes_to_finish(&self) -> usize {
+        self.bytes() + self.output_bytes() + 2 * self.graph.bytes()
     }
 
     fn length_of(&self, piece: u32) -> u32 {
@@ -134,18 +160,19 @@ impl<W: Cost> Builder<W> {
         stale.map(|(id, _)| self.pairs_at(id)).filter(|&pairs| pairs <= MOST_PAIRS).sum::<usize>() * row / 2
     }
 
-    /// Looks at the limits before each node that is slow beside a look at the clock.
-    fn allow(&self, node: u32, meter: &Meter) -> Result<(), Reason> {
-        if self.pairs_at(node) > 100 || node.is_multiple_of(256) { meter.interruption() } else { Ok(()) }
+    /// Checks time and cancellation before a node that takes far longer than reading the clock.
+    fn check_before(&self, node: u32, meter: &Meter) -> Result<(), Reason> {
+        if self.pairs_at(node) > 100 { meter.interruption() } else { Ok(()) }
     }
 
     fn update_priorities(&mut self, meter: &Meter) -> Result<(), Reason> {
         let mut nodes = std::mem::take(&mut self.nodes);
         let (count, size) = (nodes.len(), Self::job_size(nodes.len()));
         let job = |(index, nodes): (usize, &mut [Node])| {
+            meter.interruption()?;
             let mut search = self.lease(count);
             for (id, node) in ((index * size) as u32..).zip(nodes).filter(|(_, node)| node.is_stale) {
-                self.allow(id, meter)?;
+                self.check_before(id, meter)?;
                 (node.priority, node.is_stale) = (self.priority(id, node.level, &mut search), false);
             }
             Ok(std::mem::take(&mut search.work))
@@ -183,17 +210,30 @@ impl<W: Cost> Builder<W> {
         self.nodes.par_iter().enumerate().with_min_len(1024).map(is_first).collect()
     }
 
-    /// Returns how many nodes it contracted: all those chosen, or none if that would pass a limit.
+    /// Returns how many nodes it contracted: all those chosen, or none if their shortcuts cannot be numbered.
     fn contract(&mut self, is_chosen: &[bool], meter: &Meter) -> Result<usize, Reason> {
         let count = is_chosen.len();
         let (chosen, kept): (Vec<u32>, Vec<u32>) =
             (0..count as u32).partition(|&node| is_chosen[node as usize]);
+        if chosen.len() as u64 > meter.expansions_left() {
+            return Err(Reason::Expansions);
+        }
+        // The next graph is written beside this one. The total only grows, so whether it passes the limit does
+        // not depend on the order of the jobs.
+        let bytes = AtomicUsize::new(self.bytes() + self.graph.bytes());
         let job = |nodes: &[u32]| {
+            meter.interruption()?;
             let (mut search, mut pairs) = (self.lease(count), Vec::new());
-            for &node in nodes {
-                self.allow(node, meter)?;
+            let mut counted = 0;
+            for (done, &node) in (1..).zip(nodes) {
+                self.check_before(node, meter)?;
                 let goes_before = |other: u32| other < node && is_chosen[other as usize];
                 search.search(&self.graph, node, goes_before, |first, second| pairs.push((first, second)));
+                if pairs.len() - counted > 1024 || done == nodes.len() {
+                    let more = (pairs.len() - counted) * Self::BYTES_PER_NEW_SHORTCUT;
+                    meter.check_memory(bytes.fetch_add(more, Ordering::Relaxed) + more)?;
+                    counted = pairs.len();
+                }
             }
             Ok((pairs, std::mem::take(&mut search.work)))
         };
@@ -210,6 +250,7 @@ impl<W: Cost> Builder<W> {
                 (other.level, other.is_stale) = (other.level.max(level), true);
             }
         }
+        meter.interruption()?;
         let mut renumbered = vec![NONE; count];
         (0..).zip(&kept).for_each(|(new, &old)| renumbered[old as usize] = new);
         self.graph = self.graph.next(&kept, &renumbered, &shortcuts);

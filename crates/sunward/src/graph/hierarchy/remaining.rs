@@ -71,6 +71,11 @@ impl<W: Cost> Rows<W> {
         self.blocks.iter().map(|block| block.arcs.len()).sum()
     }
 
+    fn bytes(&self) -> usize {
+        let room: usize = self.blocks.iter().map(|block| block.arcs.capacity()).sum();
+        size_of_val(&self.blocks[..]) + room * size_of::<Arc<W>>()
+    }
+
     /// The rows of `kept`, less the arcs to nodes without a new number, and with `added`, which is sorted
     /// by the old number of the node that gets each.
     fn next(&self, kept: &[u32], renumbered: &[u32], added: &Added<W>) -> Self {
@@ -154,6 +159,15 @@ impl<W: Cost> Remaining<W> {
             }
         }
         (Self { outgoing, incoming: None }, twins)
+    }
+
+    /// About the memory that `new` takes.
+    pub fn bytes_for(graph: &Graph<W>) -> usize {
+        2 * graph.edges().len() * size_of::<Arc<W>>()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.outgoing.bytes() + self.incoming.as_ref().map_or(0, Rows::bytes)
     }
 
     #[inline]

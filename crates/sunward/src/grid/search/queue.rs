@@ -2,12 +2,20 @@
 //!
 //! Entries wait unsorted in a ring of narrow bands, and a band is sorted only when its turn comes. The
 //! order is exact, with the newest first among equals, which on a grid is the nearest to the goal.
+//!
+//! Where steps are far cheaper than a band is wide, one band holds the whole frontier. A heap then takes the
+//! entries that would be slow to insert in order.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 const BANDS: usize = 64 * 64;
 const END: u32 = u32::MAX;
+/// Moving more entries than this aside costs more than a heap does.
+const MOST_SHIFTED: usize = 256;
+
+/// A heap of a priority's bits, a count of pushes, and an item.
+type Heap = BinaryHeap<(Reverse<u64>, u32, u32)>;
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
@@ -22,6 +30,8 @@ pub(super) struct Queue {
     band: i64,
     /// The entries up to the current band, least last.
     current: Vec<Entry>,
+    /// More entries up to the current band, each newer than all in `current`.
+    overflow: Heap,
     /// For each band in the ring, the first of its list in `entries`.
     heads: Vec<u32>,
     /// A bit for each band that has entries, and a bit for each word of those.
@@ -29,8 +39,8 @@ pub(super) struct Queue {
     summary: u64,
     entries: Vec<Entry>,
     spare: u32,
-    /// Entries beyond the ring: the priority's bits, a count of pushes, and the item.
-    far: BinaryHeap<(Reverse<u64>, u32, u32)>,
+    /// Entries beyond the ring.
+    far: Heap,
     pub pushes: u32,
 }
 
@@ -42,13 +52,14 @@ impl Queue {
             self.take_list(slot);
         }
         self.current.clear();
+        self.overflow.clear();
         self.entries.clear();
         self.far.clear();
         (self.bands_per_unit, self.band, self.spare, self.pushes) = (1.0 / band_width, -1, END, 0);
     }
 
     pub fn bytes(&self) -> usize {
-        (self.current.len() + self.entries.len() + self.far.len()) * size_of::<Entry>()
+        (self.current.len() + self.overflow.len() + self.entries.len() + self.far.len()) * size_of::<Entry>()
     }
 
     #[inline(always)]
@@ -61,9 +72,11 @@ impl Queue {
         let band = self.band_of(priority);
         if band <= self.band {
             let entry = Entry { priority, item, next: END };
-            match self.current.last() {
-                Some(least) if least.priority < priority => self.insert(entry),
-                _ => self.current.push(entry),
+            if !self.overflow.is_empty() || self.current.last().is_some_and(|least| least.priority < priority)
+            {
+                self.insert(entry);
+            } else {
+                self.current.push(entry);
             }
         } else if band - self.band < BANDS as i64 {
             let slot = band as usize % BANDS;
@@ -84,7 +97,26 @@ impl Queue {
 
     #[inline(never)]
     fn insert(&mut self, entry: Entry) {
-        self.current.insert(self.current.partition_point(|other| other.priority >= entry.priority), entry);
+        if self.overflow.is_empty() {
+            let index = self.current.partition_point(|other| other.priority >= entry.priority);
+            if self.current.len() - index <= MOST_SHIFTED {
+                return self.current.insert(index, entry);
+            }
+        }
+        self.pushes = self.pushes.wrapping_add(1);
+        self.overflow.push((Reverse(entry.priority.to_bits()), self.pushes, entry.item));
+    }
+
+    /// Takes the least of `overflow`, unless `current` has a lesser one.
+    #[inline(never)]
+    fn pop_overflow(&mut self) -> Option<(f64, u32)> {
+        let &(Reverse(bits), _, item) = self.overflow.peek()?;
+        let priority = f64::from_bits(bits);
+        if let Some(least) = self.current.pop_if(|least| least.priority < priority) {
+            return Some((least.priority, least.item));
+        }
+        self.overflow.pop();
+        Some((priority, item))
     }
 
     /// For searches whose priorities may fall, which must use only this and `pop_unordered`.
@@ -100,6 +132,9 @@ impl Queue {
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(f64, u32)> {
+        if !self.overflow.is_empty() {
+            return self.pop_overflow();
+        }
         let entry = if self.current.is_empty() { self.advance() } else { self.current.pop() }?;
         Some((entry.priority, entry.item))
     }
@@ -168,5 +203,34 @@ impl Queue {
         self.current.reverse();
         self.current.sort_by_key(|entry| Reverse(entry.priority.to_bits()));
         self.current.pop()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn it_pops_as_a_heap_does_however_crowded_a_band_is() {
+        for (seed, band_width) in [0.001, 1.0, 300.0, 1e6].into_iter().enumerate() {
+            let (mut random, mut queue) = (crate::optimize::seeded(seed as u64), Queue::default());
+            queue.reset(band_width);
+            let (mut plain, mut floor, mut has_overflowed) = (BinaryHeap::new(), 0u32, false);
+            for item in 0..40_000 {
+                if random.random_bool(if item % 10_000 < 5_000 { 0.8 } else { 0.2 }) {
+                    let priority = floor + random.random_range(0..500);
+                    queue.push(priority.into(), item);
+                    plain.push((Reverse(priority), item));
+                } else {
+                    let least = plain.pop().map(|(Reverse(priority), item)| (priority, item));
+                    assert_eq!(queue.pop(), least.map(|(priority, item)| (priority.into(), item)));
+                    floor = least.map_or(floor, |least| least.0);
+                }
+                has_overflowed |= !queue.overflow.is_empty();
+            }
+            assert!(has_overflowed || band_width < 1e6);
+        }
     }
 }

@@ -2,16 +2,22 @@
 
 mod reopen;
 
+use std::time::Duration;
+
 use reopen::{Deferred, Way};
 
 use super::Strategy;
+use super::listing::{completed, push_move};
 use super::open_list::OpenList;
 use super::storage::{NO_PARENT, Node, Store};
 use super::uniform::Uniform;
 use crate::cost::{Arithmetic, lesser};
 use crate::limits::Meter;
 use crate::problem::{ProblemPath, SearchResult};
-use crate::{Cost, Error, Event, Goal, Heuristic, Observer, Outcome, Problem, Query, Reason};
+use crate::{Cost, Error, Event, Goal, Heuristic, Limits, Observer, Outcome, Problem, Query, Reason};
+
+/// How long a search that is out of time, or cancelled, may still take to work out its lower bound.
+const TIME_FOR_BOUND: Duration = Duration::from_millis(50);
 
 /// The memory that outlives a query.
 #[derive(Debug, Default)]
@@ -121,10 +127,11 @@ where
         let pause_at = self.meter.expanded.saturating_add(budget);
         loop {
             let Some((priority, id)) = self.front(memory) else {
-                if self.revives(memory)? {
-                    continue;
+                match self.revives(memory) {
+                    Ok(true) => continue,
+                    Ok(false) => break,
+                    Err(error) => return self.stopped_while_reordering(error),
                 }
-                break;
             };
             if let Some(goal) = self.incumbent
                 && self.strategy.is_content(memory.store.node(goal).cost, priority)
@@ -133,25 +140,22 @@ where
             }
             let state = memory.store.state(&self.query.problem, id);
             if self.query.goal.is_goal(&state) {
-                if self.accepts(memory, id)? {
-                    return self.found(memory, id);
+                match self.accepts(memory, id) {
+                    Ok(true) => return self.found(memory, id),
+                    Ok(false) => continue,
+                    Err(error) => return self.stopped_while_reordering(error),
                 }
-                continue;
             }
             if self.meter.expanded >= pause_at {
                 return Ok(None);
             }
-            let allowed = self
-                .meter
-                .tick(|| memory.bytes() + size_of_val(&self.deferred.ways[..]))
-                .map_err(Error::from);
+            let allowed = self.meter.tick(|| memory.bytes() + self.deferred.bytes()).map_err(Error::from);
             match allowed.and_then(|()| {
                 memory.open.pop();
                 self.expand(memory, id, &state, |_, _, _| ())
             }) {
                 Err(Error::Stopped(reason)) => {
-                    let elsewhere = [self.reopen_deferred(memory)?, self.least_cut].into_iter().flatten();
-                    let bound = self.order.lower_bound(priority).map(|queued| elsewhere.fold(queued, lesser));
+                    let bound = self.bound_at_stop(memory, reason, priority)?;
                     return Ok(Some(self.stopped(reason, bound)));
                 }
                 other => other?,
@@ -168,8 +172,42 @@ where
         let guarantee =
             self.query.vouch(if by_moves { self.steps.guarantee() } else { self.strategy.guarantee() });
         self.order = self.order.exact();
+        // The answer is in hand, so no limit may lose it.
+        let limits = self.meter.replace_limits(Limits::new());
         let answer = self.path_to(memory, goal)?;
+        self.meter.replace_limits(limits);
         Ok(Some(Outcome::Found { answer, guarantee, stats: self.meter.stats() }))
+    }
+
+    /// A cost that no solution is below. `priority` is that of the state whose expansion was refused or cut
+    /// short: it still bounds every path through the successors that were left out.
+    #[cold]
+    fn bound_at_stop(
+        &mut self,
+        memory: &mut Memory<impl Store<P>>,
+        reason: Reason,
+        priority: P::Cost,
+    ) -> Result<Option<P::Cost>, Error<P::Error>> {
+        let Some(queued) = self.order.lower_bound(priority) else { return Ok(None) };
+        self.meter.replace_limits(match reason {
+            Reason::Time | Reason::Cancelled => {
+                Limits::new().time(self.meter.stats().elapsed + TIME_FOR_BOUND)
+            }
+            _ => Limits::new(),
+        });
+        match self.reopen_deferred(memory) {
+            Ok(deferred) => Ok(Some([deferred, self.least_cut].into_iter().flatten().fold(queued, lesser))),
+            Err(Error::Stopped(_)) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Part of the queue is missing then, so there is no bound.
+    fn stopped_while_reordering(&self, error: Error<P::Error>) -> Result<Step<P>, Error<P::Error>> {
+        match error {
+            Error::Stopped(reason) => Ok(Some(self.stopped(reason, None))),
+            error => Err(error),
+        }
     }
 
     fn stopped(&self, reason: Reason, bound: Option<P::Cost>) -> Outcome<ProblemPath<P>, P::Cost> {
@@ -178,6 +216,8 @@ where
     }
 
     /// Closes a state and opens its successors. `each_move` gets the id, cost and label of each.
+    ///
+    /// A limit may cut this short with [`Error::Stopped`], after which the search cannot go on.
     #[inline]
     pub fn expand(
         &mut self,
@@ -197,10 +237,12 @@ where
         let problem = &self.query.problem;
         let collect = |next, step, label| {
             memory.store.prefetch(problem, &next);
-            successors.push((next, step, label));
+            let held = || memory.bytes() + self.deferred.bytes();
+            push_move(&mut successors, (next, step, label), &mut self.meter, held)
         };
-        problem.successors(state, collect).map_err(Error::Problem)?;
+        let listing = problem.successors_until(state, collect);
         self.meter.generated += successors.len() as u64;
+        completed(listing)?;
         match self.order {
             Strategy::DepthFirst => successors.reverse(),
             Strategy::BreadthFirst => successors.iter().for_each(|(_, step, _)| self.steps.note(*step)),
@@ -226,6 +268,7 @@ where
                     continue;
                 }
             }
+            self.meter.poll(|| memory.bytes() + self.deferred.bytes())?;
             self.open(memory, (next_id, &next), total, Some((id, state, label)))?;
         }
         self.successors = successors;

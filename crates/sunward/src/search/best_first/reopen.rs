@@ -31,6 +31,12 @@ impl<C, L> Default for Deferred<C, L> {
     }
 }
 
+impl<C, L> Deferred<C, L> {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.ways[..])
+    }
+}
+
 type Bound<P> = Result<Option<<P as Problem>::Cost>, Error<<P as Problem>::Error>>;
 
 impl<P, G, H, O> BestFirst<P, G, H, O>
@@ -52,6 +58,7 @@ where
         let mut least = None;
         for Way { label, cost, id, parent } in std::mem::take(&mut self.deferred.ways) {
             if cost < memory.store.node(id).cost {
+                self.meter.poll(|| 0)?;
                 let [state, from] = [id, parent].map(|id| memory.store.state(&self.query.problem, id));
                 if let Some(estimate) = self.open(memory, (id, &state), cost, Some((parent, &from, label)))? {
                     least = lower(least, cost.capped_plus(estimate));
@@ -103,6 +110,7 @@ where
         }
         let mut least = None;
         for id in waiting {
+            self.meter.poll(|| 0)?;
             let (state, node) = (memory.store.state(&self.query.problem, id), memory.store.node(id));
             let Some(estimate) = self.query.assess(&state, node.cost, &mut self.least_cut)? else { continue };
             let bound = node.cost.capped_plus(estimate);
