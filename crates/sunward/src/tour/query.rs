@@ -218,7 +218,7 @@ impl<W: Cost> TourQuery<W> {
             let lifted = (count <= 3).then(|| meter.replace_limits(Limits::new()));
             let order = exact::best_order(stops, shape, meter)?.ok_or(Error::Unreachable)?;
             if let Some(limits) = lifted {
-                meter.replace_limits(limits);
+                _ = meter.replace_limits(limits);
             }
             let mut answer = self.tour(stops, shape, order, Method::Exact)?.ok_or(Error::Unreachable)?;
             let (stats, cost) = (meter.stats(), answer.cost.to_f64());

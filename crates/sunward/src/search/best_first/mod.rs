@@ -175,7 +175,7 @@ where
         // The answer is in hand, so no limit may lose it.
         let limits = self.meter.replace_limits(Limits::new());
         let answer = self.path_to(memory, goal)?;
-        self.meter.replace_limits(limits);
+        _ = self.meter.replace_limits(limits);
         Ok(Some(Outcome::Found { answer, guarantee, stats: self.meter.stats() }))
     }
 
@@ -189,7 +189,7 @@ where
         priority: P::Cost,
     ) -> Result<Option<P::Cost>, Error<P::Error>> {
         let Some(queued) = self.order.lower_bound(priority) else { return Ok(None) };
-        self.meter.replace_limits(match reason {
+        _ = self.meter.replace_limits(match reason {
             Reason::Time | Reason::Cancelled => {
                 Limits::new().time(self.meter.stats().elapsed + TIME_FOR_BOUND)
             }
