@@ -97,11 +97,6 @@ impl<T: Copy> RadixQueue<T> {
         self.len -= batch.len();
     }
 
-    /// The items, in no order.
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.buckets.iter().flatten()
-    }
-
     /// Hands over every item, and accepts any key again.
     pub fn drain(&mut self, mut each: impl FnMut(T)) {
         for (level, filled) in self.filled.iter_mut().enumerate() {

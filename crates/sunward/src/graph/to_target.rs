@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::bidirectional::Bidirectional;
 use super::hierarchy::{Heading, Hierarchy, Potential};
 use super::planner::Work;
-use super::wave::{Guide, Label, TowardsSource};
+use super::wave::{Guide, Label, TowardsSource, Unguided};
 use super::{Algorithm, Direction, Graph, NodeId};
+use crate::cost::lesser;
 use crate::limits::Meter;
 use crate::{Cost, Reason};
 
@@ -64,6 +65,9 @@ impl<W: Cost> ToTarget<W> {
     /// What is known of the source's distance when `connect` was stopped.
     pub fn lower_bound(&mut self) -> W {
         match self {
+            Self::Waves(Waves { is_one_sided: true, waves, source, .. }) => {
+                lesser(waves.backward.distance(source.0), waves.backward.radius())
+            }
             Self::Waves(waves) => waves.waves.lower_bound(),
             Self::Index { ends: [from, _], potential, .. } => {
                 potential.as_mut().and_then(|it| it.of_node(from.0)).unwrap_or(W::ZERO)
@@ -110,9 +114,13 @@ pub(super) struct Waves<W: Cost> {
 impl<W: Cost> Waves<W> {
     fn connect(&mut self, ceiling: Option<W>, meter: &mut Meter) -> Result<bool, Reason> {
         if self.is_one_sided {
-            let cost = self.distance(self.source.0, meter, 0)?;
-            let is_too_dear = cost.zip(ceiling).is_some_and(|(cost, ceiling)| cost > ceiling);
-            return if is_too_dear { Err(Reason::Cost) } else { Ok(cost.is_some()) };
+            let (backward, source) = (&mut self.waves.backward, self.source.0);
+            let is_too_dear = |cost: W| cost != W::UNREACHED && ceiling.is_some_and(|ceiling| cost > ceiling);
+            while backward.distance(source) > backward.radius() && !is_too_dear(backward.radius()) {
+                backward.advance(self.graph.backward(), &mut Unguided, meter, 0)?;
+            }
+            let cost = lesser(backward.distance(source), backward.radius());
+            return if is_too_dear(cost) { Err(Reason::Cost) } else { Ok(cost != W::UNREACHED) };
         }
         self.waves.run(&self.graph, ceiling, meter)?;
         let Bidirectional { forward, backward, .. } = &mut self.waves;

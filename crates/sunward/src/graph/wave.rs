@@ -190,11 +190,6 @@ impl<W: Cost> Wave<W> {
         &self.scanner.scanned
     }
 
-    /// The nodes that wait for a scan, some of them more than once.
-    pub fn waiting(&self) -> impl Iterator<Item = u32> {
-        self.queue.iter().chain(&self.batch).map(|queued| queued.node)
-    }
-
     pub fn bytes(&self) -> usize {
         self.queue.bytes() + size_of_val(&self.scanner.scanned[..])
     }

@@ -56,17 +56,18 @@ pub fn ask<W: Weight>(random: &mut Random, mix: &Mix<W>, graph: &Graph<W>) {
     let expansions = random.random_bool(0.15).then(|| random.random_range(0..count as u64));
     let query = graph.reach(as_ends(&sources)).backward(is_backward).changes(&changes);
     let query = query.limits(expansions.into_iter().fold(Limits::new(), Limits::expansions));
-    let check = |reach: &Reach<W>, bound| check_reach(reach, &plain, &sources, costs, bound);
+    let check =
+        |reach: &Reach<W>, bound, is_whole| check_reach(reach, &plain, &sources, costs, bound, is_whole);
     match ceiling.into_iter().fold(query, |query, ceiling| query.max_cost(ceiling)).solve() {
         Ok(Outcome::Found { answer, .. }) => {
-            check(&answer, ceiling);
+            check(&answer, ceiling, true);
             if count < 20 && W::MAGNITUDES[1] == W::small(1) {
                 check_dag(&answer, &rooted, costs);
             }
         }
         Ok(Outcome::Stopped { reason, best, lower_bound, .. }) => {
             assert!(reason == Reason::Expansions && expansions.is_some());
-            best.inspect(|reach| check(reach, lower_bound));
+            best.inspect(|reach| check(reach, lower_bound, false));
         }
         other => {
             assert_eq!((other.err(), ceiling), (Some(Error::Overflow), None));
@@ -93,19 +94,23 @@ pub fn ask<W: Weight>(random: &mut Random, mix: &Mix<W>, graph: &Graph<W>) {
     }
 }
 
-/// It must hold all nodes up to `bound`, and no others.
+/// It must hold all nodes up to `bound`, and no others. Unless it `is_whole`, it may lack some at the bound.
 fn check_reach<W: Weight>(
     reach: &Reach<W>,
     plain: &Plain<W::Wide>,
     sources: &Ends<W>,
     costs: &[Option<W::Wide>],
     bound: Option<W>,
+    is_whole: bool,
 ) {
     let (by_node, mut reached) = (reach.costs_by_node(W::HIGHEST), 0);
     for (node, &cost) in (0..).map(NodeId::new).zip(costs) {
         let Some(found) = reach.cost(node) else {
-            let is_out =
-                |(cost, bound): (W::Wide, W)| cost > bound.widen() || is_rounded::<W>(cost, bound.widen());
+            let is_out = |(cost, bound): (W::Wide, W)| {
+                cost > bound.widen()
+                    || (!is_whole && cost == bound.widen())
+                    || is_rounded::<W>(cost, bound.widen())
+            };
             assert!(cost.is_none() || cost.zip(bound).is_some_and(is_out), "{node:?} is missing");
             assert!(
                 reach.path(node).is_none()

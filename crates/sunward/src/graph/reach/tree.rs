@@ -41,8 +41,6 @@ impl<W: Cost> Tree<W> {
             return (Self { nodes: None, labels: wave.take_labels(), bound, overflows }, ended);
         }
         let mut nodes = wave.scanned().to_vec();
-        // After a stop, a node at the radius has its final label and no scan yet.
-        nodes.extend(ended.is_err().then(|| wave.waiting()).into_iter().flatten());
         nodes.retain(|&node| wave.distance(node) <= bound);
         nodes.sort_unstable();
         nodes.dedup();
