@@ -11,6 +11,7 @@ use sunward::Limits;
 use sunward::graph::{Names, NodeId};
 use sunward_io::Source;
 
+use crate::dialect::Dialect;
 use crate::{interrupt, notes};
 
 #[derive(clap::Args)]
@@ -45,17 +46,21 @@ pub struct Files {
     /// The encoding of input files that are not UTF-8, such as windows-1252
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
+
+    #[command(flatten)]
+    dialect: Dialect,
 }
 
 impl Files {
+    /// The first file that is opened is the main input.
     pub fn open(&self, path: impl AsRef<Path>) -> anyhow::Result<Source<'static>> {
         static INPUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
         let is_taken = path.as_ref() == Path::new("-") && INPUT_IS_TAKEN.swap(true, Ordering::Relaxed);
         ensure!(!is_taken, "two files cannot both be standard input");
         let source =
-            self.encoding.iter().try_fold(Source::open(path)?, |source, label| source.encoding(label))?;
+            self.encoding.iter().try_fold(Source::open(&path)?, |source, label| source.encoding(label))?;
         notes::follow(source.notes());
-        Ok(source)
+        self.dialect.apply(source, path.as_ref())
     }
 
     /// Reads a list of nodes that may not be empty.

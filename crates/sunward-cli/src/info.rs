@@ -83,6 +83,7 @@ fn graph_facts(file: &GraphFile) -> Vec<Fact> {
 
 fn origin(file: &GraphFile) -> Vec<Fact> {
     let (words, code) = match file.format {
+        GraphFormat::AdjacencyMatrix => ("adjacency matrix", "adjacency_matrix"),
         GraphFormat::Dimacs => ("DIMACS", "dimacs"),
         GraphFormat::GraphMl => ("GraphML", "graphml"),
         GraphFormat::MatrixMarket => ("Matrix Market", "matrix_market"),

@@ -3,6 +3,7 @@
 mod args;
 mod compare;
 mod completions;
+mod dialect;
 mod draw;
 mod grid;
 mod info;

@@ -6,6 +6,7 @@ use sunward_io::{GraphFile, GraphOptions, MapFile, MapFormat, MapOptions, Source
 
 use crate::args::Files;
 use crate::network::Network;
+use crate::notes;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading a map")]
@@ -96,13 +97,14 @@ impl MapFlags {
         files: &Files,
         base: GraphOptions,
     ) -> anyhow::Result<GraphOrMap> {
-        if !self.has_flags() && !is_map(&mut source)? {
-            let graph = network.read_from(source, files, base).map_err(|error| match error.to_string() {
-                doubt if doubt.contains("--source") => {
-                    anyhow!("{doubt}; for a map of costs, add --format table")
-                }
-                _ => error,
-            });
+        if !self.has_flags() && (network.is_adjacency() || !is_map(&mut source)?) {
+            let graph =
+                network.read_from(source, files, base).map_err(|error| match notes::describe(&error) {
+                    doubt if doubt.contains("--source") => {
+                        anyhow!("{doubt}; for a map of costs, add --format table")
+                    }
+                    _ => error,
+                });
             return graph.map(GraphOrMap::Graph);
         }
         ensure!(

@@ -6,10 +6,11 @@ use anyhow::ensure;
 use sunward_io::{GraphFile, GraphOptions, Source, StopsOptions, read_coordinates, read_graph};
 
 use crate::args::Files;
+use crate::dialect::yes_or_no;
 
 #[derive(clap::Args)]
 pub struct Network {
-    /// An edge list, CSV, GraphML, DIMACS, Matrix Market or prepared file; - is standard input
+    /// An edge list, CSV, adjacency matrix, GraphML, DIMACS, Matrix Market or prepared file; - is standard input
     pub graph: PathBuf,
 
     #[command(flatten)]
@@ -46,6 +47,18 @@ struct Reading {
     /// Take x and y as longitude and latitude
     #[arg(long)]
     degrees: bool,
+
+    /// Read a table as an adjacency matrix, even if it could be an edge list
+    #[arg(long)]
+    adjacency: bool,
+
+    /// Whether 0 in an adjacency matrix is an edge [default: only beside inf]
+    #[arg(long, value_name = "yes|no", value_parser = yes_or_no)]
+    zero_edges: Option<bool>,
+
+    /// Whether repeated Matrix Market entries add up [default: no, they are parallel edges]
+    #[arg(long, value_name = "yes|no", value_parser = yes_or_no)]
+    sum_duplicates: Option<bool>,
 }
 
 impl Network {
@@ -59,10 +72,13 @@ impl Network {
         files: &Files,
         base: GraphOptions,
     ) -> anyhow::Result<GraphFile> {
-        let Reading { weight, unweighted, undirected, source, target, coords, degrees } = &self.reading;
+        let Reading { weight, unweighted, undirected, source, target, coords, degrees, .. } = &self.reading;
         // With --coords, the graph's own x and y are replaced, and need not be degrees.
         let mut options =
             base.undirected(*undirected).unweighted(*unweighted).degrees(*degrees && coords.is_none());
+        options = options.adjacency(self.reading.adjacency);
+        options = self.reading.zero_edges.into_iter().fold(options, GraphOptions::zero_edges);
+        options = self.reading.sum_duplicates.into_iter().fold(options, GraphOptions::sum_duplicates);
         options = weight.iter().fold(options, GraphOptions::weight);
         options = source.iter().fold(options, GraphOptions::source);
         options = target.iter().fold(options, GraphOptions::target);
@@ -80,6 +96,10 @@ impl Network {
             self.graph.display()
         );
         Ok(file)
+    }
+
+    pub fn is_adjacency(&self) -> bool {
+        self.reading.adjacency
     }
 
     pub fn has_flags(&self) -> bool {

@@ -32,7 +32,7 @@ fn flag(setting: &Setting) -> String {
     let flag = format!("--{}", setting.name().replace('_', "-"));
     match setting.value() {
         None => flag,
-        Some(word) if word.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) => {
+        Some(word) if word.chars().all(|c| c.is_alphanumeric() || "-_./=".contains(c)) => {
             format!("{flag} {word}")
         }
         Some(text) => format!("{flag} '{}'", text.replace('\'', r"'\''")),
@@ -40,7 +40,7 @@ fn flag(setting: &Setting) -> String {
 }
 
 pub fn spell(message: &Message) -> String {
-    message.spell(flag)
+    message.spell(|setting| flag(&crate::dialect::scoped(setting, message)))
 }
 
 /// An error and its causes, on one line.

@@ -7,7 +7,7 @@ use crate::error::quoted;
 use crate::lines::{Lines, words};
 use crate::number::{Numbers, is_numeric};
 use crate::table::{Row, Table, find_column, text};
-use crate::{Error, Source};
+use crate::{Error, Source, spellings};
 
 /// Positions as they are read, each with its line.
 struct Placing<'a> {
@@ -33,7 +33,7 @@ pub fn read_coordinates(source: Source<'_>, names: &Names, degrees: bool) -> Res
     let in_degrees = if lines.preview().any(is_vertex) {
         placing.read_dimacs(lines)?
     } else {
-        placing.read_table(lines)?
+        placing.read_table(lines, degrees)?
     };
     placing.numbers.check_marks(&file)?;
 
@@ -57,7 +57,9 @@ pub fn read_coordinates(source: Source<'_>, names: &Names, degrees: bool) -> Res
 
 impl Placing<'_> {
     fn place(&mut self, name: &str, position: [&str; 2], lines: &Lines<'_>) -> Result<(), Error> {
-        let Some(node) = self.names.find(name).filter(|_| position != ["", ""]) else { return Ok(()) };
+        let Some(node) = spellings::find(self.names, name).filter(|_| position != ["", ""]) else {
+            return Ok(());
+        };
         match (&mut self.positions[node.index()], self.numbers.position(position, lines)?) {
             (Some((earlier, line)), position) if *earlier != position => {
                 Err(lines
@@ -110,10 +112,10 @@ impl Placing<'_> {
     }
 
     /// Returns whether the positions are degrees.
-    fn read_table(&mut self, lines: Lines<'_>) -> Result<bool, Error> {
-        let mut table = Table::open(lines, |row| position_columns(row).is_some())?;
+    fn read_table(&mut self, lines: Lines<'_>, degrees: bool) -> Result<bool, Error> {
+        let mut table = Table::of_nodes(lines, Some(self.names), |row| position_columns(row).is_some())?;
         table.check_title(|line| {
-            let is_node = |name: &str| self.names.find(name).is_some();
+            let is_node = |name: &str| spellings::find(self.names, name).is_some();
             let row = Row::reading_of(line, is_node);
             row.iter().any(is_node) && row.iter().filter(|field| is_numeric(field)).count() >= 2
         })?;
@@ -121,8 +123,9 @@ impl Placing<'_> {
             table.header.as_ref().and_then(position_columns).unwrap_or(([1, 2], Surface::Plane));
         let name = self.name_column(&table, [x, y]);
         self.numbers = table.numbers();
-        // A coordinate with three decimals is far likelier than one with a thousands separator.
-        self.numbers.comma_is_decimal |= surface == Surface::Earth;
+        if degrees || surface == Surface::Earth {
+            self.numbers.expect_degrees();
+        }
         while table.advance()? {
             let width = table.header.as_ref().map_or(3, |header| header.len());
             if table.row.len() > width || (table.header.is_none() && table.row.len() < width) {
@@ -143,7 +146,8 @@ impl Placing<'_> {
         let Some(header) = &table.header else { return 0 };
         let (sample, usual) = (table.sample(), find_column(header, NODE_NAMES));
         let fit = |&column: &usize| {
-            let known = sample.iter().filter(|row| self.names.find(row.get(column)).is_some()).count();
+            let known =
+                sample.iter().filter(|row| spellings::find(self.names, row.get(column)).is_some()).count();
             let is_usual = NODE_NAMES.contains(&crate::table::plain(header.get(column)).as_str());
             (is_usual && known > 0, known, Some(column) == usual)
         };

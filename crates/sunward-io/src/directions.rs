@@ -1,8 +1,10 @@
 //! Files in which each edge says whether it is directed.
 
 use sunward::graph::Direction;
+use sunward::message;
 
 use crate::Error;
+use crate::graph::UNDIRECTED;
 
 /// The line of the first undirected edge, and of the first directed one.
 #[derive(Default)]
@@ -19,9 +21,9 @@ impl Directions {
             ([Some(undirected), Some(directed)], Direction::Directed) => {
                 let cause = format!(
                     "this edge is undirected, but the one on line {directed} is directed; write each two-way edge as two \
-                     directed ones, or use --undirected"
+                     directed ones, or use "
                 );
-                Err(Error::new(file, Some(undirected), cause))
+                Err(Error::new(file, Some(undirected), message![cause, UNDIRECTED]))
             }
             ([Some(_), _], _) => Ok(Direction::Undirected),
             _ => Ok(asked),

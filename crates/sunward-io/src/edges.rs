@@ -1,8 +1,10 @@
 //! Edges as they are read, before it is known whether all weights are integers.
 
+use std::collections::HashMap;
+
 use sunward::graph::{Direction, Edge, Graph, MAX_EDGES, MAX_NODES, Names, NodeId};
 
-use crate::number::Weight;
+use crate::number::{LARGEST_INTEGER, Weight};
 use crate::packing::Packing;
 use crate::{AnyGraph, Error};
 
@@ -37,6 +39,36 @@ impl Edges {
     pub fn push(&mut self, from: u32, to: u32, weight: Weight, line: u64) {
         let weight = self.packing.pack(weight, line, self.list.iter_mut().map(|edge| &mut edge.weight));
         self.list.push(Edge { from: NodeId::new(from), to: NodeId::new(to), weight });
+    }
+
+    pub fn renumber(&mut self, new_id: impl Fn(NodeId) -> NodeId) {
+        for edge in &mut self.list {
+            (edge.from, edge.to) = (new_id(edge.from), new_id(edge.to));
+        }
+    }
+
+    /// Replaces the edges that have the same `key` by the first of them, with the sum of their weights.
+    pub fn sum_by(&mut self, key: impl Fn(&Edge<u64>) -> u64, file: &str) -> Result<(), Error> {
+        let holds_floats = self.packing.holds_floats(file)?;
+        let add = |a: u64, b: u64| match holds_floats {
+            true => {
+                Some(f64::from_bits(a) + f64::from_bits(b)).filter(|sum| sum.is_finite()).map(f64::to_bits)
+            }
+            false => a.checked_add(b).filter(|&sum| sum <= LARGEST_INTEGER),
+        };
+        let overflow =
+            || Error::new(file, None, "the sum of repeated entries overflows; scale the weights down");
+        let (mut sums, mut places) = (Vec::new(), HashMap::new());
+        for edge in &self.list {
+            let place = *places.entry(key(edge)).or_insert(sums.len());
+            if place == sums.len() {
+                sums.push(*edge);
+            } else {
+                sums[place].weight = add(sums[place].weight, edge.weight).ok_or_else(overflow)?;
+            }
+        }
+        self.list = sums;
+        Ok(())
     }
 
     /// Makes every edge cost 1.

@@ -1,12 +1,22 @@
 //! Reading a graph, whatever its format.
 
 use sunward::graph::{Coordinates, Direction, Names, NodeId, Surface};
-use sunward::{Graph, Note};
+use sunward::{Graph, Message, Note, Setting, message};
 
+use crate::adjacency::ZERO_EDGES;
+use crate::dialect::{DECIMAL, DELIMITER, HEADER};
 use crate::error::{listed, quoted};
 use crate::lines::Lines;
+use crate::matrix_market::SUM_DUPLICATES;
 use crate::table::plain;
-use crate::{Error, Source, dimacs, edge_table, graphml, matrix_market, prepared};
+use crate::{Error, Source, adjacency, dimacs, edge_table, graphml, matrix_market, prepared, spellings};
+
+pub(crate) const ADJACENCY: Setting = Setting::new("adjacency");
+pub(crate) const SOURCE: Setting = Setting::new("source");
+pub(crate) const TARGET: Setting = Setting::new("target");
+pub(crate) const UNDIRECTED: Setting = Setting::new("undirected");
+pub(crate) const UNWEIGHTED: Setting = Setting::new("unweighted");
+pub(crate) const WEIGHT: Setting = Setting::new("weight");
 
 /// A graph with the weight type that its file calls for.
 #[derive(Clone, Debug)]
@@ -80,6 +90,8 @@ pub enum GraphFormat {
     MatrixMarket,
     /// What [`GraphFile::save`] writes.
     Prepared,
+    /// A row and a column for each node.
+    AdjacencyMatrix,
 }
 
 /// A graph, and how its file was understood.
@@ -119,6 +131,9 @@ impl GraphFile {
 #[must_use]
 pub struct GraphOptions {
     undirected: bool,
+    pub(crate) adjacency: bool,
+    pub(crate) zero_edges: Option<bool>,
+    pub(crate) sum_duplicates: Option<bool>,
     pub(crate) weight: Option<String>,
     pub(crate) unweighted: bool,
     pub(crate) source: Option<String>,
@@ -136,6 +151,24 @@ impl GraphOptions {
     /// Whether every edge can be crossed both ways.
     pub fn undirected(mut self, undirected: bool) -> Self {
         self.undirected = undirected;
+        self
+    }
+
+    /// Whether a table is an adjacency matrix, even if it could be an edge list.
+    pub fn adjacency(mut self, adjacency: bool) -> Self {
+        self.adjacency = adjacency;
+        self
+    }
+
+    /// Whether a 0 off an adjacency matrix's diagonal is an edge. By default it is one only if the first rows have `inf`.
+    pub fn zero_edges(mut self, are_edges: bool) -> Self {
+        self.zero_edges = Some(are_edges);
+        self
+    }
+
+    /// Whether repeated entries of a Matrix Market file add up to one edge. By default they are parallel edges.
+    pub fn sum_duplicates(mut self, sum: bool) -> Self {
+        self.sum_duplicates = Some(sum);
         self
     }
 
@@ -176,19 +209,22 @@ impl GraphOptions {
     }
 
     /// Passes on the names of several `things` that could be the weight, or asks for a choice.
-    pub(crate) fn unclear_weight(&self, things: &str, names: Vec<String>) -> Result<Vec<String>, String> {
+    pub(crate) fn unclear_weight(&self, things: &str, names: Vec<String>) -> Result<Vec<String>, Message> {
         if self.unweighted_if_unclear {
             return Ok(names);
         }
         Err(match &names[..] {
-            [name] => format!(
-                "{} is declared as text, but holds numbers; make it the weight with --weight, or use --unweighted",
-                quoted(name)
-            ),
-            _ => format!(
-                "any of the {things} {} could be the weight; choose one with --weight",
-                listed(&names)
-            ),
+            [name] => message![
+                quoted(name),
+                " is declared as text, but holds numbers; make it the weight with ",
+                WEIGHT,
+                ", or use ",
+                UNWEIGHTED
+            ],
+            _ => message![
+                format!("any of the {things} {} could be the weight; choose one with ", listed(&names)),
+                WEIGHT
+            ],
         })
     }
 
@@ -202,8 +238,20 @@ impl GraphOptions {
 /// # Errors
 /// With the line, the cause and a remedy, if the file is malformed, ambiguous or past a limit.
 pub fn read_graph(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
-    let notes = source.notes();
-    read_any(source, options).map(|file| GraphFile { notes: notes.to_vec(), ..file })
+    let (name, notes) = (source.name.clone(), source.notes());
+    let file = read_any(source, options)?;
+    let names = file.graph.names();
+    // An edge list has merged them already. Other formats declare each node, so there they stay apart.
+    if file.format != GraphFormat::EdgeList
+        && let Some(&(_, node)) = spellings::equivalent_nodes(names).first()
+    {
+        let text = format!(
+            "two nodes are called {}, in different Unicode forms; if they are one, write both alike",
+            quoted(&*names.get(node).unwrap_or_default())
+        );
+        notes.add("unicode_forms", &name, None, text);
+    }
+    Ok(GraphFile { notes: notes.to_vec(), ..file })
 }
 
 fn read_any(mut source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
@@ -211,39 +259,69 @@ fn read_any(mut source: Source<'_>, options: &GraphOptions) -> Result<GraphFile,
         return read_prepared(source, options);
     }
     let size = source.size;
-    let lines = Lines::open(source)?;
-    let (format, called) = match () {
-        () if graphml::recognises(&lines) => (GraphFormat::GraphMl, "GraphML"),
-        () if matrix_market::recognises(&lines) => (GraphFormat::MatrixMarket, "Matrix Market"),
-        () if dimacs::recognises(&lines) => (GraphFormat::Dimacs, "DIMACS"),
-        () => return edge_table::read(lines, options),
+    let mut lines = Lines::open(source)?;
+    let format = match () {
+        () if graphml::recognises(&lines) => GraphFormat::GraphMl,
+        () if matrix_market::recognises(&lines) => GraphFormat::MatrixMarket,
+        () if !options.adjacency && dimacs::recognises(&lines) => GraphFormat::Dimacs,
+        () => match adjacency::recognise(&mut lines, options)? {
+            Some(layout) => {
+                check_settings(GraphFormat::AdjacencyMatrix, options, &lines)?;
+                return adjacency::read(lines, layout, options);
+            }
+            None => GraphFormat::EdgeList,
+        },
     };
-    let needless = match format {
-        _ if options.source.is_some() || options.target.is_some() => {
-            "no columns; leave out --source and --target"
-        }
+    check_settings(format, options, &lines)?;
+    let graph = match format {
         GraphFormat::GraphMl => return graphml::read(lines, options),
-        GraphFormat::Dimacs if options.weight.is_some() || options.unweighted => {
-            "one weight and no columns; leave out --weight and --unweighted"
-        }
-        _ if options.weight.is_some() => "one weight and no columns; leave out --weight",
-        GraphFormat::Dimacs => {
-            return Ok(GraphFile {
-                format,
-                ..GraphFile::new(dimacs::read(lines, size, options.direction())?)
-            });
-        }
-        _ => return Ok(GraphFile { format, ..GraphFile::new(matrix_market::read(lines, options)?) }),
+        GraphFormat::Dimacs => dimacs::read(lines, size, options.direction())?,
+        GraphFormat::MatrixMarket => matrix_market::read(lines, options)?,
+        _ => return edge_table::read(lines, options),
     };
-    Err(lines.file_error(format_args!("a {called} file has {needless}")))
+    Ok(GraphFile { format, ..GraphFile::new(graph) })
+}
+
+/// Refuses a setting that the format has no use for, since the user expects it to change something.
+fn check_settings(format: GraphFormat, options: &GraphOptions, lines: &Lines<'_>) -> Result<(), Error> {
+    use GraphFormat::{AdjacencyMatrix, Dimacs, EdgeList, GraphMl, MatrixMarket};
+    let tables = &[EdgeList, AdjacencyMatrix][..];
+    let settings = [
+        (SOURCE, options.source.is_some(), &[EdgeList][..]),
+        (TARGET, options.target.is_some(), &[EdgeList]),
+        (WEIGHT, options.weight.is_some(), &[EdgeList, GraphMl]),
+        (UNWEIGHTED, options.unweighted, &[EdgeList, AdjacencyMatrix, GraphMl, MatrixMarket]),
+        (ADJACENCY, options.adjacency, &[AdjacencyMatrix]),
+        (ZERO_EDGES, options.zero_edges.is_some(), &[AdjacencyMatrix]),
+        (SUM_DUPLICATES, options.sum_duplicates.is_some(), &[MatrixMarket]),
+        (DELIMITER, lines.dialect.separator.is_some(), tables),
+        (DECIMAL, lines.dialect.decimal.is_some(), tables),
+        (HEADER, lines.dialect.has_header.is_some(), tables),
+    ];
+    let needless =
+        settings.into_iter().find(|(_, is_given, formats)| *is_given && !formats.contains(&format));
+    let Some((setting, ..)) = needless else { return Ok(()) };
+    let called = match format {
+        AdjacencyMatrix => "an adjacency matrix",
+        Dimacs => "a DIMACS file",
+        GraphMl => "a GraphML file",
+        MatrixMarket => "a Matrix Market file",
+        _ => "an edge list",
+    };
+    Err(lines.file_error(message![called, " has no use for ", setting, "; leave it out"]))
 }
 
 /// Options that agree with how the file was prepared are allowed, so that it can stand in for the original.
 fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
     let name = source.name.clone();
     if options.source.is_some() || options.target.is_some() {
-        let cause = "a prepared file has no columns; leave out --source and --target, or prepare the original \
-                     again with them";
+        let cause = message![
+            "a prepared file has no columns; leave out ",
+            SOURCE,
+            " and ",
+            TARGET,
+            ", or prepare the original again with them"
+        ];
         return Err(Error::new(&name, None, cause));
     }
     let mut file = prepared::graph::read(source)?;
@@ -256,21 +334,19 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
     };
     let conflict = match (&options.weight, &file.weight) {
         _ if options.undirected && file.graph.direction() == Direction::Directed => {
-            "without --undirected".to_owned()
+            message!["without ", UNDIRECTED]
         }
-        _ if options.unweighted && is_weighted => "without --unweighted".to_owned(),
+        _ if options.unweighted && is_weighted => message!["without ", UNWEIGHTED],
         (Some(asked), Some(used)) if plain(asked) != plain(used) => {
-            format!("with the weight {}", quoted(used))
+            message!["with the weight ", quoted(used)]
         }
-        (Some(_), None) => "without --weight".to_owned(),
+        (Some(_), None) => message!["without ", WEIGHT],
         _ => return Ok(file),
     };
     Err(Error::new(
         &name,
         None,
-        format_args!(
-            "this was prepared {conflict}; leave out that flag, or prepare the original again with it"
-        ),
+        message!["this was prepared ", conflict, "; leave that out, or prepare the original again with it"],
     ))
 }
 
@@ -282,8 +358,12 @@ pub(crate) fn in_degrees(graph: AnyGraph, file: &str) -> Result<AnyGraph, Error>
     let positions = (0..graph.names().len() as u32).map(|node| plane.get(NodeId::new(node)));
     Coordinates::new(Surface::Earth, positions).and_then(|earth| graph.with_coordinates(earth)).map_err(
         |error| {
-            let remedy = "leave out --degrees, or correct the crs that says they are";
-            Error::new(file, None, format_args!("x and y are not degrees: {error}; {remedy}"))
+            let cause = format!("x and y are not degrees: {error}; leave out ");
+            Error::new(
+                file,
+                None,
+                message![cause, Setting::new("degrees"), ", or correct the crs that says they are"],
+            )
         },
     )
 }

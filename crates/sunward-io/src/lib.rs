@@ -12,12 +12,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adjacency;
 mod atomic;
 mod boards;
 mod columns;
 mod contest;
 mod coordinates;
+mod dialect;
 mod dimacs;
+mod dimacs_queries;
 mod directions;
 mod edge_table;
 mod edges;
@@ -26,6 +29,7 @@ mod graph;
 mod graphml;
 mod lines;
 mod map;
+mod marks;
 mod matrix_market;
 mod node_lists;
 mod notes;
@@ -35,6 +39,7 @@ mod prepared;
 mod queries;
 mod scenario;
 mod source;
+mod spellings;
 mod stops;
 mod table;
 mod table_cache;

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use sunward::Message;
 
+use crate::dialect::Dialect;
 use crate::source::read_error;
 use crate::{Error, Notes, Source};
 
@@ -23,6 +24,7 @@ pub(crate) struct Lines<'a> {
     line: Range<usize>,
     number: u64,
     pub notes: Notes,
+    pub dialect: Dialect,
 }
 
 /// The length of the first line of `text`, and of that line with its LF, CRLF or CR.
@@ -33,10 +35,19 @@ fn first_line(text: &[u8]) -> Option<(usize, usize)> {
 
 impl<'a> Lines<'a> {
     pub fn open(source: Source<'a>) -> Result<Self, Error> {
-        let notes = source.notes();
+        let (notes, dialect) = (source.notes(), source.dialect);
         let (file, reader) = source.into_text()?;
-        let mut lines =
-            Self { file, reader, buffer: Vec::new(), unread: 0, at_end: false, line: 0..0, number: 0, notes };
+        let mut lines = Self {
+            file,
+            reader,
+            buffer: Vec::new(),
+            unread: 0,
+            at_end: false,
+            line: 0..0,
+            number: 0,
+            notes,
+            dialect,
+        };
         lines.refill()?;
         Ok(lines)
     }
@@ -108,6 +119,35 @@ impl<'a> Lines<'a> {
         })
     }
 
+    /// Makes `preview` show this many lines, unless they are very long. Call it before the first line is read.
+    pub fn buffer_lines(&mut self, count: usize) -> Result<(), Error> {
+        const MOST_BYTES: usize = 4 << 20;
+        while !self.at_end && self.buffer.len() < MOST_BYTES && self.preview().take(count).count() < count {
+            self.refill()?;
+        }
+        Ok(())
+    }
+
+    /// Whether `preview` reaches the end of the file.
+    pub fn is_all_buffered(&self) -> bool {
+        self.at_end
+    }
+
+    /// What is buffered as a file of its own, for a trial whose notes are dropped.
+    pub fn copy_of_buffer(&self) -> Lines<'static> {
+        Lines {
+            file: self.file.clone(),
+            reader: Box::new(std::io::empty()),
+            buffer: self.unread().to_vec(),
+            unread: 0,
+            at_end: true,
+            line: 0..0,
+            number: self.number,
+            notes: Notes::default(),
+            dialect: self.dialect,
+        }
+    }
+
     pub fn file(&self) -> &str {
         &self.file
     }
@@ -122,6 +162,10 @@ impl<'a> Lines<'a> {
         let name = self.file.to_lowercase();
         let name = name.strip_suffix(".gz").unwrap_or(&name);
         name.rsplit_once('.').map_or("", |(_, extension)| extension).to_owned()
+    }
+
+    pub fn note(&self, code: &'static str, line: u64, text: impl Into<Message>) {
+        self.notes.add(code, &self.file, Some(line), text);
     }
 
     /// An error on the current line.

@@ -1,12 +1,15 @@
 //! Matrix Market: entry (i, j) of a square matrix is the weight of an edge from node i to node j.
 
-use sunward::graph::{Direction, Names};
+use sunward::graph::{Direction, Edge, Names, NodeId};
+use sunward::{Setting, message};
 
 use crate::edges::{Edges, check_size};
 use crate::error::quoted;
 use crate::lines::{Lines, words};
 use crate::number::{Numbers, Weight, whole};
 use crate::{AnyGraph, Error, GraphOptions};
+
+pub(crate) const SUM_DUPLICATES: Setting = Setting::new("sum_duplicates");
 
 fn is_banner(line: &[u8]) -> bool {
     words(line)
@@ -87,6 +90,42 @@ fn read_size(lines: &mut Lines<'_>, banner: &Banner) -> Result<(u64, u64), Error
     Ok((nodes, entries))
 }
 
+/// A cell that is listed twice is two parallel edges to a graph, but one sum to SciPy.
+fn settle_duplicates(
+    edges: &mut Edges,
+    banner: &Banner,
+    options: &GraphOptions,
+    lines: &Lines<'_>,
+) -> Result<(), Error> {
+    let pack = |high: NodeId, low: NodeId| (high.index() as u64) << 32 | low.index() as u64;
+    let cell = |&Edge { from, to, .. }: &Edge<u64>| {
+        if banner.symmetric { pack(from.max(to), from.min(to)) } else { pack(from, to) }
+    };
+    match options.sum_duplicates {
+        Some(true) => return edges.sum_by(cell, lines.file()),
+        Some(false) => return Ok(()),
+        None => {}
+    }
+    // Most files are written in order, by row or by column, which rules duplicates out without a sort.
+    let ascends =
+        |turn: u32| edges.list.is_sorted_by(|a, b| cell(a).rotate_left(turn) < cell(b).rotate_left(turn));
+    if ascends(0) || ascends(32) {
+        return Ok(());
+    }
+    let mut cells = Vec::from_iter(edges.list.iter().map(cell));
+    cells.sort_unstable();
+    if let Some(&[repeated, _]) = cells.windows(2).find(|pair| pair[0] == pair[1]) {
+        let (row, column) = ((repeated >> 32) + 1, u64::from(repeated as u32) + 1);
+        let text = message![
+            format!("entry ({row}, {column}) is listed more than once, and is read as parallel edges; "),
+            "to add such entries up, as SciPy does, use ",
+            SUM_DUPLICATES.to("yes")
+        ];
+        lines.notes.add("duplicate_entries", lines.file(), None, text);
+    }
+    Ok(())
+}
+
 pub(crate) fn read(mut lines: Lines<'_>, options: &GraphOptions) -> Result<AnyGraph, Error> {
     let banner = read_banner(&mut lines)?;
     let ((nodes, entries), size_line) = (read_size(&mut lines, &banner)?, lines.number());
@@ -146,6 +185,9 @@ pub(crate) fn read(mut lines: Lines<'_>, options: &GraphOptions) -> Result<AnyGr
         ));
     }
     numbers.check_marks(lines.file())?;
+    if !banner.dense && !options.unweighted {
+        settle_duplicates(&mut edges, &banner, options, &lines)?;
+    }
     let names = Names::numbered(1, nodes as usize).map_err(|error| lines.file_error(error))?;
     edges.into_graph(
         names,

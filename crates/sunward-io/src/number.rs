@@ -3,6 +3,8 @@
 use crate::Error;
 use crate::error::quoted;
 use crate::lines::Lines;
+use crate::marks::Marks;
+use crate::table::Separator;
 
 /// A valid weight.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +14,7 @@ pub(crate) enum Weight {
 }
 
 /// The largest integer weight: the graph algorithms keep the two values above it for themselves.
-const LARGEST_INTEGER: u64 = u64::MAX - 2;
+pub(crate) const LARGEST_INTEGER: u64 = u64::MAX - 2;
 
 /// A count or a node number.
 pub(crate) fn whole(text: &[u8]) -> Option<u64> {
@@ -35,46 +37,47 @@ pub(crate) fn counts_up<'a>(fields: impl Iterator<Item = &'a str>, first: u64) -
     fields.zip(first..).all(|(field, number)| field.parse() == Ok(number))
 }
 
-/// Reads one file's numbers, and sees that they agree on what a comma means.
+/// Reads one file's numbers, and sees that they agree on the decimal mark.
 #[derive(Debug, Default)]
 pub(crate) struct Numbers {
-    /// Whether `1,234` is known to be a little over 1.
-    pub comma_is_decimal: bool,
-    /// The first line with each kind of mark.
-    point: Option<u64>,
-    comma: Option<(u64, String)>,
+    marks: Marks,
 }
 
 impl Numbers {
-    /// For files whose separator shows that they have decimal commas, if any.
-    pub fn expecting_decimal_commas(comma_is_decimal: bool) -> Self {
-        Self { comma_is_decimal, ..Self::default() }
+    /// For a table, whose decimal mark depends on who saved it.
+    pub fn of_table(lines: &Lines<'_>, separator: Separator) -> Self {
+        let has_semicolons = separator == Separator::Byte(b';');
+        Self { marks: Marks::of_table(lines.dialect.decimal, has_semicolons, lines.notes.clone()) }
+    }
+
+    /// Degrees never reach a thousand, so a mark in them is a decimal one.
+    pub fn expect_degrees(&mut self) {
+        self.marks.expect_small_numbers();
     }
 
     /// Any number, infinite ones included. `None` if the text is not a number.
     pub fn float(&mut self, text: &str, line: u64) -> Option<f64> {
-        let Some((before, after)) = text.split_once(',') else {
-            if text.contains('.') {
-                self.point.get_or_insert(line);
-            }
-            return text.parse().ok();
+        let text = &*self.marks.ungrouped(text);
+        let (mark, value) = match text.bytes().find(|byte| matches!(byte, b'.' | b',')) {
+            None => return text.parse().ok(),
+            Some(b'.') => ('.', text.parse().ok()?),
+            Some(_) => (',', text.replacen(',', ".", 1).parse().ok()?),
         };
-        let value = format!("{before}.{after}").parse().ok()?;
-        let digits = before.trim_start_matches(['-', '+']);
-        self.comma_is_decimal |=
-            after.len() != 3 || !(1..=3).contains(&digits.len()) || digits.starts_with('0');
-        self.comma.get_or_insert_with(|| (line, text.to_owned()));
+        self.marks.record(mark, text, line);
         Some(value)
+    }
+
+    /// Adds the setting that would make `text` a number, if there is one.
+    fn advised(&self, error: Error, text: &str) -> Error {
+        self.marks.advice_on(text).into_iter().fold(error, Error::and)
     }
 
     /// Two coordinates on the current line.
     pub fn position(&mut self, texts: [&str; 2], lines: &Lines<'_>) -> Result<[f64; 2], Error> {
         let [x, y] = texts.map(|text| {
             self.float(&text.replace('−', "-"), lines.number()).ok_or_else(|| {
-                lines.error(format_args!(
-                    "the coordinate {} is not a number; write it like -12.5",
-                    quoted(text)
-                ))
+                let cause = format!("the coordinate {} is not a number; write it like -12.5", quoted(text));
+                self.advised(lines.error(cause), text)
             })
         });
         Ok([x?, y?])
@@ -82,14 +85,19 @@ impl Numbers {
 
     #[inline]
     pub fn weight(&mut self, text: &str, lines: &Lines<'_>) -> Result<Weight, Error> {
-        self.parse_weight(text, lines.number()).map_err(|cause| lines.error(cause))
+        self.weight_on(lines.number(), text, lines)
+    }
+
+    #[inline]
+    pub fn weight_on(&mut self, line: u64, text: &str, lines: &Lines<'_>) -> Result<Weight, Error> {
+        self.parse_weight(text, line).map_err(|cause| self.advised(lines.error_at(line, cause), text))
     }
 
     #[inline]
     pub fn parse_weight(&mut self, text: &str, line: u64) -> Result<Weight, String> {
         match text.parse() {
             Ok(integer) if integer <= LARGEST_INTEGER => Ok(Weight::Integer(integer)),
-            _ => self.unusual_weight(text, line).map_err(|fault| match text {
+            _ => self.unusual_weight(&self.marks.ungrouped(text), line).map_err(|fault| match text {
                 "" => "the weight is missing; fill it in, or remove the row".to_owned(),
                 _ => format!("the weight {} {fault}", quoted(text)),
             }),
@@ -125,13 +133,6 @@ impl Numbers {
 
     /// Call after the last number.
     pub fn check_marks(&self, file: &str) -> Result<(), Error> {
-        let Some((line, text)) = &self.comma else { return Ok(()) };
-        let doubt = match self.point {
-            Some(other) => format!("has a comma, but a number on line {other} has a point"),
-            None if !self.comma_is_decimal => "may have a decimal comma or a thousands separator".to_owned(),
-            None => return Ok(()),
-        };
-        let remedy = "write every number with a decimal point and no thousands separator";
-        Err(Error::new(file, Some(*line), format_args!("{} {doubt}; {remedy}", quoted(text))))
+        self.marks.check(file)
     }
 }

@@ -8,6 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
+use crate::dialect::Dialect;
 use crate::{Error, Notes};
 
 pub(crate) const NOT_TEXT: &str = "this is not UTF-8 text; name its encoding with --encoding, such as --encoding windows-1252, or save it as UTF-8";
@@ -25,6 +26,7 @@ pub struct Source<'a> {
     /// Where the files that this one names are looked for.
     pub(crate) folder: PathBuf,
     notes: Notes,
+    pub(crate) dialect: Dialect,
 }
 
 impl<'a> Source<'a> {
@@ -55,6 +57,7 @@ impl<'a> Source<'a> {
             size: 0,
             folder: PathBuf::new(),
             notes: Notes::default(),
+            dialect: Dialect::default(),
         }
     }
 
@@ -100,7 +103,12 @@ impl<'a> Source<'a> {
     /// A copy of the first `count` bytes, to be read as the whole would be.
     pub(crate) fn sample(&mut self, count: usize) -> Result<Source<'static>, Error> {
         let start = Cursor::new(self.peek(count)?);
-        Ok(Source { is_unzipped: true, encoding: self.encoding, ..Source::new(&self.name, start) })
+        Ok(Source {
+            is_unzipped: true,
+            encoding: self.encoding,
+            dialect: self.dialect,
+            ..Source::new(&self.name, start)
+        })
     }
 
     /// The name, and the content unzipped.

@@ -14,11 +14,24 @@ use crate::interrupt::detached;
 use crate::notes::{spell, warn};
 use crate::outcome::{InputError, raise};
 
-/// A file's path and encoding, or its content.
+/// A file's path, encoding and dialect, or its content.
 #[derive(FromPyObject)]
 pub enum Input {
-    File(PathBuf, Option<String>),
+    File(PathBuf, Option<String>, Dialect),
     Bytes(PyBackedBytes),
+}
+
+/// A table's delimiter, its decimal mark and whether it has a header; and what those keywords begin with.
+#[derive(FromPyObject)]
+pub struct Dialect(Option<String>, Option<String>, Option<bool>, String);
+
+impl Dialect {
+    fn apply<'a>(&self, source: Source<'a>) -> Result<Source<'a>, sunward_io::Error> {
+        let Self(delimiter, decimal, header, _) = self;
+        let source = delimiter.iter().try_fold(source, |source, mark| source.delimiter(mark))?;
+        let source = decimal.iter().try_fold(source, |source, mark| source.decimal(mark))?;
+        Ok(header.iter().copied().fold(source, Source::header))
+    }
 }
 
 impl Input {
@@ -29,17 +42,31 @@ impl Input {
     ) -> PyResult<T> {
         let read = || {
             let source = match self {
-                Self::File(path, None) => Source::open(path)?,
-                Self::File(path, Some(encoding)) => Source::open(path)?.encoding(encoding)?,
+                Self::File(path, encoding, dialect) => dialect.apply(
+                    encoding.iter().try_fold(Source::open(path)?, |source, label| source.encoding(label))?,
+                )?,
                 Self::Bytes(bytes) => Source::new("the pickle", &bytes[..]),
             };
             let notes = source.notes();
             reader(source).map(|content| (content, notes.to_vec()))
         };
-        let refuse = |error: sunward_io::Error| InputError::new_err(with_keywords(&spell(&error.message())));
-        let (content, notes) = detached(py, read)?.map_err(refuse)?;
+        let refuse =
+            |error: sunward_io::Error| InputError::new_err(with_keywords(&self.spell(&error.message())));
+        let (content, mut notes) = detached(py, read)?.map_err(refuse)?;
+        notes.iter_mut().for_each(|note| note.text = self.spell(&note.text).into());
         warn(py, &notes)?;
         Ok(content)
+    }
+
+    /// A message about this file, with the keywords that reach it.
+    fn spell(&self, message: &sunward::Message) -> String {
+        message.spell(|setting| {
+            let prefix = match (self, setting.name()) {
+                (Self::File(.., Dialect(.., prefix)), "delimiter" | "decimal" | "header") => prefix.as_str(),
+                _ => "",
+            };
+            format!("{prefix}{}", spell(&setting.clone().into()))
+        })
     }
 }
 

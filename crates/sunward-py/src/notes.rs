@@ -7,6 +7,9 @@ fn keyword(setting: &Setting) -> String {
     match (setting.name(), setting.value()) {
         ("unweighted", _) => "weight=None".into(),
         ("undirected", _) => "directed=False".into(),
+        ("adjacency", _) => "adjacency=True".into(),
+        (name, Some("yes")) => format!("{name}=True"),
+        (name, Some("no")) => format!("{name}=False"),
         (name, None) => format!("{name}="),
         (name, Some(value)) => format!("{name}={value:?}"),
     }

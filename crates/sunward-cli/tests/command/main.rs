@@ -8,6 +8,7 @@ mod networks;
 mod pictures;
 mod puzzle;
 mod route;
+mod tables;
 mod tour;
 
 use std::path::{Path, PathBuf};

@@ -65,7 +65,7 @@ pub(super) fn doubtful_names(keys: &[Key], options: &GraphOptions) -> HashMap<St
 }
 
 /// The name of the weight's attribute, or those that could be. NetworkX declares one name twice if its values are of two types.
-pub(super) fn weight_names(keys: &[Key], options: &GraphOptions) -> Result<Vec<String>, String> {
+pub(super) fn weight_names(keys: &[Key], options: &GraphOptions) -> Result<Vec<String>, sunward::Message> {
     let names_where = |wanted: &dyn Fn(&Key) -> bool| {
         let mut names: Vec<&str> =
             keys.iter().filter(|key| key.is_for("edge") && wanted(key)).map(|key| &*key.name).collect();
@@ -94,6 +94,7 @@ pub(super) fn weight_names(keys: &[Key], options: &GraphOptions) -> Result<Vec<S
         (None, Some(choice)) => Err(match &names_where(&|_| true)[..] {
             [] => format!("there is no edge attribute {}, nor any other; leave out --weight", quoted(choice)),
             names => format!("there is no edge attribute {}; there are {}", quoted(choice), listed(names)),
-        }),
+        }
+        .into()),
     }
 }

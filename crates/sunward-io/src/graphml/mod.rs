@@ -194,7 +194,7 @@ impl Contents {
     }
 
     /// Asks for a choice if text attributes turned out to hold numbers. By then their values have gone by.
-    fn settle_weight(&mut self, options: &GraphOptions) -> Result<(), String> {
+    fn settle_weight(&mut self, options: &GraphOptions) -> Result<(), sunward::Message> {
         if self.numeric_texts.is_empty() {
             return Ok(());
         }

@@ -54,6 +54,9 @@ fn best_separator(text: &Text<'_>) -> (Separator, usize) {
     let has_cells = |row: &Row| row.iter().filter(|field| is_cell(field)).nth(1).is_some();
     let fit =
         |separator| (separator, text.ahead().map(|line| split(line, separator)).filter(has_cells).count());
+    if let Some(declared) = text.lines.dialect.separator {
+        return fit(declared);
+    }
     // The comma loses a tie, since beside another separator it is a decimal mark. `1, 2, 3` is not spaced.
     let is_listed =
         text.ahead().any(|line| line.contains(", ") && has_cells(&split(line, Separator::Byte(b','))));
@@ -125,9 +128,14 @@ struct Margins {
 
 impl Margins {
     /// Works them out from the first rows, or says which row is in doubt and why.
-    fn of(rows: &[Row]) -> Result<Self, (usize, &'static str)> {
+    fn of(rows: &[Row], has_header: Option<bool>) -> Result<Self, (usize, &'static str)> {
         let width = rows.last().map_or(0, Row::len);
         let top = rows.iter().take_while(|row| is_heading(row, width)).count();
+        let top = match has_header {
+            Some(true) => top.max(1).min(rows.len()),
+            Some(false) => 0,
+            None => top,
+        };
         let indent = |row: &Row| row.len() - filled(row).count();
         let left = rows[top..].iter().map(indent).min().unwrap_or(0);
         // An empty corner, as pandas and R write, shows that the first row and column are labels.
@@ -140,10 +148,14 @@ impl Margins {
             [first, _, ..] if has_corner(first) && (0..2).any(|from| counts_up(filled(first), from)) => {
                 Ok(Self { top: top + 1, left: left + 1 })
             }
-            [first, _, ..] if first.len() > left + 2 && counts_up(filled(first), 0) => Err((
-                top,
-                "this row may number the columns; remove it, or if it is cells, write its 1 as 1.0",
-            )),
+            [first, _, ..]
+                if has_header.is_none() && first.len() > left + 2 && counts_up(filled(first), 0) =>
+            {
+                Err((
+                    top,
+                    "this row may number the columns; remove it, or if it is cells, write its 1 as 1.0",
+                ))
+            }
             [_, _, _, ..] if names.is_some() && (0..2).any(|from| counts_up(labels(), from)) => Err((
                 top - 1,
                 "the first column may number the rows; empty its heading if so, and otherwise remove this line",
@@ -165,9 +177,9 @@ pub(super) fn read(mut text: Text<'_>, zero: Option<Zero>) -> Result<MapFile, Er
     let (separator, _) = best_separator(&text);
     let row_of =
         |line: &str| Some(split(line, separator)).filter(|row| row.len() > 0 && !is_comment(line, separator));
-    let margins = Margins::of(&Vec::from_iter(text.ahead().filter_map(row_of)));
-    let (mut legend, mut numbers) =
-        (Legend::new(zero), Numbers::expecting_decimal_commas(separator == Separator::Byte(b';')));
+    let margins =
+        Margins::of(&Vec::from_iter(text.ahead().filter_map(row_of)), text.lines.dialect.has_header);
+    let (mut legend, mut numbers) = (Legend::new(zero), Numbers::of_table(&text.lines, separator));
     let (mut costs, mut first, mut height, mut seen) = (Vec::new(), None, 0, 0);
     while let Some((number, line)) = text.next()? {
         let Some(row) = row_of(&line) else { continue };

@@ -90,8 +90,9 @@ pub(super) fn read(lines: Lines<'_>, options: &StopsOptions) -> Result<StopsFile
         [x, y].iter().all(|&axis| is_numeric(Row::of(line, table.separator).get(axis)))
     })?;
     let (mut roll, mut positions, mut numbers) = (Roll::default(), Vec::new(), table.numbers());
-    // A coordinate with three decimals is far likelier than one with a thousands separator.
-    numbers.comma_is_decimal |= surface == Surface::Earth;
+    if surface == Surface::Earth {
+        numbers.expect_degrees();
+    }
     loop {
         let (row, lines) = (&table.row, &table.lines);
         let texts = [row.get(x), row.get(y)];

@@ -1,130 +1,194 @@
 //! Working out a table's separator and header from its first lines.
 
 use super::row::{DELIMITERS, Row, Separator};
+use crate::dialect::Dialect;
 use crate::number::is_numeric;
 
 /// How many lines are looked at.
 pub(super) const SAMPLE_LINES: usize = 400;
 /// How many rows of title may stand above a header.
-const MOST_TITLE_ROWS: usize = 20;
+pub(crate) const MOST_TITLE_ROWS: usize = 20;
+
+const TAB: Separator = Separator::Byte(b'\t');
+
+/// One of a table's first lines.
+pub(super) struct SampleLine {
+    /// Without its mark, if it is a comment.
+    pub text: String,
+    pub is_comment: bool,
+}
+
+pub(super) struct Header {
+    /// Its index among the lines.
+    pub index: usize,
+    pub row: Row,
+}
 
 pub(super) struct Layout {
     pub separator: Separator,
-    /// The header, and its index among the lines.
-    pub header: Option<(usize, Row)>,
-}
-
-/// The text of a comment line.
-pub(crate) fn comment(line: &str) -> Option<&str> {
-    line.trim_start().strip_prefix(['#', '%'])
+    pub header: Option<Header>,
 }
 
 impl Layout {
-    /// `is_header` says whether a row has the column names that the caller needs.
-    pub fn of(lines: &[String], is_header: impl Fn(&Row) -> bool) -> Self {
-        let separators = DELIMITERS.map(Separator::Byte).into_iter().chain([Separator::Spaces]);
-        let headed =
-            separators.filter_map(|separator| Some((separator, find_header(lines, separator, &is_header)?)));
-        // A header of one column fits every separator, so the widest reading wins.
-        match headed
-            .rev()
-            .max_by_key(|(separator, (_, row))| (row.len() > 1 && *separator != Separator::Spaces, row.len()))
-        {
-            Some((separator, header)) if header.1.len() > 1 && comment(&lines[header.0]).is_none() => {
-                Self { separator, header: Some(header) }
-            }
-            Some((_, header)) if header.1.len() == 1 => {
-                Self { separator: Separator::Byte(b'\t'), header: Some(header) }
-            }
-            Some((_, header)) => Self { separator: guess_separator(lines), header: Some(header) },
-            None => Self { separator: guess_separator(lines), header: None },
+    /// `names_columns` says whether a row has the column names that the caller needs.
+    pub fn of(lines: &[SampleLine], dialect: Dialect, names_columns: impl Fn(&Row) -> bool) -> Self {
+        let data_separator = dialect.separator.unwrap_or_else(|| guess_separator(lines));
+        if dialect.has_header == Some(false) {
+            return Self { separator: data_separator, header: None };
         }
+        let is_promised = dialect.has_header == Some(true);
+        let search = HeaderSearch { lines, data_separator, is_promised, names_columns: &names_columns };
+        let Some((header_separator, header)) = search.with_any(Separator::candidates(dialect.separator))
+        else {
+            let header = if is_promised { first_full_row(lines, data_separator) } else { None };
+            return Self { separator: data_separator, header };
+        };
+        let separator = if header.row.len() == 1 {
+            // The values of a single column may hold spaces and commas.
+            dialect.separator.unwrap_or(TAB)
+        } else if lines[header.index].is_comment {
+            // A comment is often spaced differently from the rows below it.
+            data_separator
+        } else {
+            header_separator
+        };
+        Self { separator, header: Some(header) }
     }
 }
 
-fn find_header(
-    lines: &[String],
-    separator: Separator,
-    is_header: impl Fn(&Row) -> bool,
-) -> Option<(usize, Row)> {
-    let rows = |lines: &[String]| -> Vec<Row> {
-        let data = lines.iter().filter(|line| comment(line).is_none());
-        data.map(|line| Row::of(line, separator)).filter(|row| row.len() > 0).collect()
-    };
-    let mut title_rows = 0;
-    let mut commented = None;
-    for (index, line) in lines.iter().enumerate() {
-        let remark = comment(line);
-        let row = Row::of(remark.unwrap_or(line), separator);
-        if row.len() == 0 || !is_header(&row) {
-            title_rows += usize::from(row.len() > 0 && remark.is_none());
-            if title_rows > MOST_TITLE_ROWS {
-                break;
-            }
-            continue;
-        }
-        let (above, below) = (rows(&lines[..index]), rows(&lines[index + 1..]));
-        if remark.is_some() {
-            // SNAP and NumPy write the header as a comment. Prose may hold the same words, but not first.
-            let leads = is_header(&Row::of(
-                &row.iter().take(2).collect::<Vec<_>>().join("\t"),
-                Separator::Byte(b'\t'),
-            ));
-            let is_prose = !leads && (separator == Separator::Spaces || row.get(0).contains([' ', ':']));
-            let fits =
-                !is_prose && above.is_empty() && below.first().is_some_and(|first| first.len() == row.len());
-            commented = commented.or(fits.then_some((index, row)));
-            continue;
-        }
-        // `u v` can be an edge as well as a header. It is an edge if it has a weight, if it stands among
-        // rows like itself, or if its names come again as nodes. A title can also name the columns.
-        let names_return = below.iter().any(|other| {
-            other.iter().take(2).any(|name| row.iter().take(2).any(|own| own == name && !own.is_empty()))
-                && !is_header(other)
-        });
-        let like_data =
-            |other: &Row| other.len() == row.len() && (row.len() <= 2 || other.iter().any(is_numeric));
-        let is_edge = row.iter().any(is_numeric)
-            || (row.len() == 2 && names_return)
-            || (!above.is_empty() && above.iter().all(like_data) && row.len() > 1);
-        let is_title = separator == Separator::Spaces
-            && !below.is_empty()
-            && below.iter().all(|other| other.len() < row.len());
-        // The words of `Start Point,West End` are no columns.
-        let is_delimited = separator == Separator::Spaces
-            && matches!(guess_separator(lines), Separator::Byte(byte) if byte != b'\t' && line.contains(char::from(byte)));
-        if !is_edge && !is_title && !is_delimited {
-            return Some((index, row));
-        }
-    }
-    commented
+struct HeaderSearch<'a> {
+    lines: &'a [SampleLine],
+    /// What splits most of the lines.
+    data_separator: Separator,
+    /// Whether the user says that there is a header.
+    is_promised: bool,
+    names_columns: &'a dyn Fn(&Row) -> bool,
 }
 
-/// The separator that splits most lines of a table with no header.
-fn guess_separator(lines: &[String]) -> Separator {
-    let data: Vec<&str> = lines
-        .iter()
-        .map(|line| line.trim())
-        .filter(|line| !line.is_empty() && comment(line).is_none())
-        .collect();
+impl HeaderSearch<'_> {
+    /// Several separators may each give a header. A delimiter that splits it wins over spaces, then the most
+    /// columns win, and then the earlier separator.
+    fn with_any(&self, separators: Vec<Separator>) -> Option<(Separator, Header)> {
+        let found = separators.into_iter().filter_map(|separator| Some((separator, self.with(separator)?)));
+        found.rev().max_by_key(|(separator, header)| {
+            let is_delimited = *separator != Separator::Spaces && header.row.len() > 1;
+            (is_delimited, header.row.len())
+        })
+    }
+
+    /// The first row that names the columns, or failing that the first comment that does.
+    fn with(&self, separator: Separator) -> Option<Header> {
+        let mut title_rows = 0;
+        let mut in_comment = None;
+        for (index, line) in self.lines.iter().enumerate() {
+            let row = Row::of(&line.text, separator);
+            if row.len() == 0 {
+                continue;
+            }
+            if !(self.names_columns)(&row) {
+                title_rows += usize::from(!line.is_comment);
+                if title_rows > MOST_TITLE_ROWS {
+                    break;
+                }
+                continue;
+            }
+            let above = rows(&self.lines[..index], separator);
+            let below = rows(&self.lines[index + 1..], separator);
+            if line.is_comment {
+                // SNAP and NumPy write the header as a comment, right above the data.
+                let fits_data =
+                    above.is_empty() && below.first().is_some_and(|first| first.len() == row.len());
+                if in_comment.is_none() && fits_data && !self.is_prose(&row, separator) {
+                    in_comment = Some(Header { index, row });
+                }
+                continue;
+            }
+            let is_data = !self.is_promised && self.is_edge(&row, &above, &below);
+            let is_text = separator == Separator::Spaces && self.is_text_with_spaces(line, &row, &below);
+            if !is_data && !is_text {
+                return Some(Header { index, row });
+            }
+        }
+        in_comment
+    }
+
+    /// A sentence may hold the columns' names too, but not as its first two words.
+    fn is_prose(&self, row: &Row, separator: Separator) -> bool {
+        let first_two = Row::of(&format!("{}\t{}", row.get(0), row.get(1)), TAB);
+        let has_words = separator == Separator::Spaces || row.get(0).contains([' ', ':']);
+        has_words && !(self.names_columns)(&first_two)
+    }
+
+    /// `u v` can be an edge as well as a header. It is an edge if it has a weight, if its names come again as
+    /// nodes, or if the rows above it are like it.
+    fn is_edge(&self, row: &Row, above: &[Row], below: &[Row]) -> bool {
+        let has_weight = row.iter().any(is_numeric);
+        let is_own_name = |name: &str| !name.is_empty() && row.iter().any(|own| own == name);
+        let names_come_again = row.len() == 2
+            && below
+                .iter()
+                .any(|other| other.iter().take(2).any(is_own_name) && !(self.names_columns)(other));
+        let is_alike =
+            |other: &Row| other.len() == row.len() && (row.len() == 2 || other.iter().any(is_numeric));
+        let follows_edges = row.len() > 1 && !above.is_empty() && above.iter().all(is_alike);
+        has_weight || names_come_again || follows_edges
+    }
+
+    /// Whether the spaces in a line are between words, and not between columns: in a title that is longer than
+    /// every row, or in `Start Point,West End`.
+    fn is_text_with_spaces(&self, line: &SampleLine, words: &Row, below: &[Row]) -> bool {
+        let is_title = !below.is_empty() && below.iter().all(|row| row.len() < words.len());
+        let has_delimiter = match self.data_separator {
+            Separator::Spaces | TAB => false,
+            Separator::Byte(byte) => line.text.contains(char::from(byte)),
+        };
+        is_title || has_delimiter
+    }
+}
+
+/// The lines that are neither comments nor empty, as rows.
+fn rows(lines: &[SampleLine], separator: Separator) -> Vec<Row> {
+    let data = lines.iter().filter(|line| !line.is_comment);
+    data.map(|line| Row::of(&line.text, separator)).filter(|row| row.len() > 0).collect()
+}
+
+/// The header of a table whose columns have unknown names: the first row that is as wide as the data.
+fn first_full_row(lines: &[SampleLine], separator: Separator) -> Option<Header> {
+    let mut widths = Vec::from_iter(rows(lines, separator).iter().map(Row::len));
+    widths.sort_unstable();
+    let median = *widths.get(widths.len() / 2)?;
+    // A title has any number of words, but seldom many delimiters.
+    let is_full = |row: &Row| row.len() == median || (row.len() > median && separator != Separator::Spaces);
+    let data = lines.iter().enumerate().filter(|(_, line)| !line.is_comment);
+    data.map(|(index, line)| Header { index, row: Row::of(&line.text, separator) })
+        .find(|header| is_full(&header.row))
+}
+
+/// The first delimiter that splits most lines, or else spaces.
+fn guess_separator(lines: &[SampleLine]) -> Separator {
+    let data = lines.iter().filter(|line| !line.is_comment).map(|line| line.text.trim());
+    let data = Vec::from_iter(data.filter(|line| !line.is_empty()));
     let splits_most = |&separator: &Separator| {
-        2 * data.iter().filter(|line| Row::of(line, separator).len() > 1).count() > data.len()
+        let split = data.iter().filter(|line| Row::of(line, separator).len() > 1);
+        2 * split.count() > data.len()
     };
-    let Some(separator) = DELIMITERS.map(Separator::Byte).into_iter().find(splits_most) else {
+    let Some(delimiter) = DELIMITERS.map(Separator::Byte).into_iter().find(splits_most) else {
         return Separator::Spaces;
     };
-    // In `a b 1,5` and `a b<TAB>2` it is the spaces that make two names and a weight.
-    let spaced_edge = |line: &&str| {
-        let row = Row::of(line, Separator::Spaces);
-        row.len() == 3
-            && is_numeric(row.get(2))
-            && !row.iter().take(2).any(|name| name.contains([';', ',', '|']))
+    // In `a b 1,5` and `a b<TAB>2`, it is the spaces that make two names and a weight.
+    let is_spaced_edge = |line: &&str| {
+        let words = Row::of(line, Separator::Spaces);
+        let has_plain_names = !words.iter().take(2).any(|name| name.contains([';', ',', '|']));
+        words.len() == 3 && has_plain_names && is_numeric(words.get(2))
     };
-    let is_edge_with_spaced_name =
-        |line: &&str| Row::of(line, separator).len() == 2 && !is_numeric(Row::of(line, separator).get(1));
-    if data.iter().all(spaced_edge) && !data.iter().all(is_edge_with_spaced_name) {
+    // But `Depot<TAB>Gate 2` is two names.
+    let is_two_names = |line: &&str| {
+        let row = Row::of(line, delimiter);
+        row.len() == 2 && !is_numeric(row.get(1))
+    };
+    if data.iter().all(is_spaced_edge) && !data.iter().all(is_two_names) {
         Separator::Spaces
     } else {
-        separator
+        delimiter
     }
 }

@@ -1,13 +1,18 @@
 //! Tables as people save and type them: any usual separator, quotes, comments, blank rows, and perhaps a
 //! header with a title above it.
 
+mod comments;
 mod layout;
+mod route_output;
 mod row;
 mod title;
 
-pub(crate) use layout::comment;
-use layout::{Layout, SAMPLE_LINES};
+use comments::begins_with_node;
+pub(crate) use comments::{MarkedRow, comment};
+pub(crate) use layout::MOST_TITLE_ROWS;
+use layout::{Layout, SAMPLE_LINES, SampleLine};
 pub(crate) use row::{DELIMITERS, Row, Separator};
+use sunward::graph::Names;
 pub(crate) use title::names_a_node;
 
 use crate::Error;
@@ -29,6 +34,12 @@ pub(crate) struct Table<'a> {
     pub title: Vec<(u64, String)>,
     /// The current row.
     pub row: Row,
+    /// Whether `sunward route` wrote the table.
+    pub is_route_output: bool,
+    /// The nodes that rows may name, if they are known.
+    names: Option<&'a Names>,
+    /// If this is a list, comments that may be rows are kept in it, to be judged once the nodes are known.
+    pub marked_rows: Option<Vec<MarkedRow>>,
 }
 
 /// A column's name with case, spaces, punctuation and any unit in brackets taken out.
@@ -46,30 +57,55 @@ pub(crate) fn find_column(header: &Row, names: &[&str]) -> Option<usize> {
 
 impl<'a> Table<'a> {
     /// Reads up to the first row of data. `is_header` says whether a row names the columns needed.
-    pub fn open(mut lines: Lines<'a>, is_header: impl Fn(&Row) -> bool) -> Result<Self, Error> {
-        let sample: Vec<String> =
-            lines.preview().take(SAMPLE_LINES).map(|line| String::from_utf8_lossy(line).into()).collect();
-        let Layout { separator, header } = Layout::of(&sample, is_header);
-        for _ in 0..header.as_ref().map_or(0, |(index, _)| index + 1) {
-            lines.advance()?;
+    pub fn open(lines: Lines<'a>, is_header: impl Fn(&Row) -> bool) -> Result<Self, Error> {
+        Self::of_nodes(lines, None, is_header)
+    }
+
+    /// As `open`, for a table in which a line that begins with one of `names` is never a comment.
+    pub fn of_nodes(
+        mut lines: Lines<'a>,
+        names: Option<&'a Names>,
+        is_header: impl Fn(&Row) -> bool,
+    ) -> Result<Self, Error> {
+        let sample_line = |line: &[u8]| {
+            let line = String::from_utf8_lossy(line);
+            let is_row =
+                || names.is_some_and(|names| begins_with_node(&line, lines.dialect.separator, names));
+            let remark = comment(&line).filter(|_| !is_row());
+            SampleLine { text: remark.unwrap_or(&line).to_owned(), is_comment: remark.is_some() }
+        };
+        let sample = Vec::from_iter(lines.preview().take(SAMPLE_LINES).map(sample_line));
+        let Layout { separator, header } = Layout::of(&sample, lines.dialect, is_header);
+        if let Some(header) = &header {
+            for _ in 0..=header.index {
+                lines.advance()?;
+            }
+            if !sample[header.index].is_comment {
+                text(&lines)?;
+            }
         }
-        if header.is_some() && comment(&String::from_utf8_lossy(lines.line())).is_none() {
-            text(&lines)?;
-        }
-        let header_line = lines.number();
+        let (header, header_line) = (header.map(|header| header.row), lines.number());
         let above = (1..header_line).zip(sample);
-        let title = above.filter(|(_, line)| comment(line).is_none() && !line.trim().is_empty()).collect();
+        let title = above.filter(|(_, line)| !line.is_comment && !line.text.trim().is_empty());
         Ok(Self {
             lines,
             separator,
-            header: header.map(|(_, row)| row),
+            is_route_output: header.as_ref().is_some_and(route_output::is_header),
+            header,
             header_line,
-            title,
+            title: title.map(|(number, line)| (number, line.text)).collect(),
             row: Row::default(),
+            names,
+            marked_rows: None,
         })
     }
 
-    /// The source and target columns, where no flag can choose them.
+    /// How many columns there are: in the header, or else in the current row.
+    pub fn width(&self) -> usize {
+        self.header.as_ref().unwrap_or(&self.row).len()
+    }
+
+    /// The source and target columns, where no setting can choose them.
     pub fn ends(&self) -> Result<Option<(usize, usize)>, Error> {
         self.header.as_ref().map_or(Ok(None), end_columns).map_err(|doubt| {
             self.lines.error_at(self.header_line, format_args!("{doubt}; rename two as source and target"))
@@ -77,7 +113,7 @@ impl<'a> Table<'a> {
     }
 
     pub fn numbers(&self) -> Numbers {
-        Numbers::expecting_decimal_commas(self.separator == Separator::Byte(b';'))
+        Numbers::of_table(&self.lines, self.separator)
     }
 
     /// The current row, and some of those after it.
@@ -90,13 +126,15 @@ impl<'a> Table<'a> {
     /// Moves to the next row that holds data. Returns whether there is one.
     pub fn advance(&mut self) -> Result<bool, Error> {
         while self.lines.advance()? {
-            if self.lines.line().trim_ascii_start().first().is_some_and(|first| b"#%".contains(first)) {
-                self.check_comment()?;
+            let has_mark = matches!(self.lines.line().trim_ascii_start(), [b'#' | b'%', ..]);
+            if has_mark && !self.is_marked_row()? {
                 continue;
             }
             let line = text(&self.lines)?;
             // Editors turn some tabs into spaces.
-            let spaced = self.separator == Separator::Byte(b'\t') && !line.trim().contains('\t');
+            let spaced = self.separator == Separator::Byte(b'\t')
+                && self.lines.dialect.separator.is_none()
+                && !line.trim().contains('\t');
             let one_column = self.header.as_ref().is_some_and(|header| header.len() == 1);
             let separator = if spaced && !one_column { Separator::Spaces } else { self.separator };
             if !self.row.split(line, separator) {
@@ -105,25 +143,13 @@ impl<'a> Table<'a> {
             // Joining two exports repeats the header.
             let repeats_header = self.header.as_ref().is_some_and(|header| header.iter().eq(self.row.iter()));
             if self.row.len() > 0 && !repeats_header {
+                if self.is_route_output {
+                    self.row.strip_apostrophes();
+                }
                 return Ok(true);
             }
         }
         Ok(false)
-    }
-
-    /// In a spreadsheet's export, `#12,depot,3` may well be data.
-    fn check_comment(&self) -> Result<(), Error> {
-        let line = String::from_utf8_lossy(self.lines.line());
-        if self.separator != Separator::Spaces
-            && comment(&line).is_some_and(|remark| remark.starts_with(char::is_alphanumeric))
-            && Row::of(&line, self.separator).len() == self.header.as_ref().unwrap_or(&self.row).len()
-        {
-            let remedy = "put a name in double quotes, or a space after the comment mark";
-            return Err(self
-                .lines
-                .error(format_args!("{} may be a comment or a row; {remedy}", quoted(&*line))));
-        }
-        Ok(())
     }
 
     /// The column that `choice` names, or numbers from 1.
@@ -132,7 +158,7 @@ impl<'a> Table<'a> {
         let named = header.and_then(|header| {
             header.iter().position(|name| name == choice).or_else(|| find_column(header, &[&plain(choice)]))
         });
-        let width = header.unwrap_or(&self.row).len();
+        let width = self.width();
         let numbered = || choice.parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < width);
         named.or_else(numbered).ok_or_else(|| {
             let known = match header {

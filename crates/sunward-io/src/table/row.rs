@@ -12,11 +12,22 @@ pub(crate) enum Separator {
     Byte(u8),
 }
 
+impl Separator {
+    /// The separators to try, the likeliest first: the usual ones, unless the user has `declared` one.
+    pub fn candidates(declared: Option<Self>) -> Vec<Self> {
+        match declared {
+            Some(separator) => vec![separator],
+            None => DELIMITERS.map(Self::Byte).into_iter().chain([Self::Spaces]).collect(),
+        }
+    }
+}
+
 /// A row's fields, unquoted and trimmed. Empty fields at the end are dropped.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Row {
     text: String,
     fields: Vec<Range<usize>>,
+    written_len: usize,
 }
 
 impl Row {
@@ -28,7 +39,7 @@ impl Row {
 
     /// A line on its own: whole, or split by whichever separator makes the most of it known.
     pub fn reading_of(line: &str, is_known: impl Fn(&str) -> bool) -> Self {
-        let separators = DELIMITERS.map(Separator::Byte).into_iter().chain([Separator::Spaces]);
+        let separators = Separator::candidates(None).into_iter();
         let readings = separators.map(|separator| (separator, Self::of(line, separator)));
         let fit = |(separator, row): &(Separator, Self)| {
             let known = row.iter().filter(|field| is_known(field)).count();
@@ -41,6 +52,18 @@ impl Row {
 
     pub fn len(&self) -> usize {
         self.fields.len()
+    }
+
+    /// How many fields the line has, with the empty ones at its end.
+    pub fn written_len(&self) -> usize {
+        self.written_len
+    }
+
+    /// Takes one apostrophe off each field that begins with one.
+    pub fn strip_apostrophes(&mut self) {
+        for field in &mut self.fields {
+            field.start += usize::from(self.text[field.clone()].starts_with('\''));
+        }
     }
 
     /// The field, which is empty if the row is too short.
@@ -70,6 +93,7 @@ impl Row {
             let remark = self.iter().skip(2).position(|field| field.starts_with('#'));
             self.fields.truncate(remark.map_or(usize::MAX, |position| position + 2));
         }
+        self.written_len = self.fields.len();
         while self.fields.pop_if(|field| field.start == field.end).is_some() {}
         closed
     }

@@ -55,7 +55,7 @@ fn the_weight_is_chosen_by_name_or_number() {
     let text = "from,to,Length,travel_time\na,b,10,2\n";
     assert!(
         read(text)
-            .contains(r#"columns "Length", "travel_time" could be the weight; choose one with --weight"#)
+            .contains(r#"columns "Length", "travel_time" could be the weight; choose one with `weight`"#)
     );
     for (column, expected) in
         [("length", "a>b:10"), ("4", "a>b:2"), ("toll", "f: there is no column \"toll\"")]
@@ -76,8 +76,7 @@ fn faults_and_doubts_are_placed_and_named() {
         ("from,to,latency\na,b,NaN\nb,c,3\n", "f:2: the weight \"NaN\" is NaN"),
         ("from,to,Fare (one way)\na,b,$5\n", "f:2: the weight \"$5\" is not a number"),
         ("from,to,Length (m),time\na,b,1,2\n", "f: any of the columns"),
-        ("a,#1,1\n#1,c,1\n", "f:2: \"#1,c,1\" may be a comment or a row"),
-        ("4 2\n1 2\n3 4\n", "f:1: this line may be an edge, or the counts"),
+        ("a,b,1\n#1,c,1\n", "f:2: \"#1,c,1\" may be a comment or a row"),
         ("from,to,cost\na,b,\n", "f:2: the weight is missing"),
         ("from,to,toll\na,b,\nb,c,5\n", "f:2: the weight is missing"),
         ("from,to,cost\na,b,1,5\n", "f:2: \"a,b,1,5\" has 4 fields, but the header has 3"),

@@ -2,15 +2,9 @@
 
 use sunward::Graph;
 use sunward::graph::{Direction, NodeId};
-use sunward_io::{
-    GraphOptions, Source, read_closures, read_coordinates, read_graph, read_nodes, read_queries,
-};
+use sunward_io::{GraphOptions, read_closures, read_coordinates, read_graph, read_nodes, read_queries};
 
-use crate::{assert_refused, read, read_with};
-
-fn source(text: &str) -> Source<'_> {
-    Source::new("f", text.as_bytes())
-}
+use crate::{assert_refused, read, read_with, source};
 
 fn town() -> Graph<u64> {
     Graph::directed([
@@ -132,7 +126,7 @@ fn numbers_typed_as_text_in_graphml_are_not_passed_over() {
     let (alone, rivals) =
         (file(&[("dauer", "string", "4")]), file(&[("dauer", "string", "4"), ("toll", "double", "0.5")]));
     assert_refused(&[
-        (&alone, "f: \"dauer\" is declared as text, but holds numbers; make it the weight with --weight"),
+        (&alone, "f: \"dauer\" is declared as text, but holds numbers; make it the weight with `weight`"),
         (&rivals, "f: any of the edge attributes \"dauer\", \"toll\""),
         (&file(&[("walking_time", "string", "4"), ("cost", "int", "2")]), "f: any of the edge attributes"),
     ]);

@@ -1,5 +1,7 @@
 //! Small files, clean and otherwise.
 
+mod adjacency;
+mod dialects;
 mod dimacs;
 mod edge_lists;
 mod headers;
@@ -10,6 +12,7 @@ mod others;
 mod prepared;
 mod prepared_maps;
 mod puzzles;
+mod readings;
 mod stops;
 mod tsplib;
 
@@ -25,17 +28,28 @@ fn seeded(cases: u32) -> Config {
 
 /// The edges as `from>to:weight`, or the error.
 fn read_with(name: &str, bytes: impl AsRef<[u8]>, options: &GraphOptions) -> String {
+    read_noted(Source::new(name, bytes.as_ref()), options).0
+}
+
+/// The same, and the codes of the notes.
+fn read_noted(source: Source<'_>, options: &GraphOptions) -> (String, Vec<&'static str>) {
     fn list<W: Cost + Display>(graph: &Graph<W>) -> String {
         let name = |node| graph.names().get(node).unwrap();
         let edges =
             graph.edges().iter().map(|edge| format!("{}>{}:{}", name(edge.from), name(edge.to), edge.weight));
         edges.collect::<Vec<_>>().join(" ")
     }
-    match read_graph(Source::new(name, bytes.as_ref()), options).map(|file| file.graph) {
+    let notes = source.notes();
+    let edges = match read_graph(source, options).map(|file| file.graph) {
         Ok(AnyGraph::Integer(graph)) => list(&graph),
         Ok(AnyGraph::Float(graph)) => list(&graph),
         Err(error) => error.to_string(),
-    }
+    };
+    (edges, notes.to_vec().iter().map(|note| note.code).collect())
+}
+
+fn source(text: &str) -> Source<'_> {
+    Source::new("f", text.as_bytes())
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> String {

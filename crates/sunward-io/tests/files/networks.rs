@@ -4,11 +4,7 @@ use sunward::Graph;
 use sunward::graph::{Direction, Names, NodeId, Surface};
 use sunward_io::{AnyGraph, GraphOptions, Source, read_closures, read_coordinates, read_graph, read_nodes};
 
-use crate::{assert_refused, read, read_with};
-
-fn source(text: &str) -> Source<'_> {
-    Source::new("f", text.as_bytes())
-}
+use crate::{assert_refused, read, read_with, source};
 
 fn graph(text: &str) -> Graph<u64> {
     let AnyGraph::Integer(graph) = read_graph(source(text), &GraphOptions::new()).unwrap().graph else {

@@ -60,7 +60,7 @@ fn saving_keeps_everything() {
         read_with("f", ONE_WAY, &GraphOptions::new().weight("minutes"))
             .contains("prepared with the weight \"km\"")
     );
-    assert!(read_with("f", ONE_WAY, &GraphOptions::new().undirected(true)).contains("without --undirected"));
+    assert!(read_with("f", ONE_WAY, &GraphOptions::new().undirected(true)).contains("without `undirected`"));
 }
 
 #[test]

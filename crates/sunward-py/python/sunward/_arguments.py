@@ -32,10 +32,20 @@ def thread_count(threads: int | None) -> int | None:
     return None if threads is None else whole(threads, "threads", 1025)
 
 
-def existing(path: FilePath, encoding: str | None) -> tuple[str, str | None]:
-    """A missing file raises what it does everywhere in Python."""
+def existing(
+    path: FilePath,
+    encoding: str | None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    prefix: str = "",
+) -> tuple[str, str | None, tuple[str | None, str | None, bool | None, str]]:
+    """A missing file raises what it does everywhere in Python. `prefix` begins this file's keywords."""
     os.stat(path)
-    return os.fspath(path), encoding
+    # To pandas, header=0 means that there is one.
+    if header is not None and not isinstance(header, bool):
+        raise InputError(f"{prefix}header is {header!r}, but must be True or False")
+    return os.fspath(path), encoding, (delimiter, decimal, header, prefix)
 
 
 def numeric(values: ArrayLike, what: str) -> NDArray[Any]:

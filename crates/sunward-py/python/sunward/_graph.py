@@ -118,10 +118,19 @@ class Graph:
         coords: FilePath | None = None,
         degrees: bool = False,
         encoding: str | None = None,
+        delimiter: str | None = None,
+        decimal: str | None = None,
+        header: bool | None = None,
+        coords_delimiter: str | None = None,
+        coords_decimal: str | None = None,
+        coords_header: bool | None = None,
+        adjacency: bool = False,
+        zero_edges: bool | None = None,
+        sum_duplicates: bool | None = None,
     ) -> Graph:
-        """Reads an edge list, CSV, DIMACS, GraphML, Matrix Market or saved graph, gzipped or not.
+        """Reads an edge list, CSV, adjacency matrix, DIMACS, GraphML, Matrix Market or saved graph, gzipped or not.
 
-        Nodes are integers in formats that number them (DIMACS and Matrix Market), and otherwise strings. A query
+        Nodes are integers in formats that number them (such as DIMACS and matrices), and otherwise strings. A query
         finds the node "7" as 7 too, and the other way round.
 
         Args:
@@ -132,11 +141,21 @@ class Graph:
             coords: A file of the nodes' positions.
             degrees: Whether x and y are longitude and latitude.
             encoding: Such as "windows-1252", for a file that is not Unicode.
+            delimiter: What separates a table's fields, if the guess is wrong: a mark, "tab" or "space".
+            decimal: Its decimal mark, "." or ",". The other may then separate thousands.
+            header: Whether it has a row of column names.
+            coords_delimiter: As `delimiter`, for `coords`. `coords_decimal` and `coords_header` likewise.
+            adjacency: Reads a table as an adjacency matrix, even if it could be an edge list.
+            zero_edges: Whether 0 in such a matrix is an edge; by default, only beside inf.
+            sum_duplicates: Whether repeated Matrix Market entries add up; by default they are parallel edges.
         """
         columns = (source, target, None if weight is DEFAULT_WEIGHT else weight)
-        positions = None if coords is None else existing(coords, encoding)
+        file = existing(path, encoding, delimiter, decimal, header)
+        coords_dialect = (coords_delimiter, coords_decimal, coords_header)
+        positions = None if coords is None else existing(coords, encoding, *coords_dialect, "coords_")
+        matrix = (adjacency, zero_edges, sum_duplicates)
         flags = (not directed, weight is None, degrees)
-        native, names = _native.Graph.read(existing(path, encoding), columns, flags, positions)
+        native, names = _native.Graph.read(file, columns, flags, matrix, positions)
         return cls(Parts(native, Numbering(names if nodetype is None else list(map(nodetype, names)), True)))
 
     def save(self, path: FilePath) -> None:

@@ -88,6 +88,9 @@ class Grid:
         zero: Zero | None = None,
         unknown: Literal["wall", "floor"] | None = None,
         encoding: str | None = None,
+        delimiter: str | None = None,
+        decimal: str | None = None,
+        header: bool | None = None,
     ) -> Grid:
         """Reads a Moving AI map, text maze, CSV of costs, PNG, PGM, ROS map or saved grid.
 
@@ -96,8 +99,12 @@ class Grid:
             zero: What 0 is, if the content leaves that open.
             unknown: What a ROS map's unknown cells are; walls by default.
             encoding: Such as "windows-1252", for a file that is not Unicode.
+            delimiter: What separates a table's fields, if the guess is wrong: a mark, "tab" or "space".
+            decimal: Its decimal mark, "." or ",". The other may then separate thousands.
+            header: Whether it has a row of column names.
         """
-        return cls._of(_native.Grid.read(existing(path, encoding), format, zero, unknown))
+        file = existing(path, encoding, delimiter, decimal, header)
+        return cls._of(_native.Grid.read(file, format, zero, unknown))
 
     @classmethod
     def _of(cls, native: _native.Grid) -> Grid:

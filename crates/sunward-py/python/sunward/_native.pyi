@@ -14,7 +14,7 @@ __all__ = [
 # Status, answer, factor, lower bound, expanded, generated and seconds.
 _Raw: TypeAlias = tuple[str | None, Any, float | None, float | None, int, int, float]
 _Limits: TypeAlias = Mapping[str, Any]
-_Input: TypeAlias = tuple[str, str | None] | bytes
+_Input: TypeAlias = tuple[str, str | None, tuple[str | None, str | None, bool | None, str]] | bytes
 _Progress: TypeAlias = Callable[[float], object] | None
 _Positions: TypeAlias = tuple[NDArray[np.float64], bool]
 _Cell: TypeAlias = tuple[int, int]
@@ -43,7 +43,11 @@ class Graph:
     ) -> tuple[Graph, list[Hashable], bool]: ...
     @staticmethod
     def read(
-        input: _Input, columns: Sequence[str | None], flags: Sequence[bool], coords: _Input | None
+        input: _Input,
+        columns: Sequence[str | None],
+        flags: Sequence[bool],
+        matrix: tuple[bool, bool | None, bool | None],
+        coords: _Input | None,
     ) -> tuple[Graph, Sequence[Any]]: ...
     def write(self, path: str | None, names: _Names) -> bytes: ...
     def size(self) -> tuple[int, int, bool, bool]: ...

@@ -144,6 +144,9 @@ class Stops:
         names: str | None = None,
         degrees: bool = False,
         encoding: str | None = None,
+        delimiter: str | None = None,
+        decimal: str | None = None,
+        header: bool | None = None,
     ) -> Stops:
         """Reads a TSPLIB file, a table of points or a distance matrix.
 
@@ -152,8 +155,12 @@ class Stops:
             names: The column of a table of points that has their names.
             degrees: Whether x and y are longitude and latitude.
             encoding: Such as "windows-1252", for a file that is not Unicode.
+            delimiter: What separates a table's fields, if the guess is wrong: a mark, "tab" or "space".
+            decimal: Its decimal mark, "." or ",". The other may then separate thousands.
+            header: Whether it has a row of column names.
         """
-        native, found, positions = _native.Stops.read(existing(path, encoding), format, names, degrees)
+        file = existing(path, encoding, delimiter, decimal, header)
+        native, found, positions = _native.Stops.read(file, format, names, degrees)
         return cls._of(native, Numbering(found, True), positions)
 
     @classmethod

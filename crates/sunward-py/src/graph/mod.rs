@@ -110,12 +110,14 @@ impl Graph {
     }
 
     /// `columns` are the source's, the target's and the weight's; `flags` are undirected, unweighted and degrees.
+    /// `matrix` is adjacency, zero edges and summing duplicates.
     #[staticmethod]
     fn read<'py>(
         py: Python<'py>,
         input: Input,
         columns: [Option<String>; 3],
         flags: [bool; 3],
+        matrix: (bool, Option<bool>, Option<bool>),
         coords: Option<Input>,
     ) -> PyResult<(Self, Bound<'py, PyAny>)> {
         let ([source, target, weight], [undirected, unweighted, degrees]) = (columns, flags);
@@ -123,6 +125,9 @@ impl Graph {
             .undirected(undirected)
             .unweighted(unweighted)
             .degrees(degrees && coords.is_none());
+        let (adjacency, zero_edges, sum_duplicates) = matrix;
+        options = zero_edges.into_iter().fold(options.adjacency(adjacency), GraphOptions::zero_edges);
+        options = sum_duplicates.into_iter().fold(options, GraphOptions::sum_duplicates);
         options = source.into_iter().fold(options, GraphOptions::source);
         options = target.into_iter().fold(options, GraphOptions::target);
         options = weight.into_iter().fold(options, GraphOptions::weight);

@@ -81,14 +81,16 @@ fn find_names<'a>(
     above: &'a [Line<'a>],
     body: &[&'a Line<'a>],
     width: usize,
+    has_header: Option<bool>,
 ) -> Result<(Option<&'a Line<'a>>, bool, usize), &'static str> {
     let first = body[0];
+    let above = if has_header == Some(false) { &[] } else { above };
     let headers = above.iter().filter(|line| line.fields.len() + 1 >= width && line.has_name_of(first));
     let fit = |line: &&Line<'_>| (body.iter().filter(|row| line.has_name_of(row)).count(), !line.is_remark);
     if let Some(header) = headers.max_by_key(fit) {
         return Ok((Some(header), true, 0));
     }
-    if let Some(second) = body.get(1)
+    if let Some(second) = body.get(1).filter(|_| has_header != Some(false))
         && let Some(has_labels) = labels_below(first, second)?
     {
         return Ok((Some(first), has_labels, 1));
@@ -101,6 +103,9 @@ fn find_names<'a>(
         above.iter().rfind(|line| !line.is_remark).filter(|line| line.fields.len() == width && width > 1);
     let has_corner = header.is_some_and(|header| header.get(0).is_empty());
     let has_words = 2 * body.iter().filter(|line| !is_cell(line.get(0))).count() >= body.len();
+    if has_header == Some(true) && header.is_none() && body.len() > 1 {
+        return Ok((Some(first), has_words || first.has_name_of(body[1]) && body.len() == width, 1));
+    }
     Ok((header, has_corner || has_words || is_shifted, 0))
 }
 
@@ -128,7 +133,7 @@ impl Layout {
         };
         let Some(start) = (0..lines.len()).find(begins_body) else { return Ok(None) };
         let body = Vec::from_iter(lines[start..].iter().filter(|line| !line.is_remark));
-        let (header, has_labels, skipped) = find_names(&lines[..start], &body, width)
+        let (header, has_labels, skipped) = find_names(&lines[..start], &body, width, head.has_header)
             .map_err(|doubt| Error::new(&head.file, Some(lines[start].number), doubt))?;
         let (body, left) = (&body[skipped..], usize::from(has_labels));
 

@@ -15,7 +15,7 @@ use crate::Error;
 use crate::error::quoted;
 use crate::lines::Lines;
 use crate::number::Numbers;
-use crate::table::{Row, Separator};
+use crate::table::Row;
 
 const SQUARE: &str =
     "a matrix has a row and a column for each stop, and points need the columns x and y, or lat and lon";
@@ -26,7 +26,7 @@ pub(super) fn read(mut lines: Lines<'_>, layout: &Layout) -> Result<StopsFile, E
     let mut columns = (layout.header.as_ref())
         .map(|(line, header)| Columns::new(header).map_err(|cause| lines.error_at(*line, cause)))
         .transpose()?;
-    let mut cells = Cells::new(Numbers::expecting_decimal_commas(separator == Separator::Byte(b';')));
+    let mut cells = Cells::new(Numbers::of_table(&lines, separator));
     let (mut row, mut roll, mut own_columns) = (Row::default(), Roll::default(), Vec::new());
     while rows::advance(&mut row, &mut lines, separator)? {
         if lines.number() < first_line || rows::is_remark(&row) {

@@ -5,16 +5,7 @@ use std::collections::HashMap;
 use sunward::graph::Names;
 
 use crate::error::quoted;
-
-/// A name without the apostrophe that keeps it text in a spreadsheet. `'s-Hertogenbosch` needs none, so keeps its own.
-pub(super) fn unescaped(field: &str) -> &str {
-    let is_plain_text = |name: &str| {
-        name.starts_with(char::is_alphabetic)
-            && !name.contains(|c: char| c.is_ascii_digit())
-            && name.to_lowercase().parse::<bool>().is_err()
-    };
-    field.strip_prefix('\'').filter(|name| !is_plain_text(name)).unwrap_or(field)
-}
+pub(super) use crate::spellings::unescaped;
 
 pub(super) fn are_alike(a: &str, b: &str) -> bool {
     let folded = |name| unescaped(name).chars().flat_map(char::to_lowercase);

@@ -55,6 +55,8 @@ pub(super) fn advance(row: &mut Row, lines: &mut Lines<'_>, separator: Separator
 pub(in crate::stops) struct Head {
     pub(super) file: String,
     pub(super) separator: Separator,
+    /// What the user says.
+    pub(super) has_header: Option<bool>,
     /// Each with the line that it ends on.
     pub(super) rows: Vec<(u64, Row)>,
 }
@@ -62,7 +64,11 @@ pub(in crate::stops) struct Head {
 impl Head {
     /// Splits by the separator that makes the most cells. `open` starts the file afresh.
     pub fn of<'a>(mut open: impl FnMut() -> Result<Lines<'a>, Error>) -> Result<Self, Error> {
-        let mut best = Self::split(open()?, Separator::Spaces);
+        let lines = open()?;
+        if let Some(separator) = lines.dialect.separator {
+            return Ok(Self::split(lines, separator));
+        }
+        let mut best = Self::split(lines, Separator::Spaces);
         for byte in DELIMITERS.into_iter().rev() {
             best = std::cmp::max_by_key(best, Self::split(open()?, Separator::Byte(byte)), Self::fit);
         }
@@ -75,7 +81,7 @@ impl Head {
         while rows.len() < HEAD_ROWS && advance(&mut row, &mut lines, separator) == Ok(true) {
             rows.push((lines.number(), row.clone()));
         }
-        Self { file: lines.file().to_owned(), separator, rows }
+        Self { file: lines.file().to_owned(), separator, has_header: lines.dialect.has_header, rows }
     }
 
     /// The costs that end rows, as names may hold numbers too; and then the rows that are split at all.

@@ -1,0 +1,55 @@
+"""Notes on tables, and the keywords that settle them."""
+
+import warnings
+
+import pytest
+
+from sunward import Graph, Grid, InputError, InputWarning, Stops
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(text, name="table.csv"):
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("text", "advice", "keywords", "assumed", "chosen"),
+    [
+        ("1;2;1.200\n2;3;1.500\n1;3;950\n", 'decimal="comma"', {"decimal": "comma"}, 2.7, 950),
+        ("0 1 5\n1 0 2\n0 3 0\n", "adjacency=True", {"adjacency": True, "zero_edges": False}, 2, 3),
+        (",1,2,3\n1,0,4,0\n2,4,0,1\n3,0,1,0\n", "zero_edges=True", {"zero_edges": True}, 5, 0),
+        (
+            "%%MatrixMarket matrix coordinate integer general\n3 3 2\n1 3 2\n1 3 5\n",
+            "sum_duplicates=True",
+            {"sum_duplicates": True},
+            2,
+            7,
+        ),
+    ],
+)
+def test_the_keyword_that_a_note_names_settles_it(write, text, advice, keywords, assumed, chosen):
+    with pytest.warns(InputWarning, match=advice):
+        assert Graph.read(write(text)).shortest_path(1, 3).cost == assumed
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert Graph.read(write(text), **keywords).shortest_path(1, 3).cost == chosen
+
+
+def test_coordinates_have_keywords_of_their_own(write):
+    graph, coords = write("a b 1.5\n"), write("a;1.200;0\nb;950;0\n", "places.csv")
+    with pytest.warns(InputWarning, match='coords_decimal="comma"'):
+        Graph.read(graph, coords=coords)
+    assert Graph.read(graph, coords=coords, coords_decimal=",").positions[0][0] == 1200
+
+
+def test_every_reader_takes_the_dialect(write):
+    dialect = {"delimiter": ":", "decimal": ",", "header": True}
+    assert Graph.read(write("von:nach:m\na:b:1.200\n"), **dialect).shortest_path("a", "b").cost == 1200
+    assert Stops.read(write("7:9\n0:1.200\n950:0\n"), **dialect).tour().cost == 2150
+    assert Grid.read(write("7:9\n1.200:1.200\n"), **dialect).shortest_path((0, 0), (0, 1)).cost == 1200
+    with pytest.raises(InputError, match="must be True or False"):
+        Graph.read(write("a b\n"), header=0)
