@@ -263,12 +263,13 @@ fn read_any(mut source: Source<'_>, options: &GraphOptions) -> Result<GraphFile,
     let format = match () {
         () if graphml::recognises(&lines) => GraphFormat::GraphMl,
         () if matrix_market::recognises(&lines) => GraphFormat::MatrixMarket,
-        () if !options.adjacency && dimacs::recognises(&lines) => GraphFormat::Dimacs,
+        // A matrix comes before DIMACS, since its row `a 0 4 2` looks like an arc.
         () => match adjacency::recognise(&mut lines, options)? {
             Some(layout) => {
                 check_settings(GraphFormat::AdjacencyMatrix, options, &lines)?;
                 return adjacency::read(lines, layout, options);
             }
+            None if dimacs::recognises(&lines) => GraphFormat::Dimacs,
             None => GraphFormat::EdgeList,
         },
     };

@@ -33,10 +33,10 @@ def write(tmp_path):
 )
 def test_the_keyword_that_a_note_names_settles_it(write, text, advice, keywords, assumed, chosen):
     with pytest.warns(InputWarning, match=advice):
-        assert Graph.read(write(text)).shortest_path(1, 3).cost == assumed
+        assert Graph.read(write(text)).path(1, 3).cost == assumed
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        assert Graph.read(write(text), **keywords).shortest_path(1, 3).cost == chosen
+        assert Graph.read(write(text), **keywords).path(1, 3).cost == chosen
 
 
 def test_coordinates_have_keywords_of_their_own(write):
@@ -48,8 +48,8 @@ def test_coordinates_have_keywords_of_their_own(write):
 
 def test_every_reader_takes_the_dialect(write):
     dialect = {"delimiter": ":", "decimal": ",", "header": True}
-    assert Graph.read(write("von:nach:m\na:b:1.200\n"), **dialect).shortest_path("a", "b").cost == 1200
+    assert Graph.read(write("von:nach:m\na:b:1.200\n"), **dialect).path("a", "b").cost == 1200
     assert Stops.read(write("7:9\n0:1.200\n950:0\n"), **dialect).tour().cost == 2150
-    assert Grid.read(write("7:9\n1.200:1.200\n"), **dialect).shortest_path((0, 0), (0, 1)).cost == 1200
+    assert Grid.read(write("7:9\n1.200:1.200\n"), **dialect).path((0, 0), (0, 1)).cost == 1200
     with pytest.raises(InputError, match="must be True or False"):
         Graph.read(write("a b\n"), header=0)

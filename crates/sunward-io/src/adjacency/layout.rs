@@ -6,7 +6,7 @@ use sunward::graph::Names;
 
 use super::Cell;
 use crate::lines::Lines;
-use crate::number::is_numeric;
+use crate::number::{counts_up, is_numeric};
 use crate::spellings::{self, unescaped};
 use crate::table::{MOST_TITLE_ROWS, Row, Separator, comment};
 
@@ -130,7 +130,7 @@ impl Head {
         let cells = || body.iter().flat_map(|row| row.iter().skip(left));
         let has_cells = body.iter().all(|row| row.written_len() >= left + 2)
             && 4 * cells().filter(|field| !is_cell(field)).count() < cells().count();
-        if body.len() < 2 || !has_cells {
+        if body.len() < 2 || !has_cells || (shape == Shape::Corner && is_corner_a_cell(first, &body[0])) {
             return None;
         }
 
@@ -163,10 +163,11 @@ impl Head {
             Shape::ColumnNames | Shape::RowNames => !is_cell(first.get(0)),
             Shape::Bare => true,
         };
+        // In three columns, an edge list with a slip could agree by chance.
+        let names_agree =
+            is_named && columns.is_some() && shape.has_labels() && (width > 3 || first.get(0).is_empty());
         let fits = match evidence {
-            Evidence::Plain => {
-                is_square && (has_empty_diagonal || (is_named && columns.is_some() && left == 1))
-            }
+            Evidence::Plain => is_square && (has_empty_diagonal || names_agree),
             Evidence::Square => is_square && (is_named || self.is_whole_file),
             Evidence::Cells => is_named,
         };
@@ -180,6 +181,14 @@ impl Head {
             has_empty_diagonal,
         })
     }
+}
+
+/// A symmetric matrix without names has the same numbers along its top and its side, as if they were names. Its
+/// corner is then on the diagonal.
+fn is_corner_a_cell(first: &Row, second: &Row) -> bool {
+    let numbers_columns = (0..2).any(|from| counts_up(first.iter().skip(1), from));
+    let is_on_diagonal = first.get(0) == second.get(1) && first.iter().all(is_cell) && !numbers_columns;
+    is_numeric(first.get(0)) || is_on_diagonal || Cell::of(first.get(0)) == Cell::Infinite
 }
 
 /// `None` if one is empty or repeated.

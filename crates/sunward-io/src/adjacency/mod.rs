@@ -15,7 +15,7 @@ use crate::graph::{ADJACENCY, SOURCE, TARGET};
 use crate::lines::Lines;
 use crate::number::{Numbers, Weight};
 use crate::spellings::{self, unescaped};
-use crate::table::{Row, join_quoted_lines, text};
+use crate::table::{Row, Separator, join_quoted_lines, text};
 use crate::{Error, GraphFile, GraphFormat, GraphOptions, edge_table};
 
 pub(crate) const ZERO_EDGES: Setting = Setting::new("zero_edges");
@@ -82,10 +82,10 @@ pub(crate) fn recognise(lines: &mut Lines<'_>, options: &GraphOptions) -> Result
 
 fn reads_as_edges(layout: &Layout, lines: &Lines<'_>, options: &GraphOptions) -> bool {
     let names_ends = |columns: &Names| {
-        has_ends(&Row::of(&Vec::from_iter(columns.iter()).join("\t"), crate::table::Separator::Byte(b'\t')))
+        has_ends(&Row::of(&Vec::from_iter(columns.iter()).join("\t"), Separator::Byte(b'\t')))
     };
     let may_be_edges =
-        layout.width <= 3 || (!layout.has_labels && layout.columns.as_ref().is_some_and(names_ends));
+        if layout.columns.as_ref().is_some_and(names_ends) { !layout.has_labels } else { layout.width <= 3 };
     may_be_edges && edge_table::read(lines.copy_of_buffer(), options).is_ok()
 }
 

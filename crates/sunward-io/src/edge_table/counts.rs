@@ -1,6 +1,6 @@
 //! A first line `N M`, which counts the nodes and the edges as in a programming contest.
 
-use sunward::graph::{Names, NodeId};
+use sunward::graph::{Edge, Names, NodeId};
 use sunward::message;
 
 use crate::Error;
@@ -8,7 +8,7 @@ use crate::dialect::HEADER;
 use crate::edges::{Edges, check_size};
 use crate::lines::Lines;
 use crate::number::whole;
-use crate::table::{Row, Table};
+use crate::table::{Row, Separator, Table};
 
 pub(super) struct Counts {
     nodes: u64,
@@ -24,12 +24,14 @@ impl Counts {
         if table.header.is_some() {
             return None;
         }
-        let row =
-            Row::reading_of(str::from_utf8(table.lines.line()).ok()?, |field| field.parse::<u64>().is_ok());
+        // The counts may have a space between them where the edges have commas.
+        let spaced = Row::of(table.row.get(0), Separator::Spaces);
+        let row = if table.row.len() == 1 { &spaced } else { &table.row };
         let [nodes, edges] = [0, 1].map(|column| whole(row.get(column).as_bytes()));
         let (nodes, edges) = nodes.zip(edges).filter(|_| row.len() == 2)?;
         let sample = table.sample();
-        let may_be_edge = sample[1..].iter().find(|next| next.len() > 0)?.len() == table.row.len();
+        let next_width = sample[1..].iter().map(Row::len).find(|&width| width > 0)?;
+        let may_be_edge = table.row.len() == 2 && next_width <= 2;
         let is_ruled_out = may_be_edge && table.lines.dialect.has_header == Some(false);
         (!is_ruled_out).then_some(Self { nodes, edges, line: table.lines.number(), may_be_edge })
     }
@@ -91,7 +93,7 @@ impl Counts {
     }
 
     /// 1 or 0, if the edges' ends are among as many numbers from there as there are nodes.
-    fn first_number(&self, numbers: &[Option<u64>], edges: &[sunward::graph::Edge<u64>]) -> Option<u64> {
+    fn first_number(&self, numbers: &[Option<u64>], edges: &[Edge<u64>]) -> Option<u64> {
         let ends = edges.iter().flat_map(|edge| [edge.from, edge.to]);
         [1, 0].into_iter().find(|&first| {
             let fits = |number: u64| number.checked_sub(first).is_some_and(|index| index < self.nodes);

@@ -54,7 +54,7 @@ impl Kind {
         let is_dimacs = dimacs::recognises(&lines);
         let mut table = points::open(lines)?;
         let head = Head::of(|| beginning(source))?;
-        let layout = match (Layout::of(&head), &table.header) {
+        let layout = match (Layout::of(&head), table.header.as_ref().and_then(position_columns)) {
             // Stops may be called x and y.
             (Ok(Some(layout)), Some(_)) if layout.names_agree && layout.rows_seen > 1 => {
                 let is_plain = layout.has_empty_corner || layout.rows_seen > 2;
@@ -111,7 +111,7 @@ fn are_numbered_points(head: &Head) -> bool {
 pub(super) fn is_plain(source: &mut Source<'_>) -> Result<bool, Error> {
     // `x y` alone may be an edge.
     let names_points = |table: Table<'_>| {
-        table.header.is_some_and(|header| {
+        table.header.filter(|header| position_columns(header).is_some()).is_some_and(|header| {
             let is_earth = position_columns(&header).is_some_and(|(_, surface)| surface == Surface::Earth);
             (is_earth || header.len() > 2) && !has_usual_ends(&header)
         })

@@ -15,7 +15,7 @@ pub(crate) fn comment(line: &str) -> Option<&str> {
 pub(super) fn begins_with_node(line: &str, separator: Option<Separator>, names: &Names) -> bool {
     Separator::candidates(separator).into_iter().any(|separator| {
         let row = Row::of(line, separator);
-        row.get(0).len() > 1 && spellings::find(names, row.get(0)).is_some()
+        !matches!(row.get(0), "#" | "%") && spellings::find(names, row.get(0)).is_some()
     })
 }
 
@@ -37,9 +37,7 @@ impl Table<'_> {
         if let Some(names) = self.names
             && begins_with_node(&line, self.lines.dialect.separator, names)
         {
-            if comment(&line)
-                .is_some_and(|rest| begins_with_node(rest, None, names) || names.find(rest).is_some())
-            {
+            if comment(&line).is_some_and(|rest| begins_with_node(rest, None, names)) {
                 self.note_marked_row(self.lines.number());
             }
             return Ok(true);

@@ -154,9 +154,15 @@ fn rows(lines: &[SampleLine], separator: Separator) -> Vec<Row> {
 
 /// The header of a table whose columns have unknown names: the first row that is as wide as the data.
 fn first_full_row(lines: &[SampleLine], separator: Separator) -> Option<Header> {
-    let mut widths = Vec::from_iter(rows(lines, separator).iter().map(Row::len));
+    let rows = rows(lines, separator);
+    let mut widths = Vec::from_iter(rows.iter().map(Row::len));
     widths.sort_unstable();
     let median = *widths.get(widths.len() / 2)?;
+    // A line of counts, `N M`, is all the header that such a file has. The row below it is data.
+    let words = Row::reading_of(&Vec::from_iter(rows[0].iter()).join(" "), is_numeric);
+    if median > rows[0].len() && words.len() == 2 && words.iter().all(is_numeric) {
+        return None;
+    }
     // A title has any number of words, but seldom many delimiters.
     let is_full = |row: &Row| row.len() == median || (row.len() > median && separator != Separator::Spaces);
     let data = lines.iter().enumerate().filter(|(_, line)| !line.is_comment);

@@ -26,6 +26,14 @@ fn named_matrices_read_alike() {
 }
 
 #[test]
+fn the_first_row_of_a_symmetric_matrix_is_not_taken_for_names() {
+    for text in ["0,5,3,8\n5,0,2,1\n3,2,0,4\n8,1,4,0\n", ",5,3,8\n5,,2,1\n3,2,,4\n8,1,4,\n"] {
+        let expected = ("1>2:5 1>3:3 1>4:8 2>3:2 2>4:1 3>4:4".into(), vec!["unnamed_matrix"]);
+        assert_eq!(read_noted(source(text), &GraphOptions::new().undirected(true)), expected, "{text:?}");
+    }
+}
+
+#[test]
 fn a_note_says_what_zero_means() {
     let (plain, with_inf) = (",a,b\na,0,0\nb,3,0\n", ",a,b,c\na,0,0,inf\nb,3,0,inf\nc,inf,inf,0\n");
     let options = GraphOptions::new();
@@ -51,6 +59,7 @@ fn a_small_square_stays_an_edge_list_with_a_note() {
 #[test]
 fn faults_are_placed_and_named() {
     assert_refused(&[
+        ("a b\na 1 5\nb 2 3\n", "f:2: \"a 1 5\" has 3 fields"),
         (",a,b,c\na,0,1,2\nb,1,0,-1\nc,1,1,0\n", "f:3: the weight \"-1\" is negative"),
         ("1 1 1 1\n1 1 1 1\n1 1 1 1\n1 1 1 1\n", "f:1: \"1 1 1 1\" has 4 fields"),
     ]);

@@ -92,6 +92,8 @@ fn an_edge_list_may_begin_with_its_counts() {
     assert_eq!(noted(likely), ("1>2:1 3>4:1".into(), vec!["counts_line"]));
     assert_eq!(noted(unlikely), ("9>2:1 1>2:1 3>4:1".into(), vec!["counts_line"]));
     let declared = |text, has_header| read_noted(source(text).header(has_header), &GraphOptions::new());
+    assert_eq!(declared("4 2\n3 1 5\n1 2 7\n", true), ("3>1:5 1>2:7".into(), vec![]));
+    assert_eq!(read("1\t2\n3 4\n5\t6\n7\t8\n"), "1>2:1 3>4:1 5>6:1 7>8:1");
     assert_eq!(declared(likely, false), ("4>2:1 1>2:1 3>4:1".into(), vec![]));
     assert_eq!(declared(unlikely, true), ("1>2:1 3>4:1".into(), vec![]));
     assert_eq!(noted("1 2\n2 3\n3 4\n"), ("1>2:1 2>3:1 3>4:1".into(), vec![]));
