@@ -76,7 +76,11 @@ fn each_row(
     while table.advance()? {
         let in_columns = node_column.map(|node| (&table.row, node));
         take(text(&table.lines)?, in_columns).map_err(|cause| match table.lines.error(cause) {
-            error if may_be_header => error.and(message!["if this line is a header, use ", HEADER.to("yes")]),
+            error
+                if may_be_header && !table.row.iter().any(|name| spellings::find(names, name).is_some()) =>
+            {
+                error.and(message!["if this line is a header, use ", HEADER.to("yes")])
+            }
             error => error,
         })?;
         may_be_header = false;

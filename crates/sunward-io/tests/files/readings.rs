@@ -24,7 +24,7 @@ fn a_row_that_begins_with_a_node_is_no_comment() {
     assert_eq!(noted("a #1 1\n\"#1\" c 2\n# #1 d 2\n"), ("a>#1:1 #1>c:2".into(), vec![]));
 
     let (names, [a, marked]) = (names_of(&["a", "#1"]), [0, 1].map(NodeId::new));
-    assert_eq!(read_nodes(source("# stops\n#1\n#a\na\n"), &names), Ok(vec![marked, a]));
+    assert_eq!(read_nodes(source("# on Monday\n#1\n#a\na\n"), &names), Ok(vec![marked, a]));
     for text in ["#1 a\n", "#1,a\n", "from;to\n#1;a\n"] {
         assert_eq!(read_queries(source(text), &names), Ok(vec![(marked, a)]), "{text:?}");
     }
