@@ -104,6 +104,9 @@ impl Row {
     }
 
     /// Quoted fields keep their spaces, and may have spaces around them.
+    ///
+    /// `csv-core` takes 1.5 to 2 times the instructions here, and knows neither such spaces nor runs of them as
+    /// a separator.
     fn split_quoted(&mut self, line: &str, separator: Separator) -> bool {
         let is_separator = |c: char| match separator {
             Separator::Spaces => c.is_whitespace(),
