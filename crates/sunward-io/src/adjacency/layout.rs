@@ -8,7 +8,7 @@ use super::Cell;
 use crate::lines::Lines;
 use crate::number::{counts_up, is_numeric};
 use crate::spellings::{self, unescaped};
-use crate::table::{MOST_TITLE_ROWS, Row, Separator, comment};
+use crate::table::{MOST_JOINED_LINES, MOST_TITLE_ROWS, Row, Separator, comment};
 
 /// How many rows are looked at, a title included.
 pub(super) const HEAD_ROWS: usize = 40;
@@ -98,12 +98,20 @@ enum Evidence {
 
 impl Head {
     fn of(lines: &Lines<'_>, separator: Separator) -> Self {
-        let rows = (1..).zip(lines.preview()).filter_map(|(number, line)| {
-            let line = String::from_utf8_lossy(line);
-            let row = Row::of(&line, separator);
-            (row.len() > 0 && !is_comment(&line, &row)).then_some((number, row))
+        let mut numbered = (1u64..).zip(lines.preview().map(String::from_utf8_lossy));
+        let rows = std::iter::from_fn(|| {
+            let (number, line) = numbered.next()?;
+            let (mut text, mut row) = (line.into_owned(), Row::default());
+            // A quoted name may span lines.
+            for _ in 0..MOST_JOINED_LINES {
+                if row.split(&text, separator) || comment(&text).is_some() {
+                    break;
+                }
+                text = format!("{text}\n{}", numbered.next()?.1);
+            }
+            Some((row.len() > 0 && !is_comment(&text, &row)).then_some((number, row)))
         });
-        let (line_numbers, rows): (_, Vec<_>) = rows.take(HEAD_ROWS).unzip();
+        let (line_numbers, rows): (_, Vec<_>) = rows.flatten().take(HEAD_ROWS).unzip();
         Self {
             separator,
             is_whole_file: rows.len() < HEAD_ROWS && lines.is_all_buffered(),

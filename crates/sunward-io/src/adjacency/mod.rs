@@ -107,13 +107,14 @@ pub(crate) fn read(mut lines: Lines<'_>, layout: Layout, options: &GraphOptions)
         }
         let line = text(&lines)?;
         let is_closed = row.split(line, layout.separator);
-        if is_comment(line, &row) || (lines.number() == layout.first_line && layout.columns.is_some()) {
+        let is_header = lines.number() == layout.first_line && layout.columns.is_some();
+        if is_comment(line, &row) {
             continue;
         }
         if !is_closed {
             join_quoted_lines(&mut row, &mut lines, layout.separator)?;
         }
-        if row.len() == 0 {
+        if is_header || row.len() == 0 {
             continue;
         }
         let from = if layout.has_labels { node_of(row.get(0), &mut labels, &layout, &lines)? } else { rows };

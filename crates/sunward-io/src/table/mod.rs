@@ -23,7 +23,7 @@ use crate::number::Numbers;
 use crate::source::NOT_TEXT;
 
 /// The most lines that one quoted field may span.
-const MOST_JOINED_LINES: usize = 100;
+pub(crate) const MOST_JOINED_LINES: usize = 100;
 
 pub(crate) struct Table<'a> {
     pub lines: Lines<'a>,

@@ -22,6 +22,7 @@ fn named_matrices_read_alike() {
         read(",'007,#1,'s-H\n'007,0,1,2\n#1,3,0,inf\n's-H,inf,inf,0\n"),
         "007>#1:1 007>'s-H:2 #1>007:3"
     );
+    assert_eq!(read(",\"a\nb\",c\n\"a\nb\",0,5\nc,inf,0\n"), "a\nb>c:5");
     assert_eq!(read(",start,end\nstart,0,5\nend,inf,0\n"), "start>end:5");
 }
 
