@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adjacency;
 mod atomic;
 mod boards;
 mod columns;
@@ -19,7 +20,9 @@ mod contest;
 mod coordinates;
 #[doc(hidden)]
 pub mod decimal;
+mod dialect;
 mod dimacs;
+mod dimacs_queries;
 mod directions;
 mod edge_table;
 mod edges;
@@ -28,6 +31,7 @@ mod graph;
 mod graphml;
 mod lines;
 mod map;
+mod marks;
 mod matrix_market;
 mod node_lists;
 mod notes;
@@ -37,6 +41,7 @@ mod prepared;
 mod queries;
 mod scenario;
 mod source;
+mod spellings;
 mod stops;
 mod table;
 mod table_cache;
