@@ -46,7 +46,17 @@ impl Surface {
 
     /// The length of the straight line or great circle between two positions.
     pub fn distance(self, a: [f64; 2], b: [f64; 2]) -> f64 {
-        self.between(self.in_space(a), self.in_space(b))
+        self.between_any(self.in_space(a), self.in_space(b))
+    }
+
+    /// As [`between`](Self::between), also for points so close that the square of their gap underflows.
+    pub(crate) fn between_any(self, a: [f64; 3], b: [f64; 3]) -> f64 {
+        let chord = || a.iter().zip(b).fold(0.0, |chord: f64, (a, b)| chord.hypot(a - b));
+        match (self.between(a, b), self) {
+            (distance @ 1e-140.., _) => distance,
+            (_, Self::Plane) => chord(),
+            (_, Self::Earth) => EARTH_RADIUS * chord(),
+        }
     }
 
     /// A point in three dimensions, where nearer on the surface is nearer in a straight line.

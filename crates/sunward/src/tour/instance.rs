@@ -118,7 +118,10 @@ impl Instance {
                 let staying =
                     scale.apply(metric.between(&points[0], &points[0])) * (stops.stop_count() - count) as i64;
                 (
-                    Legs::Points(*metric, places.stops.iter().map(|&stop| points[stop as usize]).collect()),
+                    Legs::Points(
+                        scale.magnified(*metric),
+                        places.stops.iter().map(|&stop| points[stop as usize]).collect(),
+                    ),
                     scale,
                     staying,
                 )

@@ -71,6 +71,7 @@ impl<W: Cost> Stops<W> {
         let points = positions.take(MAX_STOPS + 1).map(|position| Ok(metric.point(position?)));
         let points = points.collect::<Result<Vec<_>, Error>>()?;
         check_count(points.len(), MAX_STOPS)?;
+        let metric = metric.fit_for(&points);
         Ok(Self { count: points.len(), is_symmetric: true, costs: Arc::new(Costs::Points(metric, points)) })
     }
 

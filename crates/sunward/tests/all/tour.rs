@@ -292,3 +292,36 @@ fn limits_too_tight_for_the_exact_method_still_give_a_tour() {
         assert!(matrix(1, count, true, (100, 0.0)).tour().limits(limits).solve().unwrap().found().is_ok());
     }
 }
+
+#[test]
+fn points_of_any_size_make_the_same_tour() {
+    // Corners of a regular polygon out of order, on which every local optimum is the best tour.
+    let corner = |stop: u32| (f64::from(stop * 17 % 60) * std::f64::consts::TAU / 60.0).sin_cos();
+    let length = |surface, size: f64| {
+        let stops = Stops::at(surface, (0..60).map(corner).map(|(x, y)| [x * size, y * size])).unwrap();
+        let query = stops.tour().method(Method::Anneal).limits(Limits::new().expansions(2000));
+        query.solve().unwrap().found().unwrap().cost / size
+    };
+    let perimeter = 120.0 * (std::f64::consts::PI / 60.0).sin();
+    for size in [1e100, 1.0, 1e-160, 1e-200, 1e-300, 1e-315] {
+        assert!((length(Surface::Plane, size) / perimeter - 1.0).abs() < 1e-6, "{size}");
+    }
+    assert!((length(Surface::Earth, 1e-200) / perimeter / 111_195.08 - 1.0).abs() < 1e-6);
+
+    let corners = Vec::from_iter((0..60).map(corner));
+    let gap = |a: usize, b: usize| (corners[a].0 - corners[b].0).hypot(corners[a].1 - corners[b].1);
+    for size in [1e300, 1e-305] {
+        let stops = Stops::from_fn(60, |a, b| Some(gap(a, b) * size)).unwrap();
+        let query = stops.tour().method(Method::Anneal).limits(Limits::new().expansions(2000));
+        assert!(
+            (query.solve().unwrap().found().unwrap().cost / size / perimeter - 1.0).abs() < 1e-6,
+            "{size}"
+        );
+    }
+
+    let close = [[0.0, 0.0], [1e-200, 0.0], [1e100, 0.0]];
+    let stops = Stops::at(Surface::Plane, close).unwrap();
+    assert_eq!((stops.cost(0, 1), stops.cost(0, 2)), (Some(1e-200), Some(1e100)));
+    assert_eq!(Surface::Plane.distance(close[0], close[1]), 1e-200);
+    assert_eq!(Stops::tsplib(Tsplib::Ceiling, [close[0], close[1]]).unwrap().cost(0, 1), Some(1));
+}
