@@ -3,9 +3,12 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use tempfile::{Builder, NamedTempFile};
+
 use crate::Error;
 
 /// Writes a file so that it appears whole or not at all. On any error, what was at `path` is still there.
+/// On Unix, a file that is replaced keeps its permissions.
 ///
 /// # Errors
 /// With the file's name and the cause.
@@ -39,14 +42,34 @@ pub fn save(
 /// Writes beside `path`, and renames once the content is on disk. On any error `path` is as it was.
 pub(crate) fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut builder = tempfile::Builder::new();
-    // As for any new file, the umask decides; temporary files are otherwise private.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let file = builder.prefix(".sunward-").tempfile_in(folder)?;
+    let mut builder = Builder::new();
+    builder.prefix(".sunward-");
+    let file = create(builder, folder, path)?;
     let mut writer = BufWriter::new(file.as_file());
     content(&mut writer)?;
     writer.into_inner()?.sync_data()?;
     file.persist(path)?;
     Ok(())
+}
+
+/// A temporary file with the owner and permissions of the one at `path`, or else of any new file.
+#[cfg(unix)]
+fn create(mut builder: Builder<'_, '_>, folder: &Path, path: &Path) -> io::Result<NamedTempFile> {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+
+    let old = path.metadata().ok();
+    let mode = old.as_ref().map_or(0o666, |old| old.mode() & 0o700);
+    let file = builder.permissions(PermissionsExt::from_mode(mode)).tempfile_in(folder)?;
+    if let Some(old) = old {
+        // Only some users may give a file away, and some file systems have no permissions. It then stays private.
+        _ = fchown(file.as_file(), None, Some(old.gid()));
+        _ = file.as_file().set_permissions(old.permissions());
+        _ = fchown(file.as_file(), Some(old.uid()), None);
+    }
+    Ok(file)
+}
+
+#[cfg(not(unix))]
+fn create(builder: Builder<'_, '_>, folder: &Path, _: &Path) -> io::Result<NamedTempFile> {
+    builder.tempfile_in(folder)
 }
