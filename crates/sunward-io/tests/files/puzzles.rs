@@ -25,6 +25,40 @@ fn boards_come_one_a_line_or_in_a_column() {
     assert!(read("1230\n123456780\n").unwrap_err().starts_with("b:2: a 2x2 board has 4 cells, not 9"));
 }
 
+#[test]
+fn boards_as_courses_and_solvers_write_them() {
+    let read =
+        |text: &str| read_boards(Source::new("b", text.as_bytes()), None).map_err(|error| error.to_string());
+    let expected: Vec<Board> = vec!["013425786".parse().unwrap(), "123456780".parse().unwrap()];
+    for text in [
+        "3\n 0  1  3\n 4  2  5\n 7  8  6\n\n3\n\n1 2 3\n4 5 6\n7 8 0",
+        "# two\r\n\r\nb 1 3\r\n4 2 5\r\n7 8 6\r\n\r\n\r\n123\r\n456\r\n78_\r\n",
+        "// two\n(0, 1, 3, 4, 2, 5, 7, 8, 6)\n[[1,2,3],[4,5,6],[7,8,0]]\n",
+        " 1  0 1 3 4 2 5 7 8 6\n 2  1 2 3 4 5 6 7 8 0\n",
+        "1. 0 1 3 4 2 5 7 8 6  4 17\n2. 1 2 3 4 5 6 7 8 0  0 1\n",
+        "0,1,3,4,2,5,7,8,6,4\n1,2,3,4,5,6,7,8,0,0\n",
+    ] {
+        assert_eq!(read(text).as_ref(), Ok(&expected), "{text:?}");
+    }
+    for text in [
+        "3\n0 1 3\n4 2 5\n7 8 6\n",
+        "3 3\n* 1 3 4 2 5 7 8 6 # four moves",
+        "+---+---+---+\n| - | 1 | 3 |\n+---+---+---+\n| 4 | 2 | 5 |\n| 7 | 8 | 6 |\n+---+---+---+",
+    ] {
+        assert_eq!(text.parse().as_ref(), Ok(&expected[0]), "{text:?}");
+        assert_eq!(read(text).as_deref(), Ok(&expected[..1]), "{text:?}");
+    }
+    for text in ["2 3\n1 2 3\n4 5 0", "3 2\n1 2 3\n4 5 0", "2 3\n1 2 3 4 5 0"] {
+        assert_eq!(text.parse(), Board::ordered(3, 2), "{text:?}");
+    }
+    assert!(read("1 2\n3 0\n\n1 2\n2 0\n").unwrap_err().starts_with("b:4: tile 2 is repeated"));
+    assert!("4\n0 1 3\n4 2 5\n7 8 6".parse::<Board>().is_err());
+    let source = Source::new("b", "7 1 2 3 0\n".as_bytes());
+    let notes = source.notes();
+    assert_eq!(read_boards(source, None), Ok(vec![Board::ordered(2, 2).unwrap()]));
+    assert_eq!(notes.to_vec()[0].code, "tiles_among_numbers");
+}
+
 /// Solves a board with tables from `folder`, and returns what the cache reported.
 fn solve_with(folder: &Path) -> Vec<&'static str> {
     let events = Arc::new(Mutex::new(Vec::new()));

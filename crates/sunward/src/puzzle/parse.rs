@@ -10,13 +10,46 @@ const MOST_UNSEPARATED: usize = 10;
 
 impl Board {
     /// Reads a board such as `283104765`, `283/1_4/765`, `2 8 3, 1 x 4, 7 6 5`, `[[1, 2], [3, 0]]` or rows
-    /// on lines of their own. The blank is `0`, `_`, `x` or `.`.
+    /// on lines of their own. The blank is `0`, `_`, `x`, `b`, `.`, `*` or `-`. A line with the size may come first,
+    /// and comments and ruled lines are skipped.
     ///
     /// `size` is the width and height. Without it they are those of the rows, or else of a square.
     ///
     /// # Errors
     /// [`Error::Invalid`], which names what is wrong.
     pub fn parse(text: &str, size: Option<(usize, usize)>) -> Result<Self, Error> {
+        let lines = text.split(['\n', '\r']).filter_map(content);
+        let lines = Vec::from_iter(lines.take(4 * MAX_CELLS));
+        let whole = Self::parse_rows(&lines.join("\n"), size);
+        match lines.split_first().filter(|(_, rest)| whole.is_err() && !rest.is_empty()) {
+            Some((first, rest)) => Self::parse_sized(first, &rest.join("\n"), size).unwrap_or(whole),
+            None => whole,
+        }
+    }
+
+    /// The board in `rest`, if `first` gives its side, or its rows and columns.
+    fn parse_sized(first: &str, rest: &str, size: Option<(usize, usize)>) -> Option<Result<Self, Error>> {
+        let sides =
+            first.split([' ', '\t', ',', 'x']).filter(|word| !word.is_empty()).map(|word| word.parse().ok());
+        let (height, width): (usize, usize) = match sides.take(3).collect::<Option<Vec<_>>>()?[..] {
+            [side] => (side, side),
+            [height, width] => (height, width),
+            _ => return None,
+        };
+        let rows = rows_of(rest).ok().filter(|_| width.min(height) > 1)?;
+        // Rows that are laid out show which of the two numbers is which.
+        let stated =
+            if (rows[0].len(), rows.len()) == (height, width) { (height, width) } else { (width, height) };
+        (Some(rows.concat().len()) == width.checked_mul(height)).then(|| match size {
+            Some((width, height)) if (width, height) != stated => invalid(format!(
+                "the first line makes a {}x{} board, not {width}x{height}",
+                stated.0, stated.1
+            )),
+            _ => Self::parse_rows(rest, Some(stated)),
+        })
+    }
+
+    fn parse_rows(text: &str, size: Option<(usize, usize)>) -> Result<Self, Error> {
         let rows = rows_of(text)?;
         let tiles = rows.concat().into_iter().map(tile).collect::<Result<Vec<u8>, _>>()?;
         let side = tiles.len().isqrt();
@@ -48,6 +81,15 @@ impl FromStr for Board {
 
 fn invalid<T>(message: String) -> Result<T, Error> {
     Err(Error::Invalid(message))
+}
+
+/// A line without its comment, unless nothing is left or it is a rule such as `+---+---+`.
+fn content(line: &str) -> Option<&str> {
+    let line = line.split('#').next()?.trim();
+    let is_rule = line.len() > 2 && line.chars().all(|c| "+-=".contains(c));
+    let is_comment =
+        line.strip_prefix("//").is_some_and(|rest| rest.contains(|c: char| c.is_alphabetic() && c != 'x'));
+    (!line.is_empty() && !is_rule && !is_comment).then_some(line)
 }
 
 /// At least one row, all of one length, each as the text of its tiles.
@@ -94,7 +136,7 @@ fn ends_row(c: char) -> bool {
 }
 
 fn tile(word: &str) -> Result<u8, Error> {
-    if word.eq_ignore_ascii_case("x") || word == "." || word.bytes().all(|byte| byte == b'_') {
+    if ["x", "X", "b", "B", ".", "*", "-"].contains(&word) || word.bytes().all(|byte| byte == b'_') {
         return Ok(0);
     }
     word.parse().or_else(|_| {
