@@ -45,7 +45,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let options = GraphOptions::new().unweighted_if_unclear(true);
     let mut source = args.files.open(&args.network.graph)?;
     let facts = match args.network.for_stops() {
-        Ok(options) if !args.map.has_flags() && is_stops(&mut source)? => {
+        Ok(options) if !args.map.has_flags() && !args.network.has_weight() && is_stops(&mut source)? => {
             stops_facts(&read_stops(source, &options)?)
         }
         _ => match args.map.read_either(source, &args.network, &args.files, options)? {

@@ -39,6 +39,10 @@ struct Reading {
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
 
+    /// The GraphML attribute that holds the nodes' names, or the column for a table of points
+    #[arg(long, value_name = "NAME")]
+    names: Option<String>,
+
     /// Where the nodes are: DIMACS .co, or a table with lat and lon, or x and y
     #[arg(long, value_name = "FILE")]
     coords: Option<PathBuf>,
@@ -59,13 +63,15 @@ impl Network {
         files: &Files,
         base: GraphOptions,
     ) -> anyhow::Result<GraphFile> {
-        let Reading { weight, unweighted, undirected, source, target, coords, degrees } = &self.reading;
+        let Reading { weight, unweighted, undirected, source, target, names, coords, degrees } =
+            &self.reading;
         // With --coords, the graph's own x and y are replaced, and need not be degrees.
         let mut options =
             base.undirected(*undirected).unweighted(*unweighted).degrees(*degrees && coords.is_none());
         options = weight.iter().fold(options, GraphOptions::weight);
         options = source.iter().fold(options, GraphOptions::source);
         options = target.iter().fold(options, GraphOptions::target);
+        options = names.iter().fold(options, GraphOptions::names);
         let mut file = read_graph(graph, &options)?;
         if let Some(coords) = coords {
             file.graph = file.graph.with_coordinates(read_coordinates(
@@ -86,15 +92,23 @@ impl Network {
         self.reading != Reading::default()
     }
 
-    /// The options for a file of stops, to which only `--degrees` applies.
+    /// Whether a flag says that the file is a graph, unless it is a JSON table of stops.
+    pub fn has_weight(&self) -> bool {
+        self.reading.weight.is_some()
+    }
+
+    /// The options for a file of stops, to which only `--degrees`, `--names` and `--weight` apply.
     pub fn for_stops(&self) -> anyhow::Result<StopsOptions> {
-        let degrees = self.reading.degrees;
+        let (degrees, names, weight) =
+            (self.reading.degrees, self.reading.names.clone(), self.reading.weight.clone());
+        let options = names.iter().fold(StopsOptions::new().degrees(degrees), StopsOptions::names);
+        let options = weight.iter().fold(options, StopsOptions::weight);
         ensure!(
-            self.reading == Reading { degrees, ..Reading::default() },
-            "{}: flags such as --weight and --undirected are for a graph, whose tour needs --stops",
+            self.reading == Reading { degrees, names, weight, ..Reading::default() },
+            "{}: flags such as --source and --undirected are for a graph, whose tour needs --stops",
             self.graph.display()
         );
-        Ok(StopsOptions::new().degrees(degrees))
+        Ok(options)
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {

@@ -124,6 +124,7 @@ pub struct GraphOptions {
     pub(crate) source: Option<String>,
     pub(crate) target: Option<String>,
     pub(crate) degrees: bool,
+    pub(crate) names: Option<String>,
     unweighted_if_unclear: bool,
 }
 
@@ -160,6 +161,12 @@ impl GraphOptions {
     /// Takes the weights from the column or attribute with this name, or the column with this number from 1.
     pub fn weight(mut self, column: impl Into<String>) -> Self {
         self.weight = Some(column.into());
+        self
+    }
+
+    /// Names GraphML's nodes by this attribute, such as igraph's `name` or yEd's `label`, and not by their ids.
+    pub fn names(mut self, attribute: impl Into<String>) -> Self {
+        self.names = Some(attribute.into());
         self
     }
 
@@ -207,6 +214,7 @@ pub fn read_graph(source: Source<'_>, options: &GraphOptions) -> Result<GraphFil
 }
 
 fn read_any(mut source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
+    graphml::check_options(&mut source, options)?;
     if prepared::recognises(&mut source)? {
         return read_prepared(source, options);
     }

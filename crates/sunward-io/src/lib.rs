@@ -22,6 +22,7 @@ mod directions;
 mod edge_table;
 mod edges;
 mod error;
+mod foreign;
 mod graph;
 mod graphml;
 mod lines;

@@ -10,6 +10,8 @@ use crate::table::{Row, Table, plain};
 use crate::{Error, Source};
 
 const COLUMNS: &str = "write bucket, map, width, height, start x, start y, goal x, goal y and length";
+/// Each bad row's error is kept, and is far larger than the row.
+const MOST_BAD_ROWS: usize = 1_000_000;
 
 /// One row of a scenario.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,18 +38,24 @@ impl Trip {
 /// map of another size, is an error in its place in the list.
 ///
 /// # Errors
-/// If the file cannot be read, or has no good row.
+/// If the file cannot be read, or has no good row, or over a million bad ones.
 pub fn read_scenario(source: Source<'_>, grid: &Grid) -> Result<Vec<Result<Trip, Error>>, Error> {
     let mut lines = Lines::open(source)?;
     skip_heading(&mut lines)?;
     let mut table = Table::open(lines, |row| row.len() >= 9 && plain(row.get(0)) == "bucket")?;
-    let (mut trips, mut numbers) = (Vec::new(), table.numbers());
+    let (mut trips, mut numbers, mut bad_rows) = (Vec::new(), table.numbers(), 0);
     while table.advance()? {
         // Joining two scenarios repeats it.
         if is_version(table.row.get(0)) {
             continue;
         }
         let trip = parse(&table.row, table.lines.number(), grid, &mut numbers);
+        bad_rows += usize::from(trip.is_err());
+        if bad_rows > MOST_BAD_ROWS {
+            return Err(table
+                .lines
+                .error(format_args!("more rows are bad than the limit of {MOST_BAD_ROWS}; {COLUMNS}")));
+        }
         trips.push(trip.map_err(|cause| table.lines.error(cause)));
     }
     numbers.check_marks(table.lines.file())?;

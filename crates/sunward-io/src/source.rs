@@ -7,14 +7,26 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
+use sunward::{Message, Setting, message};
 
-use crate::{Error, Notes};
+use crate::{Error, Notes, foreign, graphml};
 
-pub(crate) const NOT_TEXT: &str = "this is not UTF-8 text; name its encoding with --encoding, such as --encoding windows-1252, or save it as UTF-8";
+/// The message for bytes that are not UTF-8.
+pub(crate) const NOT_TEXT: NotText = NotText;
+
+pub(crate) struct NotText;
+
+impl From<NotText> for Message {
+    fn from(_: NotText) -> Self {
+        let example = Setting::new("encoding").to("windows-1252");
+        message!["this is not UTF-8 text; name its encoding, as in ", example, ", or save it as UTF-8"]
+    }
+}
 
 /// A named stream of bytes to read a file from. It may be gzipped.
 ///
-/// Text is UTF-8, or UTF-16 with a byte-order mark, unless an [`encoding`](Self::encoding) is named.
+/// Text is UTF-8, or UTF-16 with a byte-order mark, unless an [`encoding`](Self::encoding) is named, here or in
+/// an XML declaration.
 pub struct Source<'a> {
     pub(crate) name: String,
     reader: Box<dyn Read + 'a>,
@@ -77,8 +89,7 @@ impl<'a> Source<'a> {
                 format_args!("there is no encoding {label:?}; {advice}"),
             ));
         };
-        // Decoding UTF-8 would replace what is invalid, where passing it through gets it reported.
-        Ok(Self { encoding: Some(encoding).filter(|&encoding| encoding != UTF_8), ..self })
+        Ok(Self { encoding: Some(encoding), ..self })
     }
 
     fn wrap<R: Read + 'a>(&mut self, outer: impl FnOnce(Box<dyn Read + 'a>) -> R) {
@@ -109,9 +120,15 @@ impl<'a> Source<'a> {
     }
 
     /// The name, and the content as UTF-8.
-    pub(crate) fn into_text(self) -> Result<(String, Box<dyn Read + 'a>), Error> {
+    pub(crate) fn into_text(mut self) -> Result<(String, Box<dyn Read + 'a>), Error> {
+        let start = self.peek(foreign::TELLING_BYTES)?;
+        if let Some(refusal) = foreign::refusal(&start) {
+            return Err(Error::new(&self.name, None, refusal));
+        }
+        // Decoding UTF-8 would replace what is invalid, where passing it through gets it reported.
+        let encoding = self.encoding.or_else(|| graphml::declared_encoding(&start)).filter(|&it| it != UTF_8);
         let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(self.encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
+        decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
         self.into_bytes().map(|(name, bytes)| (name, Box::new(decoder.build(bytes)) as Box<dyn Read>))
     }
 }

@@ -125,9 +125,11 @@ impl Stops {
         input: Input,
         format: Option<&str>,
         names: Option<String>,
+        weight: Option<String>,
         degrees: bool,
     ) -> PyResult<(Self, Bound<'py, PyAny>, Option<Positions<'py>>)> {
         let mut options = names.into_iter().fold(StopsOptions::new().degrees(degrees), StopsOptions::names);
+        options = weight.into_iter().fold(options, StopsOptions::weight);
         if let Some(name) = format {
             let formats = [
                 ("tsplib", StopsFormat::Tsplib),

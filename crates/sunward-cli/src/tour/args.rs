@@ -72,10 +72,6 @@ pub struct Args {
     #[arg(long, value_enum, ignore_case = true, conflicts_with = "stops")]
     format: Option<Format>,
 
-    /// The column that holds the points' names, by name or by number from 1
-    #[arg(long, value_name = "COLUMN", conflicts_with = "stops")]
-    names: Option<String>,
-
     #[command(flatten)]
     pub network: Network,
 
@@ -140,7 +136,6 @@ impl Args {
             Format::Matrix => StopsFormat::Matrix,
             Format::Tsplib => StopsFormat::Tsplib,
         });
-        let options = format.into_iter().fold(self.network.for_stops()?, StopsOptions::format);
-        Ok(self.names.iter().fold(options, StopsOptions::names))
+        Ok(format.into_iter().fold(self.network.for_stops()?, StopsOptions::format))
     }
 }

@@ -1,23 +1,33 @@
-//! GraphML, as OSMnx, NetworkX and Gephi write it.
+//! GraphML, as OSMnx, NetworkX, Gephi, igraph, graph-tool, Cytoscape and yEd write it.
 
 mod keys;
+mod naming;
+mod weights;
 mod xml;
+mod yed;
 
-use std::collections::{BTreeSet, HashMap};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use keys::Key;
-use sunward::graph::{Coordinates, Names, Surface};
+use naming::Naming;
+use sunward::graph::{Coordinates, Direction, Names, Surface};
+use sunward::{Setting, message};
+use weights::Weights;
+pub(crate) use xml::declared_encoding;
 use xml::{Element, Xml};
+use yed::Drawing;
 
 use crate::columns::{LATITUDE_NAMES, LONGITUDE_NAMES};
 use crate::directions::Directions;
 use crate::edges::Edges;
-use crate::error::quoted;
 use crate::graph::in_degrees;
 use crate::lines::Lines;
-use crate::number::{Numbers, Weight, is_amount};
 use crate::table::plain;
-use crate::{Error, GraphFile, GraphFormat, GraphOptions};
+use crate::{Error, GraphFile, GraphFormat, GraphOptions, Source};
+
+/// The most attributes that a file may declare.
+const MOST_KEYS: usize = 100_000;
 
 pub(crate) fn recognises(lines: &Lines<'_>) -> bool {
     let start = lines.unread().trim_ascii_start();
@@ -25,33 +35,51 @@ pub(crate) fn recognises(lines: &Lines<'_>) -> bool {
         || (start.starts_with(b"<") && memchr::memmem::find(start, b"graphml").is_some())
 }
 
-/// The attributes that matter. Each has a slot in a [`Values`].
-const WEIGHT: usize = 0;
-const X: usize = 1;
-const Y: usize = 2;
-const LONGITUDE: usize = 3;
-const LATITUDE: usize = 4;
-const CRS: usize = 5;
+/// Refuses what only GraphML has, if the source is something else.
+pub(crate) fn check_options(source: &mut Source<'_>, options: &GraphOptions) -> Result<(), Error> {
+    if options.names.is_none() || recognises(&Lines::open(source.sample(128 << 10)?)?) {
+        return Ok(());
+    }
+    let cause =
+        message!["only GraphML has a choice of names for its nodes; leave out ", Setting::new("names")];
+    Err(Error::new(&source.name, None, cause))
+}
 
-type Values = [Option<String>; 6];
+/// The attributes of nodes and graphs that matter. Each has a slot.
+const X: usize = 0;
+const Y: usize = 1;
+const LONGITUDE: usize = 2;
+const LATITUDE: usize = 3;
+const CRS: usize = 4;
+const SLOTS: usize = 5;
 
-#[derive(Default)]
-struct Contents {
+/// An element's values, by the ids of their keys.
+type Data = BTreeMap<String, String>;
+
+struct Contents<'a> {
+    options: &'a GraphOptions,
+    keys: Vec<Key>,
+    /// The keys' ids, each with whether it holds yEd's drawings.
+    is_drawing: HashMap<String, bool>,
     slots: HashMap<String, usize>,
-    defaults: Values,
-    weight: Option<String>,
-    weight_choices: Vec<String>,
-    /// The names, by id, of text attributes in which no number has been seen yet.
-    doubtful: HashMap<String, String>,
-    /// The names of those in which one has.
-    numeric_texts: BTreeSet<String>,
-    names: Names,
+    defaults: [Option<String>; SLOTS],
+    name_keys: HashSet<String>,
+    naming: Naming,
+    /// Chosen at the first edge.
+    weights: Option<Weights>,
+    ids: Names,
     edges: Edges,
-    numbers: Numbers,
     /// For each node: x and y, and longitude and latitude.
     positions: [Vec<Option<[f64; 2]>>; 2],
     crs: Option<String>,
     directions: Directions,
+    /// The line of the first edge that is drawn as if it led both ways.
+    drawn_undirected: Option<u64>,
+}
+
+/// A number in decimal, if it is in hexadecimal as graph-tool writes floats: `0x1.8p+1`.
+fn decimal(text: &str) -> Cow<'_, str> {
+    hexf_parse::parse_hexf64(text, false).map_or(text.into(), |value| format!("{value:?}").into())
 }
 
 pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
@@ -65,33 +93,29 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
             "key" if contents.is_some() => {
                 return Err(xml.error("this <key> comes after the graph; move it above"));
             }
+            "key" if keys.len() == MOST_KEYS => {
+                return Err(xml
+                    .error(format_args!("there are more keys than the limit of {MOST_KEYS}; export fewer")));
+            }
             "key" => keys.push(Key::read(&mut xml, &element)?),
             "graph" if contents.is_some() => {
                 return Err(xml.error("this is a second graph; save each in a file of its own"));
             }
             "graph" => {
-                let weights =
-                    keys::weight_names(&keys, options).map_err(|cause| Error::new(&xml.file, None, cause))?;
-                let doubtful = keys::doubtful_names(&keys, options);
-                contents
-                    .insert(Contents { doubtful, ..Contents::new(&keys, weights) })
-                    .read_graph(&mut xml, &element, true)?;
+                let new = Contents::new(std::mem::take(&mut keys), options, &xml.file)?;
+                contents.insert(new).read_graph(&mut xml, &element, true)?;
             }
             _ => xml.skip()?,
         }
     }
-    contents
-        .ok_or_else(|| xml.error("there is no <graph>; export the file again"))?
-        .finish(&xml.file, options)
+    contents.ok_or_else(|| xml.error("there is no <graph>; export the file again"))?.finish(&xml)
 }
 
-impl Contents {
-    fn new(keys: &[Key], mut weight_choices: Vec<String>) -> Self {
-        let weight = if weight_choices.len() == 1 { weight_choices.pop() } else { None };
-        let mut contents = Self::default();
-        for key in keys {
+impl<'a> Contents<'a> {
+    fn new(keys: Vec<Key>, options: &'a GraphOptions, file: &str) -> Result<Self, Error> {
+        let (mut slots, mut defaults) = (HashMap::new(), [const { None }; SLOTS]);
+        for key in &keys {
             let slot = match plain(&key.name).as_str() {
-                _ if key.is_for("edge") && weight.as_ref() == Some(&key.name) => WEIGHT,
                 "crs" if key.is_for("graph") => CRS,
                 _ if !key.is_for("node") => continue,
                 "x" => X,
@@ -100,40 +124,51 @@ impl Contents {
                 name if LATITUDE_NAMES.contains(&name) => LATITUDE,
                 _ => continue,
             };
-            contents.slots.insert(key.id.clone(), slot);
-            contents.defaults[slot] = key.default.clone().or(contents.defaults[slot].take());
+            slots.insert(key.id.clone(), slot);
+            defaults[slot] = key.default.clone().or(defaults[slot].take());
         }
-        Self { weight, weight_choices, ..contents }
+        let naming = Naming::new(&keys, options, file)?;
+        Ok(Self {
+            options,
+            is_drawing: keys.iter().map(|key| (key.id.clone(), key.is_drawing)).collect(),
+            keys,
+            slots,
+            defaults,
+            name_keys: naming.keys().iter().cloned().collect(),
+            naming,
+            weights: None,
+            ids: Names::new(),
+            edges: Edges::default(),
+            positions: Default::default(),
+            crs: None,
+            directions: Directions::default(),
+            drawn_undirected: None,
+        })
+    }
+
+    /// The value in a slot, or else its default.
+    fn value<'b>(&'b self, data: &'b Data, slot: usize) -> Option<&'b String> {
+        let given = data.iter().find(|(key, _)| self.slots.get(*key) == Some(&slot));
+        given.map(|(_, text)| text).or(self.defaults[slot].as_ref())
     }
 
     fn read_graph(&mut self, xml: &mut Xml<'_>, graph: &Element, outer_directed: bool) -> Result<(), Error> {
         let directed = xml
             .attribute(graph, "edgedefault")?
             .map_or(outer_directed, |it| !it.eq_ignore_ascii_case("undirected"));
-        let crs = self.read_children(xml, graph, directed)?[CRS].take();
-        self.crs = crs.or(self.crs.take());
+        let data = self.read_children(xml, graph, directed)?;
+        self.crs = self.value(&data, CRS).cloned().or(self.crs.take());
         Ok(())
     }
 
     /// Reads what a graph, node or edge holds, and returns its own values. Nested graphs become part of the whole.
-    fn read_children(
-        &mut self,
-        xml: &mut Xml<'_>,
-        parent: &Element,
-        directed: bool,
-    ) -> Result<Values, Error> {
-        let mut values = self.defaults.clone();
+    fn read_children(&mut self, xml: &mut Xml<'_>, parent: &Element, directed: bool) -> Result<Data, Error> {
+        let mut data = Data::new();
         while let Some(element) = xml.child()? {
             match element.name() {
                 "data" => {
                     let key = xml.required(&element, "key")?;
-                    if let Some(&slot) = self.slots.get(&key) {
-                        values[slot] = Some(xml.text()?);
-                    } else if parent.name() != "edge" || !self.doubtful.contains_key(&key) {
-                        xml.skip()?;
-                    } else if is_amount(&xml.text()?) {
-                        self.numeric_texts.extend(self.doubtful.remove(&key));
-                    }
+                    data.extend(self.read_value(xml, &key, parent.name() == "edge")?.map(|text| (key, text)));
                 }
                 "node" => self.read_node(xml, &element, directed)?,
                 "edge" => self.read_edge(xml, &element, directed)?,
@@ -146,69 +181,81 @@ impl Contents {
                 _ => xml.skip()?,
             }
         }
-        Ok(values)
+        Ok(data)
     }
 
-    fn node(&mut self, xml: &Xml<'_>, element: &Element, attribute: &str) -> Result<usize, Error> {
-        Ok(self.names.insert(&xml.required(element, attribute)?).map_err(|error| xml.error(error))?.index())
+    /// The text of a `<data>`, if it is needed.
+    fn read_value(
+        &mut self,
+        xml: &mut Xml<'_>,
+        key: &str,
+        is_of_edge: bool,
+    ) -> Result<Option<String>, Error> {
+        let is_wanted = match is_of_edge {
+            true => self.weights.as_ref().is_none_or(|weights| weights.wants(key)),
+            false => self.slots.contains_key(key) || self.name_keys.contains(key),
+        };
+        match self.is_drawing.get(key) {
+            Some(true) => {
+                let (line, drawing) = (xml.line(), Drawing::read(xml)?);
+                self.drawn_undirected = self.drawn_undirected.or(drawing.looks_undirected.then_some(line));
+                Ok(Some(drawing.label).filter(|label| is_wanted && !label.is_empty()))
+            }
+            Some(false) if is_wanted => xml.text().map(Some),
+            _ => xml.skip().map(|()| None),
+        }
+    }
+
+    fn node(&mut self, xml: &Xml<'_>, id: &str) -> Result<usize, Error> {
+        Ok(self.ids.insert(id).map_err(|error| xml.error(error))?.index())
     }
 
     fn read_node(&mut self, xml: &mut Xml<'_>, element: &Element, directed: bool) -> Result<(), Error> {
-        let node = self.node(xml, element, "id")?;
-        let values = self.read_children(xml, element, directed)?;
+        let (id, line) = (xml.required(element, "id")?, xml.line());
+        let node = self.node(xml, &id)?;
+        let data = self.read_children(xml, element, directed)?;
         // An attribute that merely shares a coordinate's name must not keep the graph from loading.
-        let number = |slot: usize| values[slot].as_ref()?.parse::<f64>().ok();
+        let numbers =
+            [X, Y, LONGITUDE, LATITUDE].map(|slot| decimal(self.value(&data, slot)?).parse::<f64>().ok());
         let kinds = [(X, Y, Surface::Plane), (LONGITUDE, LATITUDE, Surface::Earth)];
         for (positions, (x, y, surface)) in self.positions.iter_mut().zip(kinds) {
-            if let Some(position) = number(x).zip(number(y)).and_then(|(x, y)| surface.check([x, y]).ok()) {
+            if let Some(position) = numbers[x].zip(numbers[y]).and_then(|(x, y)| surface.check([x, y]).ok()) {
                 positions.resize(positions.len().max(node + 1), None);
                 positions[node] = Some(position);
             }
         }
-        Ok(())
+        let name = data.into_iter().find(|(key, text)| self.name_keys.contains(key) && !text.is_empty());
+        name.map_or(Ok(()), |(_, name)| self.naming.add(node, &id, name, line, xml))
     }
 
     fn read_edge(&mut self, xml: &mut Xml<'_>, element: &Element, directed: bool) -> Result<(), Error> {
-        let (from, to, line) =
-            (self.node(xml, element, "source")?, self.node(xml, element, "target")?, xml.line());
+        let mut end = |attribute| self.node(xml, &xml.required(element, attribute)?);
+        let (from, to, line) = (end("source")?, end("target")?, xml.line());
         let is_directed = xml
             .attribute(element, "directed")?
             .map_or(directed, |it| it.eq_ignore_ascii_case("true") || it == "1");
         self.directions.note(is_directed, line);
-        let value = self.read_children(xml, element, directed)?[WEIGHT].take();
-        let weight = match (&self.weight, value) {
-            (None, _) => Ok(Weight::Integer(1)),
-            (Some(_), Some(text)) => self.numbers.parse_weight(&text, line),
-            (Some(name), None) => Err(format!(
-                "this edge has no {}; give it one, give the <key> a <default>, or use --unweighted",
-                quoted(name)
-            )),
+        let data = self.read_children(xml, element, directed)?;
+        let weights = match &mut self.weights {
+            Some(weights) => weights,
+            none => none.insert(Weights::new(&self.keys, &data, self.options, xml)?),
         };
-        self.edges.push(
-            from as u32,
-            to as u32,
-            weight.map_err(|cause| Error::new(&xml.file, Some(line), cause))?,
-            line,
-        );
+        self.edges.push(from as u32, to as u32, weights.of(&data, line, xml)?, line);
         Ok(())
     }
 
-    /// Asks for a choice if text attributes turned out to hold numbers. By then their values have gone by.
-    fn settle_weight(&mut self, options: &GraphOptions) -> Result<(), String> {
-        if self.numeric_texts.is_empty() {
-            return Ok(());
-        }
-        let mut names = std::mem::take(&mut self.numeric_texts);
-        names.extend(self.weight.take().into_iter().chain(self.weight_choices.drain(..)));
-        self.weight_choices = options.unclear_weight("edge attributes", names.into_iter().collect())?;
-        self.edges.forget_weights();
-        Ok(())
-    }
-
-    fn finish(mut self, file: &str, options: &GraphOptions) -> Result<GraphFile, Error> {
-        self.settle_weight(options).map_err(|cause| Error::new(file, None, cause))?;
+    fn finish(mut self, xml: &Xml<'_>) -> Result<GraphFile, Error> {
+        let (file, options) = (&*xml.file, self.options);
+        let mut weights =
+            self.weights.map_or_else(|| Weights::new(&self.keys, &Data::new(), options, xml), Ok)?;
+        weights.finish(&mut self.edges, options, xml)?;
         let direction = self.directions.of_graph(options.direction(), file)?;
-        self.numbers.check_marks(file)?;
+        if direction == Direction::Directed && self.drawn_undirected.is_some() {
+            let text =
+                "this edge is drawn with no arrowhead or with two, but leads one way as the file declares; ";
+            let remedy = message![text, Setting::new("undirected"), " lets every edge be crossed both ways"];
+            xml.notes.add("drawn_undirected", file, self.drawn_undirected, remedy);
+        }
         let crs = self.crs.unwrap_or_default().to_lowercase();
         let is_in_degrees = crs.trim_end_matches(['\'', '}']).ends_with("epsg:4326")
             || crs.contains("longlat")
@@ -218,7 +265,7 @@ impl Contents {
             [plane, earth] if count(&earth) >= count(&plane) => (Surface::Earth, earth),
             [plane, _] => (Surface::Plane, plane),
         };
-        let mut graph = self.edges.into_graph(self.names, direction, file)?;
+        let mut graph = self.edges.into_graph(self.naming.finish(self.ids, file)?, direction, file)?;
         if !positions.is_empty() {
             positions.resize(graph.names().len(), None);
             let placed = Coordinates::new(surface, positions).and_then(|it| graph.with_coordinates(it));
@@ -232,8 +279,8 @@ impl Contents {
             format: GraphFormat::GraphMl,
             notes: Vec::new(),
             ends: None,
-            weight: self.weight,
-            weight_choices: self.weight_choices,
+            weight: weights.name,
+            weight_choices: weights.choices,
         })
     }
 }

@@ -2,21 +2,35 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use encoding_rs::Encoding;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::Error;
 use crate::lines::Lines;
 use crate::source::{NOT_TEXT, read_error};
+use crate::{Error, Notes};
 
 /// The deepest that elements may nest.
 const DEEPEST: usize = 256;
+/// The most bytes in one tag, text or comment, with the tags that are open around it. The parser holds them all.
+const LARGEST_PIECE: usize = 64 << 20;
+/// The most bytes in a value that is kept, such as an id, a name or a weight.
+pub(super) const LONGEST_VALUE: usize = 64 << 10;
 
-/// Counts the lines that the parser consumes.
+/// The encoding that the XML declaration at the start of a file names.
+pub(crate) fn declared_encoding(start: &[u8]) -> Option<&'static Encoding> {
+    let Ok(Event::Decl(declaration)) = Reader::from_reader(start).read_event() else { return None };
+    // What could be read as ASCII is not UTF-16, whatever it says.
+    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).filter(|it| it.is_ascii_compatible())
+}
+
+/// Counts the lines and bytes that the parser consumes.
 struct Counted<'a> {
     bytes: BufReader<Box<dyn Read + 'a>>,
     line: u64,
+    /// How many more bytes the piece that is being read may have.
+    room: usize,
 }
 
 impl Read for Counted<'_> {
@@ -29,20 +43,23 @@ impl Read for Counted<'_> {
 
 impl BufRead for Counted<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        self.bytes.fill_buf()
+        if self.room == 0 { Err(io::ErrorKind::FileTooLarge.into()) } else { self.bytes.fill_buf() }
     }
 
     fn consume(&mut self, length: usize) {
         self.line += memchr::memchr_iter(b'\n', &self.bytes.buffer()[..length]).count() as u64;
+        self.room = self.room.saturating_sub(length);
         self.bytes.consume(length);
     }
 }
 
 pub(super) struct Xml<'a> {
     pub file: String,
+    pub notes: Notes,
     reader: Reader<Counted<'a>>,
     buffer: Vec<u8>,
-    depth: usize,
+    /// For each open element, the bytes in its tag and in those around it.
+    open: Vec<usize>,
 }
 
 pub(super) struct Element(BytesStart<'static>);
@@ -55,10 +72,11 @@ impl Element {
 
 impl<'a> Xml<'a> {
     pub fn new(lines: Lines<'a>) -> Self {
+        let notes = lines.notes.clone();
         let (file, bytes) = lines.into_rest();
-        let mut reader = Reader::from_reader(Counted { bytes: BufReader::new(bytes), line: 1 });
+        let mut reader = Reader::from_reader(Counted { bytes: BufReader::new(bytes), line: 1, room: 0 });
         reader.config_mut().expand_empty_elements = true;
-        Self { file, reader, buffer: Vec::new(), depth: 0 }
+        Self { file, notes, reader, buffer: Vec::new(), open: Vec::new() }
     }
 
     pub fn line(&self) -> u64 {
@@ -69,8 +87,19 @@ impl<'a> Xml<'a> {
         Error::new(&self.file, Some(self.line()), message)
     }
 
+    pub fn too_long(&self, what: &str) -> Error {
+        self.error(format_args!(
+            "this {what} is longer than the limit of {} KiB; shorten it",
+            LONGEST_VALUE >> 10
+        ))
+    }
+
     fn malformed(&self, error: impl Into<quick_xml::Error>) -> Error {
         match error.into() {
+            quick_xml::Error::Io(error) if error.kind() == io::ErrorKind::FileTooLarge => self.error(format_args!(
+                "a tag, text or comment is longer than the limit of {} MiB; remove it, or close it if it was left open",
+                LARGEST_PIECE >> 20
+            )),
             quick_xml::Error::Io(error) if error.kind() != io::ErrorKind::InvalidData => {
                 read_error(&self.file, &error)
             }
@@ -86,6 +115,9 @@ impl<'a> Xml<'a> {
         else {
             return Ok(None);
         };
+        if attribute.value.len() > LONGEST_VALUE {
+            return Err(self.too_long(name));
+        }
         Ok(Some(
             attribute
                 .normalized_value(XmlVersion::Implicit1_0)
@@ -104,34 +136,36 @@ impl<'a> Xml<'a> {
         loop {
             let mut buffer = std::mem::take(&mut self.buffer);
             buffer.clear();
+            let held = self.open.last().copied().unwrap_or(0);
+            self.reader.get_mut().room = LARGEST_PIECE.saturating_sub(held);
             match (
                 self.reader.read_event_into(&mut buffer).map_err(|error| self.malformed(error))?,
                 &mut text,
             ) {
-                (Event::Start(_), _) if self.depth == DEEPEST => {
+                (Event::Start(_), _) if self.open.len() == DEEPEST => {
                     return Err(
                         self.error(format_args!("elements nest more than the limit of {DEEPEST} deep"))
                     );
                 }
                 (Event::Start(start), _) => {
-                    self.depth += 1;
+                    self.open.push(held + start.len());
                     return Ok(Some(Element(start.into_owned())));
                 }
-                (Event::Eof, _) if self.depth > 0 => {
+                (Event::Eof, _) if !self.open.is_empty() => {
                     return Err(self.error("the file is cut off; copy or export it again"));
                 }
                 (Event::End(_) | Event::Eof, _) => {
-                    self.depth = self.depth.saturating_sub(1);
+                    self.open.pop();
                     return Ok(None);
                 }
-                (Event::Text(part), Some(text)) => text.push_str(&part.xml10_content()),
-                (Event::CData(part), Some(text)) => text.push_str(&part.xml10_content()),
+                (Event::Text(part), Some(text)) => append(text, &part.xml10_content()),
+                (Event::CData(part), Some(text)) => append(text, &part.xml10_content()),
                 (Event::GeneralRef(name), Some(text)) => match name
                     .resolve_char_ref()
                     .map_err(|error| self.malformed(error))?
                 {
-                    Some(character) => text.push(character),
-                    None => text.push_str(resolve_predefined_entity(&name.xml10_content()).unwrap_or("&?;")),
+                    Some(character) => append(text, character.encode_utf8(&mut [0; 4])),
+                    None => append(text, resolve_predefined_entity(&name.xml10_content()).unwrap_or("&?;")),
                 },
                 _ => {}
             }
@@ -152,12 +186,25 @@ impl<'a> Xml<'a> {
         Ok(())
     }
 
-    /// Reads to the end of the element that is open, and returns its own text.
+    /// Reads to the end of the element that is open, and returns its own text. Text past [`LONGEST_VALUE`] is cut
+    /// short, and ends in an ellipsis so that it cannot pass for a number.
     pub fn text(&mut self) -> Result<String, Error> {
         let mut text = String::new();
         while self.next(Some(&mut text))?.is_some() {
             self.skip()?;
         }
         Ok(text.trim().to_owned())
+    }
+}
+
+fn append(text: &mut String, part: &str) {
+    if text.len() > LONGEST_VALUE {
+        return;
+    }
+    let part = if text.is_empty() { part.trim_start() } else { part };
+    let (kept, rest) = part.split_at(part.floor_char_boundary(LONGEST_VALUE - text.len()));
+    text.push_str(kept);
+    if !rest.trim_start().is_empty() {
+        text.push_str("……");
     }
 }

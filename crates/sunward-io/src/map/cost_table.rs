@@ -183,8 +183,8 @@ pub(super) fn read(mut text: Text<'_>, zero: Option<Zero>) -> Result<MapFile, Er
         for (x, field) in (0..).zip(row.iter().skip(left).take(width)) {
             let cost = match symbol(field, &mut numbers, number) {
                 Some(symbol) => legend.cost(symbol, (x, height)),
-                None if field.is_empty() => Err(format!("cell {x},{height} is empty; {LEGEND}")),
-                None => Err(format!("cell {x},{height} is {}; {LEGEND}", quoted(field))),
+                None if field.is_empty() => Err(format!("cell {x},{height} is empty; {LEGEND}").into()),
+                None => Err(format!("cell {x},{height} is {}; {LEGEND}", quoted(field)).into()),
             };
             costs.push(cost.map_err(|cause| text.error(number, cause))?);
         }

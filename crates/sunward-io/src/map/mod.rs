@@ -12,12 +12,15 @@ mod text;
 use std::path::PathBuf;
 
 pub use frame::Frame;
-use sunward::Grid;
 use sunward::grid::Cell;
+use sunward::{Grid, Message, Setting, message};
 use text::Text;
 
 use crate::prepared::{self, Kind};
 use crate::{Error, Source};
+
+const ZERO: Setting = Setting::new("zero");
+const UNKNOWN: Setting = Setting::new("unknown");
 
 /// A map file's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +32,7 @@ pub enum MapFormat {
     Maze,
     /// CSV or the like, with a field for each cell.
     Table,
-    /// PNG or PGM, with dark walls.
+    /// PNG, BMP or PGM, with dark walls.
     Image,
     /// ROS `map_server` YAML, and the image that it names.
     Ros,
@@ -155,20 +158,23 @@ pub fn read_map(source: Source<'_>, options: &MapOptions) -> Result<MapFile, Err
 fn read_any(mut source: Source<'_>, options: &MapOptions) -> Result<MapFile, Error> {
     let (name, recognised) = (source.name.clone(), recognise(&mut source)?);
     let format = options.format.filter(|_| recognised != Some(MapFormat::Prepared)).or(recognised);
-    let refuse = |cause: &str| Err(Error::new(&name, None, cause));
+    let refuse = |cause: Message| Err(Error::new(&name, None, cause));
     if options.zero.is_some()
         && matches!(format, Some(MapFormat::MovingAi | MapFormat::Image | MapFormat::Ros))
     {
-        return refuse("only a maze or a table has cells written as 0; leave out --zero");
+        return refuse(message!["only a maze or a table has cells written as 0; leave out ", ZERO]);
     }
     if options.unknown.is_some() && !matches!(format, Some(MapFormat::Ros | MapFormat::Prepared)) {
-        return refuse("only a ROS map, read by its YAML file, has unknown cells; leave out --unknown");
+        return refuse(message![
+            "only a ROS map, read by its YAML file, has unknown cells; leave out ",
+            UNKNOWN
+        ]);
     }
     match format {
         Some(MapFormat::Prepared) => match prepared::grid::read(source)? {
-            map if options.zero.is_some() && options.zero != map.zero => refuse(&other_option("--zero")),
+            map if options.zero.is_some() && options.zero != map.zero => refuse(other_option(ZERO)),
             map if options.unknown.is_some() && options.unknown != map.unknown => {
-                refuse(&other_option("--unknown"))
+                refuse(other_option(UNKNOWN))
             }
             map => Ok(map),
         },
@@ -186,10 +192,12 @@ fn read_any(mut source: Source<'_>, options: &MapOptions) -> Result<MapFile, Err
     }
 }
 
-fn other_option(flag: &str) -> String {
-    format!(
-        "this was not prepared with that {flag}; leave out the flag, or prepare the original again with it"
-    )
+fn other_option(setting: Setting) -> Message {
+    message![
+        "this was not prepared with that ",
+        setting,
+        "; leave it out, or prepare the original again with it"
+    ]
 }
 
 /// Whether a file is plainly a map and not a graph. A table of costs is not, as it could be an edge list.

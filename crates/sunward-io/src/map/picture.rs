@@ -1,42 +1,53 @@
-//! PNG and PGM images.
+//! PNG, BMP and PGM images.
 
 use std::io::{Cursor, Read};
 
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader, ImageResult};
 use sunward::Grid;
-use sunward::grid::{Cell, MAX_CELLS};
+use sunward::grid::Cell;
 
 use super::{MapFile, MapFormat, text};
 use crate::source::read_error;
 use crate::{Error, Source};
 
-/// More than the largest grid takes in any of these formats, unless it is padded.
-const LARGEST_FILE: u64 = 12 * MAX_CELLS as u64;
+/// The most bytes that may come before an image's pixels.
+const LONGEST_HEADER: u64 = 16 << 20;
+/// More than a pixel takes in any of these formats. What lies beyond is never read.
+const MOST_BYTES_A_PIXEL: u64 = 32;
 
 /// How an image is stored.
 #[derive(Clone, Copy, PartialEq)]
 enum Storage {
     Png,
+    Bmp,
     BinaryPnm,
     TextPnm,
     Unsupported(ImageFormat),
 }
 
 fn storage(source: &mut Source<'_>) -> Result<Option<Storage>, Error> {
-    let (start, lines) = (source.peek(64)?, text::beginning(source)?);
+    let start = source.peek(64)?;
+    match image::guess_format(&start) {
+        Ok(ImageFormat::Png) => return Ok(Some(Storage::Png)),
+        // Text may begin with the same letters, such as BM.
+        Ok(format) if format != ImageFormat::Pnm && start.windows(2).any(|pair| pair == [0, 0]) => {
+            return Ok(Some(if format == ImageFormat::Bmp {
+                Storage::Bmp
+            } else {
+                Storage::Unsupported(format)
+            }));
+        }
+        _ => {}
+    }
+    let lines = text::beginning(source)?;
     let mut words = lines.iter().flat_map(|line| line.split_whitespace());
     // `P1 P2 5` is an edge.
     let magic = words
         .next()
         .filter(|_| words.next().is_some_and(|next| next.starts_with(|c| "#0123456789".contains(c))));
-    Ok(match (magic, image::guess_format(&start)) {
-        (Some("P1" | "P2" | "P3"), _) => Some(Storage::TextPnm),
-        (Some("P4" | "P5" | "P6"), _) => Some(Storage::BinaryPnm),
-        (_, Ok(ImageFormat::Png)) => Some(Storage::Png),
-        // Text may begin with the same letters, such as BM.
-        (_, Ok(other)) if other != ImageFormat::Pnm && start.windows(2).any(|pair| pair == [0, 0]) => {
-            Some(Storage::Unsupported(other))
-        }
+    Ok(match magic {
+        Some("P1" | "P2" | "P3") => Some(Storage::TextPnm),
+        Some("P4" | "P5" | "P6") => Some(Storage::BinaryPnm),
         _ => None,
     })
 }
@@ -58,38 +69,44 @@ impl Picture {
     pub fn open(mut source: Source<'_>) -> Result<Self, Error> {
         let (name, storage) = (source.name.clone(), storage(&mut source)?);
         let error = |cause: String| Error::new(&name, None, cause);
-        // A pixel takes at least a bit, which deflating can shrink 1,032 times.
+        // A pixel takes at least a bit, which deflating can shrink 1,032 times. A BMP's run of 255 takes 2 bytes.
         let (format, most_pixels_a_byte) = match storage {
             Some(Storage::Png) => (ImageFormat::Png, 8 * 1032),
+            Some(Storage::Bmp) => (ImageFormat::Bmp, 128),
             Some(Storage::BinaryPnm | Storage::TextPnm) => (ImageFormat::Pnm, 8),
             Some(Storage::Unsupported(other)) => {
                 let called = format!("{other:?}").to_uppercase();
-                return Err(error(format!("this is a {called} image; save it as PNG or PGM")));
+                return Err(error(format!("this is a {called} image; save it as PNG, BMP or PGM")));
             }
-            None => return Err(error("this is not a PNG or PGM image; save it as one".into())),
+            None => return Err(error("this is not a PNG, BMP or PGM image; save it as one".into())),
         };
-        let check_size = |(width, height): (u32, u32)| {
-            let checked = Grid::check_size(width.into(), height.into());
-            checked.map_err(|cause| error(format!("{cause}; crop the image, or scale it down")))
-        };
-        // The header alone refuses a huge image, before the rest is read.
-        if let Ok(header) = decoder(&source.peek(64 << 10)?, format) {
-            check_size(header.dimensions())?;
-        }
-        let (_, content) =
+        let (_, mut content) =
             if storage == Some(Storage::TextPnm) { source.into_text()? } else { source.into_bytes()? };
-        let mut bytes = Vec::new();
-        content.take(LARGEST_FILE).read_to_end(&mut bytes).map_err(|cause| read_error(&name, &cause))?;
-
+        let mut read = |count: u64, bytes: &mut Vec<u8>| {
+            content.by_ref().take(count).read_to_end(bytes).map_err(|cause| read_error(&name, &cause))
+        };
         let damaged = |cause: String| {
             error(format!(
                 "the image is damaged or cut off ({}); copy or save it again",
                 cause.trim_end().escape_debug()
             ))
         };
+        // The header alone refuses a huge image, and bounds what more is read.
+        let mut bytes = Vec::new();
+        let is_cut = read(LONGEST_HEADER, &mut bytes)? as u64 == LONGEST_HEADER;
+        let (width, height) = decoder(&bytes, format).map(|header| header.dimensions()).map_err(|cause| {
+            let limit = if is_cut {
+                format!(", or its header is past the limit of {} MiB", LONGEST_HEADER >> 20)
+            } else {
+                String::new()
+            };
+            damaged(format!("{}{limit}", cause.to_string().trim_end()))
+        })?;
+        Grid::check_size(width.into(), height.into())
+            .map_err(|cause| error(format!("{cause}; crop the image, or scale it down")))?;
+        read(MOST_BYTES_A_PIXEL * u64::from(width * height), &mut bytes)?;
+
         let decoder = decoder(&bytes, format).map_err(|cause| damaged(cause.to_string()))?;
-        let (width, height) = decoder.dimensions();
-        check_size((width, height))?;
         // Deep colour has no palette to shrink it.
         let color = decoder.color_type();
         let least_bits = if color.bytes_per_pixel() > color.channel_count() { 16 } else { 1 };
@@ -98,10 +115,6 @@ impl Picture {
         }
         let image = DynamicImage::from_decoder(decoder).map_err(|cause| damaged(cause.to_string()))?;
         Ok(Self { name, image })
-    }
-
-    pub fn has_alpha(&self) -> bool {
-        self.image.color().has_alpha()
     }
 
     /// The grid in which each cell costs what `cost` makes of its red, green, blue and opacity.

@@ -1,5 +1,8 @@
 //! ROS `map_server` maps: a YAML file that names an image and says how to read it.
+//!
+//! Pixels are read as Nav2's `map_server` reads them, down to its 32-bit floats, which decide at a threshold.
 
+use std::cell::Cell;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -14,6 +17,8 @@ use crate::{Error, Source};
 const KEYS: [&str; 6] = ["image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh"];
 /// Far more than any map's description takes.
 const LONGEST: usize = 1 << 20;
+/// The grey in which `map_saver` draws unknown cells.
+const UNEXPLORED: [u8; 4] = [205, 205, 205, 255];
 
 /// Numbers are taken as text, since `map_server` allows them in quotes.
 #[derive(Deserialize)]
@@ -38,8 +43,8 @@ enum Mode {
 struct Reading {
     mode: Mode,
     negate: bool,
-    free: f64,
-    occupied: f64,
+    free: f32,
+    occupied: f32,
 }
 
 pub(super) fn recognises(lines: &[String]) -> bool {
@@ -107,24 +112,22 @@ impl Reading {
                 "free_thresh is above occupied_thresh; are they swapped?".into(),
             ));
         }
-        Ok(Self { mode, negate, free, occupied })
+        Ok(Self { mode, negate, free: free as f32, occupied: occupied as f32 })
     }
 
     /// From 0 to 100, as `map_server` would publish it. `None` is unknown.
-    fn occupancy(&self, pixel: [u8; 4], has_alpha: bool) -> Option<f64> {
-        // `map_server` averages opacity in with the colours, but only in this mode.
-        let channels = &pixel[..if has_alpha && self.mode == Mode::Trinary { 4 } else { 3 }];
-        let shade = channels.iter().copied().map(f64::from).sum::<f64>() / channels.len() as f64;
-        let darkness = if self.negate { shade } else { 255.0 - shade } / 255.0;
+    fn occupancy(&self, pixel: [u8; 4]) -> Option<f32> {
+        let [red, green, blue, opacity] = pixel.map(u32::from);
+        // The luma of Rec. 601.
+        let grey = ((299 * red + 587 * green + 114 * blue + 500) / 1000) as f32;
+        let darkness = if self.negate { grey / 255.0 } else { 1.0 - grey / 255.0 };
         match self.mode {
-            Mode::Raw => Some(shade.round()).filter(|&percent| percent <= 100.0),
-            Mode::Scale if pixel[3] != u8::MAX => None,
-            _ if darkness > self.occupied => Some(100.0),
-            _ if darkness < self.free => Some(0.0),
-            Mode::Scale if self.free < self.occupied => {
-                Some((100.0 * (darkness - self.free) / (self.occupied - self.free)).round_ties_even())
-            }
-            _ => None,
+            Mode::Raw => Some(grey).filter(|&percent| percent <= 100.0),
+            _ if opacity < 255 => None,
+            _ if darkness <= self.free => Some(0.0),
+            _ if darkness >= self.occupied => Some(100.0),
+            Mode::Scale => Some(((darkness - self.free) / (self.occupied - self.free) * 100.0).round()),
+            Mode::Trinary => None,
         }
     }
 }
@@ -151,12 +154,22 @@ pub(super) fn read(source: Source<'_>, unknown: Unknown) -> Result<MapFile, Erro
         return Err(text.error(line(&yaml.image), format_args!("there is no image {path:?}; {remedy}")));
     }
     let picture = Picture::open(Source::open(&path)?)?;
-    let has_alpha = picture.has_alpha();
-    let grid = picture.grid(|pixel| match reading.occupancy(pixel, has_alpha) {
-        Some(percent @ ..100.0) => 1.0 + percent / 10.0,
-        None if unknown == Unknown::Floor => 1.0,
-        _ => f64::INFINITY,
+    let has_unexplored = Cell::new(false);
+    let grid = picture.grid(|pixel| {
+        has_unexplored.set(has_unexplored.get() || pixel == UNEXPLORED);
+        match reading.occupancy(pixel) {
+            Some(percent @ ..100.0) => 1.0 + f64::from(percent) / 10.0,
+            None if unknown == Unknown::Floor => 1.0,
+            _ => f64::INFINITY,
+        }
     })?;
+    let frees_unexplored =
+        reading.mode == Mode::Trinary && !reading.negate && reading.occupancy(UNEXPLORED) == Some(0.0);
+    if has_unexplored.get() && frees_unexplored && unknown == Unknown::Wall {
+        let note = "grey 205 usually marks unexplored cells, but this free_thresh makes them free, as it does in Nav2; \
+                    write 0.196 to keep paths out of them";
+        text.lines.notes.add("unexplored_is_free", text.lines.file(), Some(line(&yaml.free_thresh)), note);
+    }
 
     let frame = |origin| Frame::new(number(&yaml.resolution.value), origin, (grid.width(), grid.height()));
     let origin = Vec::from_iter(yaml.origin.value.iter().map(|text| number(text))).try_into().ok();

@@ -123,10 +123,11 @@ impl<'a> Reader<'a> {
             VERSION if found == Kind::Grid as u32 => {
                 Err(reader.error("this prepared file holds a grid map, not a graph; use `sunward grid`"))
             }
-            VERSION if found == Kind::Graph as u32 => Err(reader.error(
-                "this prepared file holds a graph, not a grid map; use `sunward route`, or if it was made from a \
-                 map, prepare that again with --format",
-            )),
+            VERSION if found == Kind::Graph as u32 => {
+                let cause = "this prepared file holds a graph, not a grid map; use `sunward route`, or if it was made \
+                             from a map, prepare that again with ";
+                Err(Error::new(&reader.name, None, sunward::message![cause, sunward::Setting::new("format")]))
+            }
             VERSION => Err(reader.error("this prepared file is of a kind from a newer Sunward; upgrade Sunward")),
             _ => Err(reader.error(&format!(
                 "this file has format version {version}, from a newer Sunward than this one, which reads version \

@@ -4,7 +4,6 @@ use sunward::tour::{MAX_MATRIX_STOPS, Stops};
 
 use super::AnyStops;
 use crate::Error;
-use crate::lines::Lines;
 use crate::number::Numbers;
 use crate::packing::Packing;
 
@@ -12,7 +11,7 @@ use crate::packing::Packing;
 const NO_WAY: u64 = u64::MAX;
 
 pub(super) fn means_no_way(text: &str) -> bool {
-    ["inf", "infinity", "∞"].iter().any(|word| text.eq_ignore_ascii_case(word))
+    ["inf", "+inf", "infinity", "∞"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 /// Says why a matrix cannot have this many stops, if it cannot.
@@ -60,15 +59,15 @@ impl Cells {
         self,
         count: usize,
         place: impl Fn(usize, usize) -> usize,
-        lines: &Lines<'_>,
+        file: &str,
     ) -> Result<AnyStops, Error> {
-        self.numbers.check_marks(lines.file())?;
+        self.numbers.check_marks(file)?;
         let cell = |from, to| Some(self.list[place(from, to)]).filter(|&cell| cell != NO_WAY);
-        let stops = if self.packing.holds_floats(lines.file())? {
+        let stops = if self.packing.holds_floats(file)? {
             Stops::from_fn(count, |from, to| cell(from, to).map(f64::from_bits)).map(AnyStops::Float)
         } else {
             Stops::from_fn(count, cell).map(AnyStops::Integer)
         };
-        stops.map_err(|error| lines.file_error(error))
+        stops.map_err(|error| Error::new(file, None, error))
     }
 }

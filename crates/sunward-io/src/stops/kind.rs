@@ -1,8 +1,9 @@
 //! Telling the formats of stops apart by a file's beginning.
 
 use sunward::graph::Surface;
+use sunward::{Message, Setting, message};
 
-use super::matrix::{Head, Layout};
+use super::matrix::{Head, Layout, Triangle, json, lists};
 use super::{StopsFormat, points, tsplib};
 use crate::columns::{has_usual_ends, position_columns};
 use crate::lines::Lines;
@@ -11,18 +12,33 @@ use crate::table::{Row, Table};
 use crate::{Error, Source, dimacs, graphml, matrix_market, prepared};
 
 /// Holds several rows of the widest matrix.
-const SAMPLE_BYTES: usize = 2 << 20;
+pub(super) const SAMPLE_BYTES: usize = 2 << 20;
 
-const IS_GRAPH: &str = "this is a graph; list the nodes to visit in a file, and give it with --stops";
-const IS_EITHER: &str =
-    "this could be points or a distance matrix; say which with --format points or --format matrix";
-const IS_NEITHER: &str = "there are no stops here; give a TSPLIB file, a table with the columns x and y or lat and lon, \
-                          a square matrix of costs, or a graph with --stops";
+const STOPS: Setting = Setting::new("stops");
+const FORMAT: Setting = Setting::new("format");
+
+fn is_graph() -> Message {
+    message!["this is a graph; list the nodes to visit in a file, and give it with ", STOPS]
+}
+
+pub(super) fn is_either() -> Message {
+    let (points, matrix) = (FORMAT.to("points"), FORMAT.to("matrix"));
+    message!["this could be points or a distance matrix; say which with ", points, " or ", matrix]
+}
+
+fn is_neither() -> Message {
+    let cause = "there are no stops here; give a TSPLIB file, a table with the columns x and y or lat and lon, a matrix \
+                 of costs, or a graph with ";
+    message![cause, STOPS]
+}
 
 pub(super) enum Kind {
     Tsplib,
     Points,
     Matrix(Layout),
+    Triangle(Triangle),
+    Lists,
+    Json,
 }
 
 fn beginning(source: &mut Source<'_>) -> Result<Lines<'static>, Error> {
@@ -33,18 +49,23 @@ impl Kind {
     pub fn of(source: &mut Source<'_>, asked: Option<StopsFormat>) -> Result<Self, Error> {
         let lines = beginning(source)?;
         if prepared::recognises(source)? {
-            return Err(lines.file_error(IS_GRAPH));
+            return Err(lines.file_error(is_graph()));
         }
         match asked {
             Some(StopsFormat::Tsplib) => Ok(Self::Tsplib),
             Some(StopsFormat::Points) => Ok(Self::Points),
+            _ if json::recognises(&lines) => Ok(Self::Json),
+            _ if lists::recognises(&lines) => Ok(Self::Lists),
             Some(StopsFormat::Matrix) => {
-                let layout = Layout::of(&Head::of(|| beginning(source))?)?;
-                layout.map(Self::Matrix).ok_or_else(|| lines.file_error(IS_NEITHER))
+                let head = Head::of(|| beginning(source))?;
+                if let Some(triangle) = Triangle::of(&head) {
+                    return Ok(Self::Triangle(triangle));
+                }
+                Layout::of(&head)?.map(Self::Matrix).ok_or_else(|| lines.file_error(is_neither()))
             }
             None if tsplib::recognises(&lines) => Ok(Self::Tsplib),
             None if graphml::recognises(&lines) || matrix_market::recognises(&lines) => {
-                Err(lines.file_error(IS_GRAPH))
+                Err(lines.file_error(is_graph()))
             }
             None => Self::of_table(source, lines),
         }
@@ -54,6 +75,9 @@ impl Kind {
         let is_dimacs = dimacs::recognises(&lines);
         let mut table = points::open(lines)?;
         let head = Head::of(|| beginning(source))?;
+        if let Some(triangle) = Triangle::of(&head).filter(|_| table.header.is_none() && !is_dimacs) {
+            return Ok(Self::Triangle(triangle));
+        }
         let layout = match (Layout::of(&head), &table.header) {
             // Stops may be called x and y.
             (Ok(Some(layout)), Some(_)) if layout.names_agree && layout.rows_seen > 1 => {
@@ -61,7 +85,7 @@ impl Kind {
                 return if is_plain {
                     Ok(Self::Matrix(layout))
                 } else {
-                    Err(table.lines.file_error(IS_EITHER))
+                    Err(table.lines.file_error(is_either()))
                 };
             }
             (_, Some(_)) => return Ok(Self::Points),
@@ -72,21 +96,21 @@ impl Kind {
                 return Ok(Self::Matrix(layout));
             }
             _ if is_dimacs || head.rows().next().is_some_and(has_usual_ends) || lists_edges(&head) => {
-                IS_GRAPH
+                is_graph()
             }
             Some(layout) if !(2..=3).contains(&layout.width()) || layout.has_empty_corner => {
                 return Ok(Self::Matrix(layout));
             }
-            Some(layout) if layout.rows_seen == layout.count => IS_EITHER,
+            Some(layout) if layout.rows_seen == layout.count => is_either(),
             Some(layout) if layout.count == 3 && !are_numbered_points(&head) => {
-                "these rows could be points, edges or part of a matrix; for points add --format points, and for a \
-                 graph list the nodes to visit with --stops"
+                let cause = "these rows could be points, edges or part of a matrix; for points add ";
+                message![cause, FORMAT.to("points"), ", and for a graph list the nodes to visit with ", STOPS]
             }
             Some(_) => return Ok(Self::Points),
             // Text in the wrong encoding has a better message of its own.
-            None => {
-                (0..=head.rows().count()).try_for_each(|_| table.advance().map(drop)).map(|()| IS_NEITHER)?
-            }
+            None => (0..=head.rows().count())
+                .try_for_each(|_| table.advance().map(drop))
+                .map(|()| is_neither())?,
         };
         Err(table.lines.file_error(doubt))
     }
@@ -117,7 +141,8 @@ pub(super) fn is_plain(source: &mut Source<'_>) -> Result<bool, Error> {
         })
     };
     Ok(match Kind::of(source, None) {
-        Ok(Kind::Tsplib) => true,
+        Ok(Kind::Tsplib | Kind::Json | Kind::Lists) => true,
+        Ok(Kind::Triangle(triangle)) => triangle.is_plain,
         Ok(Kind::Points) => points::open(beginning(source)?).is_ok_and(names_points),
         Ok(Kind::Matrix(layout)) => layout.names_agree && layout.has_empty_diagonal,
         Err(_) => false,

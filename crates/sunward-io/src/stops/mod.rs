@@ -10,6 +10,7 @@ mod tsplib;
 
 use sunward::graph::{Coordinates, Names};
 use sunward::tour::Stops;
+use sunward::{Setting, message};
 pub use tour::write_tour;
 
 use crate::lines::Lines;
@@ -33,7 +34,7 @@ pub enum StopsFormat {
     Tsplib,
     /// A table with a position in each row.
     Points,
-    /// A table with the cost from each stop to each.
+    /// A table or JSON with the cost from each stop to each.
     Matrix,
 }
 
@@ -59,6 +60,7 @@ pub struct StopsFile {
 pub struct StopsOptions {
     format: Option<StopsFormat>,
     names: Option<String>,
+    weight: Option<String>,
     degrees: bool,
 }
 
@@ -76,6 +78,11 @@ impl StopsOptions {
     /// Takes points' names from the column with this name, or this number from 1.
     pub fn names(self, column: impl Into<String>) -> Self {
         Self { names: Some(column.into()), ..self }
+    }
+
+    /// Takes a JSON object's matrix from the field with this name, such as OSRM's `distances`.
+    pub fn weight(self, field: impl Into<String>) -> Self {
+        Self { weight: Some(field.into()), ..self }
     }
 
     /// Whether points' x and y are longitude and latitude.
@@ -108,16 +115,27 @@ fn read_any(mut source: Source<'_>, options: &StopsOptions) -> Result<StopsFile,
     let kind = Kind::of(&mut source, options.format)?;
     let lines = Lines::open(source)?;
     match kind {
+        _ if options.weight.is_some() && !matches!(kind, Kind::Json) => Err(lines.file_error(message![
+            Setting::new("weight"),
+            " is for a JSON object, or for a graph, whose tour needs ",
+            Setting::new("stops")
+        ])),
         Kind::Points => points::read(lines, options),
-        _ if options.degrees || options.names.is_some() => {
-            Err(lines.file_error("this is not a table of points; leave out --degrees and --names"))
-        }
+        _ if options.degrees || options.names.is_some() => Err(lines.file_error(message![
+            "this is not a table of points; leave out ",
+            Setting::new("degrees"),
+            " and ",
+            Setting::new("names")
+        ])),
         Kind::Tsplib => tsplib::read(lines),
+        Kind::Json => matrix::json::read(lines, options.weight.as_deref()),
+        Kind::Lists => matrix::lists::read(lines, options.format.is_some()),
+        Kind::Triangle(triangle) => triangle.read(lines),
         Kind::Matrix(layout) => matrix::read(lines, &layout),
     }
 }
 
-/// Whether a file plainly holds stops, and not a graph or a map: TSPLIB, or a table with a header that says so.
+/// Whether a file plainly holds stops, and not a graph or a map: TSPLIB, JSON, or a table with a header that says so.
 /// The source is still there to be read.
 ///
 /// # Errors

@@ -2,6 +2,7 @@
 
 use sunward::graph::{Coordinates, Surface};
 use sunward::tour::{MAX_STOPS, Stops};
+use sunward::{Setting, message};
 
 use super::roll::{Roll, or_numbered};
 use super::{AnyStops, StopsFile, StopsFormat, StopsOptions};
@@ -116,9 +117,9 @@ pub(super) fn read(lines: Lines<'_>, options: &StopsOptions) -> Result<StopsFile
             _ => lines.error(error),
         })?);
         if let Some(name) = name {
-            let advice = "--names chooses another column";
+            let advice = || message![Setting::new("names"), " chooses another column"];
             roll.add(row.get(name), lines)
-                .map_err(|error| if width > 3 { error.and(advice) } else { error })?;
+                .map_err(|error| if width > 3 { error.and(advice()) } else { error })?;
         }
         if name.is_some_and(|name| is_total(row.get(name), &positions)) {
             return Err(lines.error("this row is the total of those above, and no stop; remove it"));

@@ -2,14 +2,17 @@
 
 mod dimacs;
 mod edge_lists;
+mod graphml;
 mod headers;
 mod map_images;
 mod maps;
+mod matrices;
 mod networks;
 mod others;
 mod prepared;
 mod prepared_maps;
 mod puzzles;
+mod sources;
 mod stops;
 mod tsplib;
 

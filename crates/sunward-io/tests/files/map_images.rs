@@ -1,6 +1,6 @@
 //! Images, and ROS maps.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read, repeat};
 
 use image::{ImageFormat, RgbaImage};
 use sunward_io::{Error, MapFile, MapOptions, Source, Unknown, read_map};
@@ -58,9 +58,55 @@ fn occupancy_is_as_map_server_has_it() {
     assert_eq!(spelt(&ros(YAML, GREYS, &MapOptions::new().unknown(Unknown::Floor)).unwrap()), "# # 1 1 1");
     assert_eq!(cells(&format!("{YAML}mode: Scale"), GREYS), "# # 7.7 1 1");
     assert_eq!(cells(&format!("{YAML}mode: raw"), GREYS), "1 6 # # #");
-    let see_through = png(&[[205, 205, 205, 255], [255, 255, 255, 254]]);
-    assert_eq!(cells(YAML, &see_through), "1 1");
-    assert_eq!(cells(&format!("{YAML}mode: scale"), &see_through), "1 #");
+    let see_through = png(&[[205, 205, 205, 255], [255, 255, 255, 254], [0, 0, 0, 0], [255; 4]]);
+    assert_eq!(cells(YAML, &see_through), "# # # 1");
+    assert_eq!(
+        spelt(&ros(YAML, &see_through, &MapOptions::new().unknown(Unknown::Floor)).unwrap()),
+        "1 1 1 1"
+    );
+    assert_eq!(cells(&format!("{YAML}mode: scale"), &see_through), "1 # # 1");
+    // Yellow is light, though the mean of its channels is not.
+    assert_eq!(cells(YAML, &png(&[[255, 255, 0, 255]])), "1");
+}
+
+#[test]
+fn thresholds_are_inclusive() {
+    let (yaml, floor) =
+        (YAML.replace("0.196", "0").replace("0.65", "1"), MapOptions::new().unknown(Unknown::Floor));
+    assert_eq!(cells(&yaml, b"P2 2 1 255 255 254"), "1 #");
+    assert_eq!(spelt(&ros(&yaml, b"P2 2 1 255 0 1", &floor).unwrap()), "# 1");
+    assert_eq!(cells(&YAML.replace("0.196", "0.2"), b"P2 2 1 255 204 203"), "1 #");
+}
+
+#[test]
+fn free_unexplored_grey_gets_a_note() {
+    let codes = |free, image: &[u8]| {
+        let map = ros(&YAML.replace("0.196", free), image, &MapOptions::new()).unwrap();
+        Vec::from_iter(map.notes.iter().map(|note| note.code))
+    };
+    assert_eq!(codes("0.25", GREYS), ["unexplored_is_free"]);
+    assert!(codes("0.196", GREYS).is_empty() && codes("0.25", b"P2 2 1 255 0 254").is_empty());
+}
+
+#[test]
+fn bmp_is_read() {
+    let mut bytes = Cursor::new(Vec::new());
+    image::GrayImage::from_raw(2, 2, vec![0, 254, 205, 254])
+        .unwrap()
+        .write_to(&mut bytes, ImageFormat::Bmp)
+        .unwrap();
+    assert_eq!(cells(YAML, bytes.get_ref()), "# 1 / # 1");
+    assert_eq!(read(bytes.get_ref()), "# 1 / 1 1");
+}
+
+#[test]
+fn no_more_is_read_than_the_header_calls_for() {
+    let endless =
+        |start: &'static [u8]| read_map(Source::new("f", start.chain(repeat(0xff))), &MapOptions::new());
+    assert_eq!(spelt(&endless(b"P5 2 1 255\n\0").unwrap()), "# 1");
+    assert!(endless(b"P5 #").unwrap_err().to_string().contains("header is past the limit of 16 MiB"));
+    let deep = format!("{YAML}more: {}", "[".repeat(100_000));
+    assert!(cells(&deep, GREYS).contains("m.yaml:7: "));
 }
 
 #[test]
@@ -80,7 +126,7 @@ fn metres_count_up_from_the_bottom_left_and_turn_with_the_yaw() {
 fn a_fault_in_the_yaml_is_named_with_its_line() {
     for (good, bad, message) in [
         ("m.img", "lost.pgm", "m.yaml:2: there is no image"),
-        ("m.img", "m.yaml", "not a PNG or PGM image"),
+        ("m.img", "m.yaml", "not a PNG, BMP or PGM image"),
         ("0.05", "0", "m.yaml:3: the resolution is not valid"),
         (", 0]", "]", "m.yaml:4: the origin is not valid"),
         ("negate: 0", "negate: 2", "m.yaml:5: negate is \"2\""),

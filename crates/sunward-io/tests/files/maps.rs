@@ -83,7 +83,7 @@ fn a_moving_ai_map_has_no_marks() {
         "Arena\r\nType Octile\r\nWidth\t4\r\nHeight 2\r\nMAP\r\n.gs@ \r\n\r\notw.",
     ];
     assert_all(&maps, "1 1 1 # / # # # 1");
-    assert!(read_with(maps[0], &MapOptions::new().zero(Zero::Wall)).contains("leave out --zero"));
+    assert!(read_with(maps[0], &MapOptions::new().zero(Zero::Wall)).contains("leave out `zero`"));
 }
 
 #[test]

@@ -33,8 +33,8 @@ fn columns_can_be_chosen() {
 #[test]
 fn an_undecodable_file_names_the_flag() {
     let bytes = b"from,to\nZ\xfcrich,Bern\n";
-    assert!(read(bytes).starts_with("f:2: this is not UTF-8 text; name its encoding with --encoding"));
-    assert!(read(b"<graphml><graph><node id='\xfc'/></graph></graphml>").contains("--encoding"));
+    assert!(read(bytes).starts_with("f:2: this is not UTF-8 text; name its encoding, as in `encoding`"));
+    assert!(read(b"<graphml><graph><node id='\xfc'/></graph></graphml>").contains("`encoding`"));
     let file =
         read_graph(Source::new("f", &bytes[..]).encoding("latin1").unwrap(), &GraphOptions::new()).unwrap();
     assert!(file.graph.names().find("Zürich").is_some());

@@ -56,9 +56,9 @@ fn saving_keeps_everything() {
 fn other_options_and_the_other_kind_are_refused() {
     assert_eq!(read_with(TERRAIN, &MapOptions::new().zero(Zero::Cost)), read(TERRAIN));
     assert!(
-        read_with(TERRAIN, &MapOptions::new().zero(Zero::Wall)).contains("not prepared with that --zero")
+        read_with(TERRAIN, &MapOptions::new().zero(Zero::Wall)).contains("not prepared with that `zero`")
     );
-    assert!(read_with(ROBOT, &MapOptions::new().unknown(Unknown::Floor)).contains("that --unknown"));
+    assert!(read_with(ROBOT, &MapOptions::new().unknown(Unknown::Floor)).contains("that `unknown`"));
     assert!(crate::read(MAZE).contains("holds a grid map, not a graph"));
     assert!(read(include_bytes!("../fixtures/town-v1.sunward")).contains("holds a graph, not a grid map"));
 }

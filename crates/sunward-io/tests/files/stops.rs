@@ -13,7 +13,7 @@ pub fn open(text: &str, options: &StopsOptions) -> Result<StopsFile, Error> {
 }
 
 /// Each stop as `name:costs`, or the error.
-fn read_with(text: &str, options: &StopsOptions) -> String {
+pub fn read_with(text: &str, options: &StopsOptions) -> String {
     fn rows<W: Cost>(stops: &Stops<W>) -> Vec<String> {
         let cell = |from, to| stops.cost(from, to).map_or("-".into(), |cost| cost.to_string());
         let row = |from| Vec::from_iter((0..stops.stop_count()).map(|to| cell(from, to))).join(",");
@@ -138,13 +138,12 @@ fn bad_matrices_are_named() {
         (",a,b\na,0,1\na,1,0\n", "f:3: \"a\" is on line 2 too"),
         (",a,a\na,0,1\na,1,0\n", "f:1: two columns are named \"a\""),
         (",a,b,c\na,0,1,2\nb,1,0,3\n", "f: there are 3 columns but 2 rows"),
-        (",a,b,c\na,0\nb,1,0\nc,2,3,0\n", "f:2: field 3 has no cost"),
+        (",a,b,c\na,0\nb,1,0,4\nc,2,3,0\n", "f:2: field 3 has no cost"),
         (",a,b\na,0,-1\nb,1,0\n", "f:2: in field 3, the weight \"-1\" is negative"),
         (",a,b\na,0,1\nb,1,0,5\n", "f:3: this row has more than the 2 costs"),
         (",a,b\na,0,\"1,200\"\nb,1,0\n", "f:2: \"1,200\" may have a decimal comma"),
         (",a,b\na,0,9007199254740993\nb,0.5,0\n", "f:2: this weight is too large"),
         ("0 1 1 1\n1 0 1 1\n1 1 0 1\n1 1 1 0\n1 1 1 1\n", "f:5: this is row 5"),
-        ("0,1,2,3\n0,0,4,5\n0,0,0,6\n0,0,0,0\n", "f: every cost on one side"),
         (",5,9\n5,,3\n9,3,\n", "f:1: this row may be costs or"),
         (&"0,".repeat(10_001), "f:1: 10001 stops are more than a matrix's limit"),
     ]);
@@ -153,7 +152,7 @@ fn bad_matrices_are_named() {
 #[test]
 fn a_small_square_may_be_either() {
     let text = "1 1\n4 5\n";
-    assert!(read(text).ends_with("--format points or --format matrix"));
+    assert!(read(text).ends_with(r#"`format` = "points" or `format` = "matrix""#));
     assert_eq!(read_with(text, &StopsOptions::new().format(StopsFormat::Points)), "1:0,5 2:5,0");
     assert_eq!(read_with(text, &StopsOptions::new().format(StopsFormat::Matrix)), "1:0,1 2:4,0");
 }

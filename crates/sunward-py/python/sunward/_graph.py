@@ -113,6 +113,7 @@ class Graph:
         weight: str | None = DEFAULT_WEIGHT,
         source: str | None = None,
         target: str | None = None,
+        names: str | None = None,
         directed: bool = True,
         nodetype: Callable[[Any], Hashable] | None = None,
         coords: FilePath | None = None,
@@ -127,17 +128,18 @@ class Graph:
         Args:
             weight: The column or attribute of the weights, if it is not plain; None counts every edge 1.
             source: The column of the edges' starts, if it has no usual name. `target` likewise.
+            names: The GraphML attribute that names the nodes in place of their ids, such as "name" or "label".
             directed: False makes every edge two-way. Edges that the file calls so always are.
             nodetype: Converts each name, as `int` does.
             coords: A file of the nodes' positions.
             degrees: Whether x and y are longitude and latitude.
             encoding: Such as "windows-1252", for a file that is not Unicode.
         """
-        columns = (source, target, None if weight is DEFAULT_WEIGHT else weight)
+        columns = (source, target, None if weight is DEFAULT_WEIGHT else weight, names)
         positions = None if coords is None else existing(coords, encoding)
         flags = (not directed, weight is None, degrees)
-        native, names = _native.Graph.read(existing(path, encoding), columns, flags, positions)
-        return cls(Parts(native, Numbering(names if nodetype is None else list(map(nodetype, names)), True)))
+        native, found = _native.Graph.read(existing(path, encoding), columns, flags, positions)
+        return cls(Parts(native, Numbering(found if nodetype is None else list(map(nodetype, found)), True)))
 
     def save(self, path: FilePath) -> None:
         """Writes a prepared graph that `read` and the command open. It is prepared first if need be.

@@ -142,6 +142,7 @@ class Stops:
         *,
         format: Literal["tsplib", "points", "matrix"] | None = None,
         names: str | None = None,
+        weight: str | None = None,
         degrees: bool = False,
         encoding: str | None = None,
     ) -> Stops:
@@ -150,10 +151,11 @@ class Stops:
         Args:
             format: Which it is, if the content leaves that open.
             names: The column of a table of points that has their names.
+            weight: The field of a JSON file that has the matrix, such as "distances".
             degrees: Whether x and y are longitude and latitude.
             encoding: Such as "windows-1252", for a file that is not Unicode.
         """
-        native, found, positions = _native.Stops.read(existing(path, encoding), format, names, degrees)
+        native, found, positions = _native.Stops.read(existing(path, encoding), format, names, weight, degrees)
         return cls._of(native, Numbering(found, True), positions)
 
     @classmethod

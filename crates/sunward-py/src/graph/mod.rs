@@ -109,16 +109,16 @@ impl Graph {
         adjacency::convert(adjacency, index, weight, directed, multigraph)
     }
 
-    /// `columns` are the source's, the target's and the weight's; `flags` are undirected, unweighted and degrees.
+    /// `columns` are the source's, the target's, the weight's and the names'; `flags` are undirected, unweighted and degrees.
     #[staticmethod]
     fn read<'py>(
         py: Python<'py>,
         input: Input,
-        columns: [Option<String>; 3],
+        columns: [Option<String>; 4],
         flags: [bool; 3],
         coords: Option<Input>,
     ) -> PyResult<(Self, Bound<'py, PyAny>)> {
-        let ([source, target, weight], [undirected, unweighted, degrees]) = (columns, flags);
+        let ([source, target, weight, names], [undirected, unweighted, degrees]) = (columns, flags);
         let mut options = GraphOptions::new()
             .undirected(undirected)
             .unweighted(unweighted)
@@ -126,6 +126,7 @@ impl Graph {
         options = source.into_iter().fold(options, GraphOptions::source);
         options = target.into_iter().fold(options, GraphOptions::target);
         options = weight.into_iter().fold(options, GraphOptions::weight);
+        options = names.into_iter().fold(options, GraphOptions::names);
         let mut graph = input.read(py, |source| read_graph(source, &options))?.graph;
         if let Some(coords) = coords {
             let coordinates = coords.read(py, |source| read_coordinates(source, graph.names(), degrees))?;

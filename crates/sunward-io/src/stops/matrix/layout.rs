@@ -2,11 +2,11 @@
 //!
 //! A row that is wrongly taken for a title is not lost quietly, since the rest is then not square.
 
-use super::names::are_alike;
-use super::rows::{Head, is_cell, is_cost, is_data, is_mark, is_remark};
+use super::names::{are_alike, last_label};
+use super::rows::{Head, is_cell, is_cost, is_data, is_mark, is_remark, is_zero, stated_count};
 use crate::Error;
 use crate::number::counts_up;
-use crate::table::{Row, Separator};
+use crate::table::{Row, Separator, plain};
 
 pub(in crate::stops) struct Layout {
     pub(super) separator: Separator,
@@ -16,6 +16,10 @@ pub(in crate::stops) struct Layout {
     pub(super) header: Option<(u64, Vec<String>)>,
     /// Whether each row begins with its name.
     pub(super) has_labels: bool,
+    /// Whether each row ends with its name instead.
+    pub(super) has_last_labels: bool,
+    /// Whether text may follow a row's costs.
+    pub(super) has_tail: bool,
     /// Whether the header begins with an empty field.
     pub has_empty_corner: bool,
     /// The line that the first row of costs ends on.
@@ -34,6 +38,8 @@ pub(in crate::stops) struct Layout {
 struct Line<'a> {
     number: u64,
     fields: Vec<&'a str>,
+    /// The text after its costs, which is not among the fields.
+    tail: Vec<&'a str>,
     is_remark: bool,
     is_data: bool,
 }
@@ -48,8 +54,14 @@ impl Line<'_> {
     }
 }
 
-fn is_zero(field: &str) -> bool {
-    field.replace(',', ".").parse() == Ok(0.0)
+/// Where the text that follows a row's costs begins: a name, or a note.
+fn tail_start(fields: &[&str]) -> Option<usize> {
+    let start = (1..fields.len()).find(|&column| !is_cell(fields[column]))?;
+    (fields[..start].iter().filter(|field| is_cost(field)).count() > 1).then_some(start)
+}
+
+fn is_about_notes(heading: &str) -> bool {
+    ["note", "comment", "remark", "description"].contains(&plain(heading).trim_end_matches('s'))
 }
 
 /// The commonest length of the rows of costs; of several, the greatest.
@@ -97,8 +109,12 @@ fn find_names<'a>(
     let is_shifted = body
         .get(1)
         .is_some_and(|second| is_zero(first.get(1)) && is_zero(second.get(2)) && !is_zero(second.get(1)));
-    let header =
-        above.iter().rfind(|line| !line.is_remark).filter(|line| line.fields.len() == width && width > 1);
+    let has_tail = body.iter().any(|line| !line.tail.is_empty());
+    let header = above.iter().rfind(|line| !line.is_remark).filter(|line| {
+        width > 1
+            && (line.fields.len() == width
+                || (line.fields.len() == width + 1 && (has_tail || is_about_notes(line.get(width)))))
+    });
     let has_corner = header.is_some_and(|header| header.get(0).is_empty());
     let has_words = 2 * body.iter().filter(|line| !is_cell(line.get(0))).count() >= body.len();
     Ok((header, has_corner || has_words || is_shifted, 0))
@@ -107,16 +123,50 @@ fn find_names<'a>(
 impl Layout {
     /// `None` if no row holds costs.
     pub fn of(head: &Head) -> Result<Option<Self>, Error> {
+        // Course files begin with the number of stops.
+        let first = head.rows.iter().position(|(_, row)| !is_remark(row) && row.iter().all(is_cost));
+        if let Some(first) = first
+            && let Some(count) = stated_count(&head.rows[first].1)
+            && !head.rows[..first].iter().any(|(_, row)| row.iter().filter(|it| is_cost(it)).count() > 1)
+            && let Ok(Some(layout)) = Self::of_rows(head, &head.rows[first + 1..])
+            && layout.count == count
+            && (layout.rows_seen == count || count > 3)
+        {
+            return Ok(Some(layout));
+        }
+        Self::of_rows(head, &head.rows)
+    }
+
+    fn of_rows(head: &Head, rows: &[(u64, Row)]) -> Result<Option<Self>, Error> {
         let indent_of = |row: &Row| row.iter().take_while(|field| field.is_empty()).count();
-        let indent = head.rows().filter(|row| is_data(row.iter())).map(indent_of).min().unwrap_or(0);
-        let lines = Vec::from_iter(head.rows.iter().map(|(number, row)| {
-            let (fields, is_remark) = (row.iter().skip(indent), is_remark(row));
-            Line {
-                number: *number,
-                is_remark,
-                is_data: !is_remark && is_data(fields.clone()),
-                fields: fields.collect(),
-            }
+        let indent = rows
+            .iter()
+            .map(|(_, row)| row)
+            .filter(|row| !is_remark(row) && is_data(row.iter()))
+            .map(indent_of)
+            .min()
+            .unwrap_or(0);
+        // Text also follows numbers in a header such as `id,1,2,depot`. A row of costs has a zero, or is not the first.
+        let all = rows
+            .iter()
+            .filter(|(_, row)| !is_remark(row))
+            .map(|(_, row)| Vec::from_iter(row.iter().skip(indent)));
+        let numeric = all.filter(|fields| fields.iter().filter(|field| is_cost(field)).count() > 1);
+        let has_tails = numeric.enumerate().any(|(index, fields)| {
+            let is_header = || {
+                fields.first().is_some_and(|corner| {
+                    corner.is_empty() || counts_up(fields.iter().copied().filter(|it| is_cost(it)), 0)
+                })
+            };
+            tail_start(&fields).is_some()
+                && (index > 0 || (fields.iter().any(|it| is_zero(it)) && !is_header()))
+        });
+        let lines = Vec::from_iter(rows.iter().map(|(number, row)| {
+            let (mut fields, is_remark) = (Vec::from_iter(row.iter().skip(indent)), is_remark(row));
+            let tail =
+                tail_start(&fields).filter(|_| has_tails).map_or(Vec::new(), |start| fields.split_off(start));
+            let is_data = !is_remark && is_data(fields.iter().copied());
+            Line { number: *number, is_remark, is_data, fields, tail }
         }));
         let Some(width) = usual_width(&lines) else { return Ok(None) };
         // `Table 1` is a title.
@@ -132,15 +182,33 @@ impl Layout {
             .map_err(|doubt| Error::new(&head.file, Some(lines[start].number), doubt))?;
         let (body, left) = (&body[skipped..], usize::from(has_labels));
 
+        let has_tail = body.iter().any(|line| !line.tail.is_empty());
         let names = header.map(|header| {
             let has_corner = has_labels && (header.fields.len() >= width || header.get(0).is_empty());
-            &header.fields[usize::from(has_corner)..]
+            let mut names = [&header.fields[usize::from(has_corner)..], &header.tail].concat();
+            let is_surplus =
+                names.len() > width - left && (has_tail || names.last().is_some_and(|it| is_about_notes(it)));
+            names.truncate(if is_surplus { width - left } else { names.len() });
+            (names, is_surplus)
         });
-        let count = names.map_or(width - left, <[_]>::len);
-        let own_column = |(index, line): (usize, &&Line<'_>)| match names.filter(|_| has_labels) {
-            Some(names) => names.iter().position(|name| are_alike(name, line.get(0))),
-            None => Some(index),
+        let has_tail = has_tail || names.as_ref().is_some_and(|(_, is_surplus)| *is_surplus);
+        let names = names.as_ref().map(|(names, _)| &names[..]);
+        let last_labels =
+            Vec::from_iter(body.iter().map(|line| last_label(line.tail.iter().copied(), head.separator)));
+        let is_last_label = |(index, label): (usize, &String)| match names {
+            Some(names) => names.iter().any(|name| are_alike(name, label)),
+            None => !label.is_empty() && !last_labels[..index].contains(label),
         };
+        let has_last_labels = !has_labels && last_labels.iter().enumerate().all(is_last_label);
+        let count = names.map_or(width - left, <[_]>::len);
+        let own_column =
+            |(index, line): (usize, &&Line<'_>)| match names.filter(|_| has_labels || has_last_labels) {
+                Some(names) => {
+                    let label = if has_labels { line.get(0) } else { &last_labels[index] };
+                    names.iter().position(|name| are_alike(name, label))
+                }
+                None => Some(index),
+            };
         let is_empty_at_own = |row: (usize, &&Line<'_>)| {
             own_column(row)
                 .map(|column| row.1.get(left + column))
@@ -154,6 +222,8 @@ impl Layout {
                 .zip(names)
                 .map(|(line, names)| (line.number, names.iter().map(|&it| it.into()).collect())),
             has_labels,
+            has_last_labels,
+            has_tail,
             has_empty_corner: header.is_some_and(|header| header.get(0).is_empty()),
             first_line: body[0].number,
             count,

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use sunward::graph::Names;
 
 use crate::error::quoted;
+use crate::table::Separator;
 
 /// A name without the apostrophe that keeps it text in a spreadsheet. `'s-Hertogenbosch` needs none, so keeps its own.
 pub(super) fn unescaped(field: &str) -> &str {
@@ -19,6 +20,11 @@ pub(super) fn unescaped(field: &str) -> &str {
 pub(super) fn are_alike(a: &str, b: &str) -> bool {
     let folded = |name| unescaped(name).chars().flat_map(char::to_lowercase);
     folded(a).eq(folded(b))
+}
+
+/// The name in the fields after a row's costs. Between spaces, it may have several words.
+pub(super) fn last_label<'a>(tail: impl Iterator<Item = &'a str>, separator: Separator) -> String {
+    Vec::from_iter(tail.take(if separator == Separator::Spaces { usize::MAX } else { 1 })).join(" ")
 }
 
 pub(super) struct Columns {

@@ -6,6 +6,7 @@ use crate::Error;
 use crate::lines::Lines;
 use crate::number::is_numeric;
 use crate::stops::cells::means_no_way;
+use crate::stops::kind::SAMPLE_BYTES;
 use crate::table::{DELIMITERS, Row, Separator, comment, join_quoted_lines, text};
 
 /// How many rows show a matrix's layout, its title included.
@@ -13,6 +14,21 @@ const HEAD_ROWS: usize = 40;
 
 pub(super) fn is_cost(field: &str) -> bool {
     is_numeric(field) || means_no_way(field)
+}
+
+pub(super) fn is_zero(field: &str) -> bool {
+    field.replace(',', ".").parse() == Ok(0.0)
+}
+
+/// The number of stops, if that is all that a row holds: `12`, or `12 12` for the rows and the columns.
+pub(super) fn stated_count(row: &Row) -> Option<usize> {
+    let count = row.get(0).parse().ok()?;
+    match row.len() {
+        1 if count > 1 => Some(count),
+        // `2 2` may be a row of its own.
+        2 if count > 2 && row.get(1) == row.get(0) => Some(count),
+        _ => None,
+    }
 }
 
 /// What people write on the diagonal in place of a cost.
@@ -57,6 +73,8 @@ pub(in crate::stops) struct Head {
     pub(super) separator: Separator,
     /// Each with the line that it ends on.
     pub(super) rows: Vec<(u64, Row)>,
+    /// Whether the file has no more.
+    pub(super) is_whole: bool,
 }
 
 impl Head {
@@ -70,19 +88,25 @@ impl Head {
     }
 
     fn split(mut lines: Lines<'_>, separator: Separator) -> Self {
-        let (mut rows, mut row) = (Vec::new(), Row::default());
+        let (mut rows, mut row, mut bytes) = (Vec::new(), Row::default(), 0);
         // A fault is reported when the whole file is read.
         while rows.len() < HEAD_ROWS && advance(&mut row, &mut lines, separator) == Ok(true) {
             rows.push((lines.number(), row.clone()));
+            bytes += lines.line().len();
         }
-        Self { file: lines.file().to_owned(), separator, rows }
+        // The sample may end in the middle of a row of a wide matrix.
+        let is_cut = rows.len() < HEAD_ROWS && bytes > SAMPLE_BYTES / 2;
+        let is_whole = rows.len() < HEAD_ROWS && !is_cut;
+        rows.truncate(rows.len() - usize::from(is_cut && rows.len() > 2));
+        Self { file: lines.file().to_owned(), separator, rows, is_whole }
     }
 
-    /// The costs that end rows, as names may hold numbers too; and then the rows that are split at all.
+    /// The costs that end rows, but for a name and a note, as names may hold numbers too; and then the rows that are split at all.
     fn fit(&self) -> (usize, usize) {
         let last_costs = |row: &Row| {
             let fields = (0..row.len()).rev().map(|column| row.get(column));
-            fields.take_while(|field| is_cell(field)).filter(|field| is_cost(field)).count()
+            let texts = fields.clone().take(2).take_while(|field| !is_cell(field)).count();
+            fields.skip(texts).take_while(|field| is_cell(field)).filter(|field| is_cost(field)).count()
         };
         (self.rows().map(last_costs).sum(), self.rows().filter(|row| row.len() > 1).count())
     }

@@ -56,5 +56,5 @@ pub(super) fn read(lines: &mut Lines<'_>, count: usize, layout: Layout) -> Resul
         let (row, column) = if columns(from).contains(&to) { (from, to) } else { (to, from) };
         row_starts[row] + column - columns(row).start
     };
-    cells.into_stops(count, place, lines)
+    cells.into_stops(count, place, lines.file())
 }
