@@ -117,7 +117,10 @@ fn find_names<'a>(
     });
     let has_corner = header.is_some_and(|header| header.get(0).is_empty());
     let has_words = 2 * body.iter().filter(|line| !is_cell(line.get(0))).count() >= body.len();
-    Ok((header, has_corner || has_words || is_shifted, 0))
+    let ends_with_name = header
+        .zip(first.tail.first())
+        .is_some_and(|(header, last)| header.fields.iter().any(|name| are_alike(name, last)));
+    Ok((header, has_corner || has_words || (is_shifted && !ends_with_name), 0))
 }
 
 impl Layout {

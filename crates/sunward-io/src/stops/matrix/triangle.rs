@@ -82,11 +82,15 @@ impl Triangle {
         let rows = Vec::from_iter(head.rows.iter().filter(|(_, row)| !rows::is_remark(row)));
         // Of the rows that look like costs, only a header or a count may stand above.
         let first_data =
-            rows.iter().position(|(_, row)| row.iter().skip(1).all(is_cell) && row.iter().any(is_cost))?;
+            rows.iter().position(|(_, row)| row.iter().skip(1).all(is_cell) && row.iter().any(is_cost));
+        let first_data = first_data.unwrap_or(rows.len());
         let starts =
             first_data.saturating_sub(1)..(first_data + 2).min((rows.len() + 1).saturating_sub(FEWEST_ROWS));
         let readings = starts.flat_map(|start| [Label::None, Label::First].map(|label| (start, label)));
-        let atlas = (0..(rows.len() + 1).saturating_sub(FEWEST_ROWS)).map(|start| (start, Label::Last));
+        let titles =
+            rows.iter().take_while(|(_, row)| row.iter().filter(|it| is_cost(it)).count() < 2).count();
+        let atlas =
+            (0..titles.min((rows.len() + 1).saturating_sub(FEWEST_ROWS))).map(|start| (start, Label::Last));
         let may_stand_above = |start: usize| {
             start != first_data + 1 || {
                 let row = &rows[first_data].1;
