@@ -139,6 +139,7 @@ pub struct GraphOptions {
     pub(crate) source: Option<String>,
     pub(crate) target: Option<String>,
     pub(crate) degrees: bool,
+    pub(crate) names: Option<String>,
     unweighted_if_unclear: bool,
 }
 
@@ -193,6 +194,12 @@ impl GraphOptions {
     /// Takes the weights from the column or attribute with this name, or the column with this number from 1.
     pub fn weight(mut self, column: impl Into<String>) -> Self {
         self.weight = Some(column.into());
+        self
+    }
+
+    /// Names GraphML's nodes by this attribute, such as igraph's `name` or yEd's `label`, and not by their ids.
+    pub fn names(mut self, attribute: impl Into<String>) -> Self {
+        self.names = Some(attribute.into());
         self
     }
 
@@ -251,10 +258,19 @@ pub fn read_graph(source: Source<'_>, options: &GraphOptions) -> Result<GraphFil
         );
         notes.add("unicode_forms", &name, None, text);
     }
+    if let AnyGraph::Float(graph) = &file.graph
+        && graph.edges().iter().all(|edge| edge.weight.fract() == 0.0 && edge.weight < u64::MAX as f64)
+        && graph.edges().iter().map(|edge| edge.weight).sum::<f64>() > u64::MAX as f64
+    {
+        let text = "the weights are whole, but too large together for 64-bit integers, so costs past 2⁵³ are rounded; \
+                    write every weight in plain digits for exact costs, or remove the edges that cannot be crossed";
+        notes.add("rounded_costs", &name, None, text);
+    }
     Ok(GraphFile { notes: notes.to_vec(), ..file })
 }
 
 fn read_any(mut source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
+    graphml::check_options(&mut source, options)?;
     if prepared::recognises(&mut source)? {
         return read_prepared(source, options);
     }

@@ -51,8 +51,7 @@ impl Input {
             reader(source.cancel(&sunward::Cancel::when(is_interrupted)))
                 .map(|content| (content, notes.to_vec()))
         };
-        let refuse =
-            |error: sunward_io::Error| InputError::new_err(with_keywords(&self.spell(&error.message())));
+        let refuse = |error: sunward_io::Error| InputError::new_err(self.spell(&error.message()));
         let (content, mut notes) = detached(py, read)?.map_err(refuse)?;
         notes.iter_mut().for_each(|note| note.text = self.spell(&note.text).into());
         warn(py, &notes)?;
@@ -69,17 +68,6 @@ impl Input {
             format!("{prefix}{}", spell(&setting.clone().into()))
         })
     }
-}
-
-/// A message's remedies name the command's flags, and most have a keyword of the same name.
-fn with_keywords(message: &str) -> String {
-    let message = message.replace("--unweighted", "weight=None").replace("--undirected", "directed=False");
-    let mut parts = message.split(" --");
-    let keyword = |part: &str| {
-        let (flag, rest) = part.split_at(part.find(|c: char| !c.is_ascii_lowercase()).unwrap_or(part.len()));
-        if flag.is_empty() { format!(" --{part}") } else { format!(" {flag}={rest}") }
-    };
-    parts.next().map(str::to_owned).into_iter().chain(parts.map(keyword)).collect()
 }
 
 /// Saves a file, or without a path returns its bytes.

@@ -31,7 +31,7 @@ fn a_prepared_file_stands_in_for_the_graph() {
 fn a_position_is_understood_in_either_order_where_only_one_fits() {
     let ran = run(&format!("route {TOWN} --from 10.8051,54.1013 --to 54.105,10.81349 --json"), "");
     assert_eq!((&ran.json()["from"], &ran.json()["to"]), (&json!("Mill"), &json!("Castle")));
-    assert!(ran.err.contains("from latitude 54.1013, longitude 10.8051"), "{ran:?}");
+    assert!(ran.json()["notes"][0]["text"].to_string().contains("from latitude 54.1013, longitude 10.8051"));
     run("route examples/town.txt --from 54,10 --to Mill", "").assert_refused("add --coords");
     run("route examples/town.txt --from Mill --to Castle --algo astar", "").assert_refused("add --coords");
 }

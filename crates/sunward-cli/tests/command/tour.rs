@@ -62,7 +62,10 @@ fn stops_on_a_graph_give_the_whole_path() {
     assert_eq!([&path["nodes"][0], &path["nodes"][length(&path["edges"])]], ["Harbour"; 2]);
 
     let again = run("tour examples/town.txt --undirected --stops - --json", "Mill\nCastle\nMill\n");
-    assert!(again.json()["order"] == json!(["Mill", "Castle"]) && again.err.contains("counts once"));
+    assert!(
+        again.json()["order"] == json!(["Mill", "Castle"])
+            && again.json()["notes"][0]["code"] == "repeated_stop"
+    );
 }
 
 #[test]

@@ -4,15 +4,18 @@ mod adjacency;
 mod dialects;
 mod dimacs;
 mod edge_lists;
+mod graphml;
 mod headers;
 mod map_images;
 mod maps;
+mod matrices;
 mod networks;
 mod others;
 mod prepared;
 mod prepared_maps;
 mod puzzles;
 mod readings;
+mod sources;
 mod stops;
 mod tsplib;
 

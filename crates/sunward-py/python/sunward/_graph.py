@@ -115,6 +115,7 @@ class Graph:
         weight: str | None = DEFAULT_WEIGHT,
         source: str | None = None,
         target: str | None = None,
+        names: str | None = None,
         directed: bool = True,
         nodetype: Callable[[Any], Hashable] | None = None,
         coords: FilePath | None = None,
@@ -138,6 +139,7 @@ class Graph:
         Args:
             weight: The column or attribute of the weights, if it is not plain; None counts every edge 1.
             source: The column of the edges' starts, if it has no usual name. `target` likewise.
+            names: The GraphML attribute that names the nodes in place of their ids, such as "name" or "label".
             directed: False makes every edge two-way. Edges that the file calls so always are.
             nodetype: Converts each name, as `int` does.
             coords: A file of the nodes' positions.
@@ -151,14 +153,14 @@ class Graph:
             zero_edges: Whether 0 in such a matrix is an edge; by default, only beside inf.
             sum_duplicates: Whether repeated Matrix Market entries add up; by default they are parallel edges.
         """
-        columns = (source, target, None if weight is DEFAULT_WEIGHT else weight)
+        columns = (source, target, None if weight is DEFAULT_WEIGHT else weight, names)
         file = existing(path, encoding, delimiter, decimal, header)
         coords_dialect = (coords_delimiter, coords_decimal, coords_header)
         positions = None if coords is None else existing(coords, encoding, *coords_dialect, "coords_")
         matrix = (adjacency, zero_edges, sum_duplicates)
         flags = (not directed, weight is None, degrees)
-        native, names = _native.Graph.read(file, columns, flags, matrix, positions)
-        return cls(Parts(native, Numbering(names if nodetype is None else list(map(nodetype, names)), True)))
+        native, found = _native.Graph.read(file, columns, flags, matrix, positions)
+        return cls(Parts(native, Numbering(found if nodetype is None else list(map(nodetype, found)), True)))
 
     def save(self, path: FilePath) -> None:
         """Writes a prepared graph that `read` and the command open. It is prepared first if need be.

@@ -146,6 +146,7 @@ class Stops:
         *,
         format: Literal["tsplib", "points", "matrix"] | None = None,
         names: str | None = None,
+        weight: str | None = None,
         degrees: bool = False,
         encoding: str | None = None,
         delimiter: str | None = None,
@@ -157,6 +158,7 @@ class Stops:
         Args:
             format: Which it is, if the content leaves that open.
             names: The column of a table of points that has their names.
+            weight: The field of a JSON file that has the matrix, such as "distances".
             degrees: Whether x and y are longitude and latitude.
             encoding: Such as "windows-1252", for a file that is not Unicode.
             delimiter: What separates a table's fields, if the guess is wrong: a mark, "tab" or "space".
@@ -164,7 +166,7 @@ class Stops:
             header: Whether it has a row of column names.
         """
         file = existing(path, encoding, delimiter, decimal, header)
-        native, found, positions = _native.Stops.read(file, format, names, degrees)
+        native, found, positions = _native.Stops.read(file, format, names, weight, degrees)
         return cls._of(native, Numbering(found, True), positions)
 
     @classmethod

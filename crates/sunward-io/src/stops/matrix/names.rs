@@ -6,10 +6,16 @@ use sunward::graph::Names;
 
 use crate::error::quoted;
 pub(super) use crate::spellings::unescaped;
+use crate::table::Separator;
 
 pub(super) fn are_alike(a: &str, b: &str) -> bool {
     let folded = |name| unescaped(name).chars().flat_map(char::to_lowercase);
     folded(a).eq(folded(b))
+}
+
+/// The name in the fields after a row's costs. Between spaces, it may have several words.
+pub(super) fn last_label<'a>(tail: impl Iterator<Item = &'a str>, separator: Separator) -> String {
+    Vec::from_iter(tail.take(if separator == Separator::Spaces { usize::MAX } else { 1 })).join(" ")
 }
 
 pub(super) struct Columns {
