@@ -45,7 +45,9 @@ def pack_graph(graph: _native.Graph) -> bytes | tuple[Any, ...]:
 
 def unpack_graph(packed: bytes | tuple[Any, ...]) -> _native.Graph:
     if isinstance(packed, bytes):
-        return _native.Graph.read(packed, (None, None, None), (False, False, False), None)[0]
+        return _native.Graph.read(
+            packed, (None, None, None), (False, False, False), (False, None, None), None
+        )[0]
     count, ends, weights, directed, positions = packed
     graph = _native.Graph(count, unpack(ends), unpack(weights), directed)
     return graph if positions is None else graph.with_positions(unpack(positions[0]), positions[1])
