@@ -155,7 +155,9 @@ class Stops:
             degrees: Whether x and y are longitude and latitude.
             encoding: Such as "windows-1252", for a file that is not Unicode.
         """
-        native, found, positions = _native.Stops.read(existing(path, encoding), format, names, weight, degrees)
+        native, found, positions = _native.Stops.read(
+            existing(path, encoding), format, names, weight, degrees
+        )
         return cls._of(native, Numbering(found, True), positions)
 
     @classmethod
