@@ -115,15 +115,13 @@ impl Shared {
 
     /// Sizes the pool that the library's parallel work runs on.
     pub fn start_pool(&self) -> anyhow::Result<()> {
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads()).build_global()?)
+        Ok(sunward::Threads::set_global(Some(self.threads()))?)
     }
 
     pub fn threads(&self) -> usize {
-        /// More would only use up the system's threads.
-        const MOST: usize = 1024;
         self.threads
             .or_else(|| std::thread::available_parallelism().ok())
             .map_or(1, NonZeroUsize::get)
-            .min(MOST)
+            .min(sunward::Threads::MAX)
     }
 }

@@ -6,8 +6,7 @@ use serde_json::{Value, json};
 use sunward::Graph;
 use sunward::graph::{Coordinates, Direction, IndexSize, Surface};
 use sunward_io::{
-    AnyGraph, AnyStops, GraphFile, GraphFormat, GraphOptions, MapFile, MapFormat, StopsFile, StopsFormat,
-    is_stops, read_stops,
+    AnyGraph, AnyStops, FormatName, GraphFile, GraphOptions, MapFile, StopsFile, is_stops, read_stops,
 };
 
 use crate::args::Files;
@@ -82,14 +81,7 @@ fn graph_facts(file: &GraphFile) -> Vec<Fact> {
 }
 
 fn origin(file: &GraphFile) -> Vec<Fact> {
-    let (words, code) = match file.format {
-        GraphFormat::AdjacencyMatrix => ("adjacency matrix", "adjacency_matrix"),
-        GraphFormat::Dimacs => ("DIMACS", "dimacs"),
-        GraphFormat::GraphMl => ("GraphML", "graphml"),
-        GraphFormat::MatrixMarket => ("Matrix Market", "matrix_market"),
-        GraphFormat::Prepared => ("prepared graph", "prepared"),
-        _ => ("edge list", "edge_list"),
-    };
+    let FormatName { code, title: words, .. } = file.format.name();
     let [source, target] = [0, 1].map(|end| file.ends.as_ref().map(|ends| &ends[end]));
     let columns = [("source", source), ("target", target), ("weight", file.weight.as_ref())];
     let named: Vec<String> =
@@ -159,11 +151,7 @@ fn coordinates_fact(coordinates: Option<&Coordinates>) -> Fact {
 }
 
 fn stops_facts(file: &StopsFile) -> Vec<Fact> {
-    let (words, code) = match file.format {
-        StopsFormat::Tsplib => ("TSPLIB", "tsplib"),
-        StopsFormat::Points => ("table of points", "points"),
-        _ => ("distance matrix", "matrix"),
-    };
+    let FormatName { code, title: words, .. } = file.format.name();
     let (kind, symmetric) = match &file.stops {
         AnyStops::Integer(stops) => ("integer", stops.is_symmetric()),
         AnyStops::Float(stops) => ("float", stops.is_symmetric()),
@@ -191,14 +179,7 @@ fn index_fact(index: Option<IndexSize>) -> Fact {
 }
 
 fn map_facts(map: &MapFile) -> Vec<Fact> {
-    let (words, code) = match map.format {
-        MapFormat::MovingAi => ("Moving AI map", "moving_ai"),
-        MapFormat::Maze => ("maze", "maze"),
-        MapFormat::Table => ("table of costs", "table"),
-        MapFormat::Image => ("image", "image"),
-        MapFormat::Ros => ("ROS map", "ros"),
-        _ => ("prepared map", "prepared_map"),
-    };
+    let FormatName { code, title: words, .. } = map.format.name();
     let (width, height) = (map.grid.width(), map.grid.height());
     let costs = (0..height).flat_map(|y| (0..width).filter_map(move |x| map.grid.cost((x, y))));
     let (open, least, most) = costs.fold((0, f64::INFINITY, 0.0_f64), |(open, least, most), cost| {

@@ -24,6 +24,10 @@ struct Reading {
     #[arg(long, value_name = "NAME")]
     weight: Option<String>,
 
+    /// Keep another column too, which a prepared file stores for --weight to choose; repeatable
+    #[arg(long, value_name = "NAME")]
+    keep: Vec<String>,
+
     /// Count every edge as 1
     #[arg(long, conflicts_with = "weight")]
     unweighted: bool,
@@ -85,6 +89,7 @@ impl Network {
         options = self.reading.zero_edges.into_iter().fold(options, GraphOptions::zero_edges);
         options = self.reading.sum_duplicates.into_iter().fold(options, GraphOptions::sum_duplicates);
         options = weight.iter().fold(options, GraphOptions::weight);
+        options = self.reading.keep.iter().fold(options, GraphOptions::keep);
         options = source.iter().fold(options, GraphOptions::source);
         options = target.iter().fold(options, GraphOptions::target);
         options = names.iter().fold(options, GraphOptions::names);

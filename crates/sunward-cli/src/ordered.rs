@@ -154,13 +154,7 @@ fn run(
             }
         }
     };
-    std::thread::scope(|scope| {
-        for _ in 1..threads.min(count) {
-            // If the system gives no more threads, the others do the work.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, work);
-        }
-        work();
-    });
+    sunward::Threads::on_each(if count > 1 { threads } else { 1 }, work);
     if let Some((_, error)) = board.lock().failure.take() {
         return Err(error);
     }

@@ -4,14 +4,16 @@ use sunward::graph::{Coordinates, Direction, Names, NodeId, Surface};
 use sunward::{Graph, Message, Note, Setting, message};
 
 use crate::adjacency::ZERO_EDGES;
-use crate::dialect::{DECIMAL, DELIMITER, HEADER};
 use crate::error::{listed, quoted};
-use crate::lines::Lines;
+use crate::formats::read_text_graph;
+use crate::kept_columns::read_with_columns;
 use crate::matrix_market::SUM_DUPLICATES;
 use crate::table::plain;
-use crate::{Error, Source, adjacency, dimacs, edge_table, graphml, matrix_market, prepared, spellings};
+use crate::{Error, GraphFormat, Source, prepared, spellings};
 
 pub(crate) const ADJACENCY: Setting = Setting::new("adjacency");
+pub(crate) const KEEP: Setting = Setting::new("keep");
+pub(crate) const NAMES: Setting = Setting::new("names");
 pub(crate) const SOURCE: Setting = Setting::new("source");
 pub(crate) const TARGET: Setting = Setting::new("target");
 pub(crate) const UNDIRECTED: Setting = Setting::new("undirected");
@@ -76,24 +78,6 @@ impl From<Graph<f64>> for AnyGraph {
     }
 }
 
-/// A graph file's format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum GraphFormat {
-    /// DIMACS `.gr`.
-    Dimacs,
-    /// A row for each edge.
-    EdgeList,
-    /// GraphML.
-    GraphMl,
-    /// Matrix Market.
-    MatrixMarket,
-    /// What [`GraphFile::save`] writes.
-    Prepared,
-    /// A row and a column for each node.
-    AdjacencyMatrix,
-}
-
 /// A graph, and how its file was understood.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -140,6 +124,7 @@ pub struct GraphOptions {
     pub(crate) target: Option<String>,
     pub(crate) degrees: bool,
     pub(crate) names: Option<String>,
+    pub(crate) keep: Vec<String>,
     unweighted_if_unclear: bool,
 }
 
@@ -197,6 +182,13 @@ impl GraphOptions {
         self
     }
 
+    /// Also keeps this column or attribute, as one of the graph's [columns](Graph::columns). A prepared file stores
+    /// them, and [`weight`](Self::weight) can then choose one. The file is held in memory and read again for each.
+    pub fn keep(mut self, column: impl Into<String>) -> Self {
+        self.keep.push(column.into());
+        self
+    }
+
     /// Names GraphML's nodes by this attribute, such as igraph's `name` or yEd's `label`, and not by their ids.
     pub fn names(mut self, attribute: impl Into<String>) -> Self {
         self.names = Some(attribute.into());
@@ -235,6 +227,21 @@ impl GraphOptions {
         })
     }
 
+    /// The settings that only some formats have a use for, each with whether it is given.
+    pub(crate) fn settings(&self) -> [(Setting, bool); 9] {
+        [
+            (SOURCE, self.source.is_some()),
+            (TARGET, self.target.is_some()),
+            (WEIGHT, self.weight.is_some()),
+            (UNWEIGHTED, self.unweighted),
+            (KEEP, !self.keep.is_empty()),
+            (NAMES, self.names.is_some()),
+            (ADJACENCY, self.adjacency),
+            (ZERO_EDGES, self.zero_edges.is_some()),
+            (SUM_DUPLICATES, self.sum_duplicates.is_some()),
+        ]
+    }
+
     pub(crate) fn direction(&self) -> Direction {
         if self.undirected { Direction::Undirected } else { Direction::Directed }
     }
@@ -270,62 +277,13 @@ pub fn read_graph(source: Source<'_>, options: &GraphOptions) -> Result<GraphFil
 }
 
 fn read_any(mut source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
-    graphml::check_options(&mut source, options)?;
     if prepared::recognises(&mut source)? {
-        return read_prepared(source, options);
+        read_prepared(source, options)
+    } else if options.keep.is_empty() {
+        read_text_graph(source, options)
+    } else {
+        read_with_columns(source, options)
     }
-    let size = source.size;
-    let mut lines = Lines::open(source)?;
-    let format = match () {
-        () if graphml::recognises(&lines) => GraphFormat::GraphMl,
-        () if matrix_market::recognises(&lines) => GraphFormat::MatrixMarket,
-        // A matrix comes before DIMACS, since its row `a 0 4 2` looks like an arc.
-        () => match adjacency::recognise(&mut lines, options)? {
-            Some(layout) => {
-                check_settings(GraphFormat::AdjacencyMatrix, options, &lines)?;
-                return adjacency::read(lines, layout, options);
-            }
-            None if dimacs::recognises(&lines) => GraphFormat::Dimacs,
-            None => GraphFormat::EdgeList,
-        },
-    };
-    check_settings(format, options, &lines)?;
-    let graph = match format {
-        GraphFormat::GraphMl => return graphml::read(lines, options),
-        GraphFormat::Dimacs => dimacs::read(lines, size, options.direction())?,
-        GraphFormat::MatrixMarket => matrix_market::read(lines, options)?,
-        _ => return edge_table::read(lines, options),
-    };
-    Ok(GraphFile { format, ..GraphFile::new(graph) })
-}
-
-/// Refuses a setting that the format has no use for, since the user expects it to change something.
-fn check_settings(format: GraphFormat, options: &GraphOptions, lines: &Lines<'_>) -> Result<(), Error> {
-    use GraphFormat::{AdjacencyMatrix, Dimacs, EdgeList, GraphMl, MatrixMarket};
-    let tables = &[EdgeList, AdjacencyMatrix][..];
-    let settings = [
-        (SOURCE, options.source.is_some(), &[EdgeList][..]),
-        (TARGET, options.target.is_some(), &[EdgeList]),
-        (WEIGHT, options.weight.is_some(), &[EdgeList, GraphMl]),
-        (UNWEIGHTED, options.unweighted, &[EdgeList, AdjacencyMatrix, GraphMl, MatrixMarket]),
-        (ADJACENCY, options.adjacency, &[AdjacencyMatrix]),
-        (ZERO_EDGES, options.zero_edges.is_some(), &[AdjacencyMatrix]),
-        (SUM_DUPLICATES, options.sum_duplicates.is_some(), &[MatrixMarket]),
-        (DELIMITER, lines.dialect.separator.is_some(), tables),
-        (DECIMAL, lines.dialect.decimal.is_some(), tables),
-        (HEADER, lines.dialect.has_header.is_some(), tables),
-    ];
-    let needless =
-        settings.into_iter().find(|(_, is_given, formats)| *is_given && !formats.contains(&format));
-    let Some((setting, ..)) = needless else { return Ok(()) };
-    let called = match format {
-        AdjacencyMatrix => "an adjacency matrix",
-        Dimacs => "a DIMACS file",
-        GraphMl => "a GraphML file",
-        MatrixMarket => "a Matrix Market file",
-        _ => "an edge list",
-    };
-    Err(lines.file_error(message![called, " has no use for ", setting, "; leave it out"]))
 }
 
 /// Options that agree with how the file was prepared are allowed, so that it can stand in for the original.
@@ -341,7 +299,26 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
         ];
         return Err(Error::new(&name, None, cause));
     }
+    if options.names.is_some() {
+        return Err(Error::new(
+            &name,
+            None,
+            message!["a prepared file has no choice of names; leave out ", NAMES],
+        ));
+    }
     let mut file = prepared::graph::read(source)?;
+    let is_own = |column: &str| file.weight.as_deref().is_some_and(|own| plain(own) == plain(column));
+    let lacking =
+        options.keep.iter().find(|column| !is_own(column) && file.graph.find_column(column).is_none());
+    if let Some(column) = lacking {
+        let cause = format!("this keeps no column {}; prepare the original again with ", quoted(column));
+        return Err(Error::new(&name, None, message![cause, KEEP.to(column.clone())]));
+    }
+    let other_weight = options.weight.as_deref().filter(|column| !is_own(column));
+    if let Some((column, weights)) = other_weight.and_then(|column| file.graph.find_column(column)) {
+        let graph = file.graph.weighted_by(weights).map_err(|error| Error::new(&name, None, error))?;
+        (file.weight, file.graph) = (Some(column.to_owned()), graph);
+    }
     if options.degrees {
         file.graph = in_degrees(file.graph, &name)?;
     }

@@ -12,6 +12,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![warn(missing_debug_implementations)]
+
 mod adjacency;
 mod atomic;
 mod boards;
@@ -28,8 +30,10 @@ mod edge_table;
 mod edges;
 mod error;
 mod foreign;
+mod formats;
 mod graph;
 mod graphml;
+mod kept_columns;
 mod lines;
 mod map;
 mod marks;
@@ -53,7 +57,8 @@ pub use columns::NamedColumns;
 pub use contest::{Contest, read_contest};
 pub use coordinates::read_coordinates;
 pub use error::Error;
-pub use graph::{AnyGraph, GraphFile, GraphFormat, GraphOptions, read_graph};
+pub use formats::{FormatName, GraphFormat};
+pub use graph::{AnyGraph, GraphFile, GraphOptions, read_graph};
 pub use map::{Frame, MapFile, MapFormat, MapOptions, Unknown, Zero, is_map, read_map};
 pub use node_lists::{read_closures, read_nodes};
 pub use notes::Notes;

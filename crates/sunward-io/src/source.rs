@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -39,6 +40,12 @@ pub struct Source<'a> {
     pub(crate) folder: PathBuf,
     notes: Notes,
     pub(crate) dialect: Dialect,
+}
+
+impl std::fmt::Debug for Source<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Source").field("name", &self.name).finish_non_exhaustive()
+    }
 }
 
 impl<'a> Source<'a> {
@@ -126,6 +133,24 @@ impl<'a> Source<'a> {
             encoding: self.encoding,
             dialect: self.dialect,
             ..Source::new(&self.name, start)
+        })
+    }
+
+    /// Holds the content in memory, and returns a function that opens it afresh.
+    pub(crate) fn into_rereadable(mut self) -> Result<impl Fn() -> Source<'static>, Error> {
+        let mut bytes = Vec::new();
+        self.reader.read_to_end(&mut bytes).map_err(|error| read_error(&self.name, &error))?;
+        let (bytes, Self { name, is_unzipped, encoding, size, folder, notes, dialect, .. }) =
+            (Arc::<[u8]>::from(bytes), self);
+        Ok(move || Source {
+            name: name.clone(),
+            reader: Box::new(Cursor::new(Arc::clone(&bytes))),
+            is_unzipped,
+            encoding,
+            size,
+            folder: folder.clone(),
+            notes: notes.clone(),
+            dialect,
         })
     }
 

@@ -19,7 +19,6 @@ use sunward::Cancel;
 const PATIENCE: Duration = Duration::from_millis(25);
 /// A loop that holds the GIL pauses after this many items.
 const ITEMS_BETWEEN_PAUSES: usize = 4096;
-const MOST_THREADS: usize = 1024;
 const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
 
 static EXITING_THREAD: OnceLock<ThreadId> = OnceLock::new();
@@ -119,34 +118,24 @@ pub fn in_parallel<T: Send, P: Send + for<'py> IntoPyObject<'py>>(
     progress: Option<&Py<PyAny>>,
     work: impl FnOnce(Report<'_, P>) -> T + Send,
 ) -> PyResult<T> {
-    if threads.is_some_and(|count| !(1..=MOST_THREADS).contains(&count)) {
-        return Err(crate::outcome::InputError::new_err(format!("threads must be from 1 to {MOST_THREADS}")));
-    }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-    let pool = pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
-    let result = detached(py, || {
-        let ((sender, reports), mut result) = (mpsc::channel(), None);
-        pool.in_place_scope(|scope| {
-            let result = &mut result;
-            scope.spawn(move |_| *result = Some(work(&|report| _ = progress.map(|_| sender.send(report)))));
-            loop {
-                match reports.recv_timeout(PATIENCE / 2) {
-                    // A slow listener hears only the latest.
-                    Ok(report) => {
-                        let latest = reports.try_iter().last().unwrap_or(report);
-                        progress.and_then(|progress| callback(|py| progress.call1(py, (latest,))));
-                    }
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => break,
-                }
-                if is_interrupted() {
-                    switch.cancel();
-                }
+    let threads = sunward::Threads::new(threads).map_err(crate::outcome::raise)?;
+    let listen = |reports: mpsc::Receiver<P>| loop {
+        match reports.recv_timeout(PATIENCE / 2) {
+            // A slow listener hears only the latest.
+            Ok(report) => {
+                let latest = reports.try_iter().last().unwrap_or(report);
+                progress.and_then(|progress| callback(|py| progress.call1(py, (latest,))));
             }
-        });
-        result
-    })?;
-    result.ok_or_else(|| PyRuntimeError::new_err("a worker thread was lost"))
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+        if is_interrupted() {
+            switch.cancel();
+        }
+    };
+    detached(py, || {
+        threads.run_beside(|sender| work(&|report| _ = progress.map(|_| sender.send(report))), listen)
+    })
 }
 
 /// [`in_parallel`] with no progress to report.

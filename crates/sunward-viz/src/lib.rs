@@ -19,6 +19,8 @@
 //! # Ok::<(), sunward::Error>(())
 //! ```
 
+#![warn(missing_debug_implementations)]
+
 mod chart;
 mod drawing;
 mod graph;

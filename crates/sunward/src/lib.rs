@@ -60,36 +60,29 @@
 //! of your [`Limits`]. Negative, NaN and overflowing costs are [`Error`]s. The same input gives the same
 //! answer, ties included.
 
-mod cost;
-mod error;
+#![warn(missing_debug_implementations)]
+
 pub mod graph;
 pub mod grid;
-mod heuristic;
-mod limits;
-#[doc(hidden)]
-pub mod memory;
-mod message;
-mod observe;
 pub mod optimize;
-mod outcome;
 mod pool;
-pub mod problem;
 pub mod puzzle;
-mod query;
 mod radix_queue;
 pub mod search;
 mod threads;
 pub mod tour;
 
-pub use cost::Cost;
-pub use error::Error;
 pub use graph::Graph;
 pub use grid::Grid;
-pub use heuristic::{Estimate, Heuristic};
-pub use limits::{Cancel, Limits};
-pub use message::{Message, Note, Setting};
-pub use observe::{Event, Observer};
-pub use outcome::{Guarantee, Outcome, Path, Reason, Stats};
-pub use problem::{Indexed, Problem, Reversible};
-pub use query::{Exactly, Goal, Query};
-pub use search::{astar, dijkstra};
+use sunward_core as limits;
+#[doc(hidden)]
+pub use sunward_core::memory;
+use sunward_core::raw as cost;
+use sunward_core::raw as error;
+#[doc(inline)]
+pub use sunward_core::{
+    Cancel, Cost, Error, Estimate, Event, Exactly, Goal, Guarantee, Heuristic, Indexed, Limits, Message,
+    Meter, Note, Observer, Outcome, Path, Problem, Query, Reason, Reversible, Setting, Stats, astar,
+    dijkstra, message, problem,
+};
+pub use threads::Threads;

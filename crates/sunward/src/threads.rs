@@ -1,38 +1,94 @@
-//! Threads for work that must not wait on a rayon pool which the caller may be keeping busy.
+//! The one way that parallel work gets its threads.
 
-use std::panic::resume_unwind;
-use std::thread::{self, ScopedJoinHandle};
+use std::sync::mpsc;
 
-/// More threads than this are never started for one job.
-const MOST: usize = 1024;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// How many threads a job may take without crowding others: one inside a rayon job, or else rayon's count.
-pub(crate) fn idle() -> usize {
-    if rayon::current_thread_index().is_some() { 1 } else { rayon::current_num_threads() }
-}
+use crate::Error;
 
-fn join<T>(handle: ScopedJoinHandle<'_, T>) -> T {
-    handle.join().unwrap_or_else(|panic| resume_unwind(panic))
-}
-
-/// Runs `work` on this thread and on up to `count - 1` new ones.
-pub(crate) fn on_each<T: Send>(count: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
-    thread::scope(|scope| {
-        let helpers: Vec<_> = (1..count.min(MOST))
-            .map_while(|_| thread::Builder::new().spawn_scoped(scope, &work).ok())
-            .collect();
-        std::iter::once(work()).chain(helpers.into_iter().map(join)).collect()
-    })
-}
-
-/// Runs `work` with a rayon pool of its own, while this thread takes no other job.
+/// Threads of their own for some work.
 ///
-/// A rayon thread that waits for jobs runs others meanwhile. If it holds a lock that they want, it hangs.
-pub(crate) fn apart<T: Send>(work: impl Fn() -> T + Sync) -> T {
-    let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build() else {
-        return work();
-    };
-    thread::scope(|scope| {
-        thread::Builder::new().spawn_scoped(scope, || pool.install(&work)).map_or_else(|_| work(), join)
-    })
+/// All of Sunward's parallel work runs on the current rayon pool, which is the global one unless the call is made
+/// inside [`run`](Self::run). The threads end when this is dropped, so none is lost in a `fork`.
+///
+/// ```
+/// use sunward::{Graph, Threads};
+///
+/// let road = Graph::undirected((0..100).map(|mile| (mile, mile + 1, 2)))?;
+/// let prepared = Threads::new(Some(2))?.run(|| road.prepare())?;
+/// # Ok::<(), sunward::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Threads(ThreadPool);
+
+impl Threads {
+    /// More would only use up the system's threads.
+    pub const MAX: usize = 1024;
+
+    /// Starts so many threads, or one for each core.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for a count of 0 or above [`MAX`](Self::MAX), or if the system refuses.
+    pub fn new(count: Option<usize>) -> Result<Self, Error> {
+        builder(count)?.build().map(Self).map_err(refused)
+    }
+
+    /// Sizes the global pool, for a program that owns its process. It must come before any parallel work.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new), and if the global pool has started.
+    pub fn set_global(count: Option<usize>) -> Result<(), Error> {
+        builder(count)?.build_global().map_err(refused)
+    }
+
+    /// Runs `work` on these threads, and waits.
+    ///
+    /// The caller takes no other job meanwhile, as a waiting rayon thread would. So it may hold a lock that those
+    /// jobs want.
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.run_beside(|_: mpsc::Sender<()>| work(), |ended| _ = ended.recv())
+    }
+
+    /// Runs `work` on these threads and `meanwhile` on the caller's, with a channel from one to the other. The channel
+    /// closes when the work is done.
+    pub fn run_beside<T: Send, M: Send>(
+        &self,
+        work: impl FnOnce(mpsc::Sender<M>) -> T + Send,
+        meanwhile: impl FnOnce(mpsc::Receiver<M>),
+    ) -> T {
+        let ((sender, receiver), mut result) = (mpsc::channel(), None);
+        self.0.in_place_scope(|scope| {
+            scope.spawn(|_| {
+                let open_until_done = sender;
+                result = Some(work(open_until_done.clone()));
+            });
+            meanwhile(receiver);
+        });
+        result.expect("the scope passes on a panic of the work")
+    }
+
+    /// Runs `work` once on each of `count` threads, all at the same time. If there is only one, or the system gives
+    /// none, the caller's thread does it.
+    pub fn on_each<T: Send>(count: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+        match (count > 1).then(|| Self::new(Some(count.min(Self::MAX)))) {
+            Some(Ok(threads)) => threads.run(|| rayon::broadcast(|_| work())),
+            _ => vec![work()],
+        }
+    }
+
+    /// How many threads a job may take without crowding others: one inside a parallel job, or else the pool's count.
+    pub(crate) fn idle() -> usize {
+        if rayon::current_thread_index().is_some() { 1 } else { rayon::current_num_threads() }
+    }
+}
+
+fn builder(count: Option<usize>) -> Result<ThreadPoolBuilder, Error> {
+    if count.is_some_and(|count| !(1..=Threads::MAX).contains(&count)) {
+        return Err(Error::Invalid(format!("threads must be from 1 to {}", Threads::MAX)));
+    }
+    Ok(ThreadPoolBuilder::new().num_threads(count.unwrap_or(0)))
+}
+
+fn refused(error: rayon::ThreadPoolBuildError) -> Error {
+    Error::Invalid(format!("cannot start threads: {error}"))
 }

@@ -24,7 +24,7 @@ use crate::edges::Edges;
 use crate::graph::in_degrees;
 use crate::lines::Lines;
 use crate::table::plain;
-use crate::{Error, GraphFile, GraphFormat, GraphOptions, Source};
+use crate::{Error, GraphFile, GraphFormat, GraphOptions};
 
 /// The most attributes that a file may declare.
 const MOST_KEYS: usize = 100_000;
@@ -33,16 +33,6 @@ pub(crate) fn recognises(lines: &Lines<'_>) -> bool {
     let start = lines.unread().trim_ascii_start();
     start.starts_with(b"<?xml")
         || (start.starts_with(b"<") && memchr::memmem::find(start, b"graphml").is_some())
-}
-
-/// Refuses what only GraphML has, if the source is something else.
-pub(crate) fn check_options(source: &mut Source<'_>, options: &GraphOptions) -> Result<(), Error> {
-    if options.names.is_none() || recognises(&Lines::open(source.sample(128 << 10)?)?) {
-        return Ok(());
-    }
-    let cause =
-        message!["only GraphML has a choice of names for its nodes; leave out ", Setting::new("names")];
-    Err(Error::new(&source.name, None, cause))
 }
 
 /// The attributes of nodes and graphs that matter. Each has a slot.

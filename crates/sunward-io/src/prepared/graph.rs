@@ -7,7 +7,7 @@ use sunward::graph::raw::{Adjacency, Link, Parts};
 use sunward::graph::{Coordinates, Direction, Edge, Names, NodeId, Surface};
 use sunward::{Cost, Graph};
 
-use super::{Kind, Reader, Writer, long_word, word};
+use super::{Kind, Reader, Writer, long_word, sections, word};
 use crate::{AnyGraph, Error, GraphFile, Source, atomic};
 
 /// A weight type, as 64 bits.
@@ -42,7 +42,7 @@ impl Stored for f64 {
 }
 
 impl GraphFile {
-    /// Writes the graph, with its names, coordinates and index, as one file that [`read_graph`](crate::read_graph)
+    /// Writes the graph, with its names, coordinates, columns and index, as one file that [`read_graph`](crate::read_graph)
     /// opens. The file appears whole or not at all.
     ///
     /// ```
@@ -69,11 +69,13 @@ impl GraphFile {
     /// As for `save`.
     pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
         let weight = self.weight.as_deref().unwrap_or_default();
-        let mut writer = Writer::new(out, Kind::Graph)?;
+        let columns = self.graph.columns();
+        let mut writer = Writer::new(out, Kind::Graph, !columns.is_empty())?;
         match &self.graph {
             AnyGraph::Integer(graph) => write_arrays(&mut writer, graph, weight),
             AnyGraph::Float(graph) => write_arrays(&mut writer, graph, weight),
-        }
+        }?;
+        if columns.is_empty() { Ok(()) } else { sections::write(&mut writer, &columns) }
     }
 }
 
@@ -157,8 +159,12 @@ fn read_weighted<W: Stored, T>(
 
 pub(crate) fn read(source: Source<'_>) -> Result<GraphFile, Error> {
     let mut reader = Reader::open(source, Kind::Graph)?;
-    let file = read_arrays(&mut reader)?;
-    reader.end().map(|()| file)
+    let mut file = read_arrays(&mut reader)?;
+    for (name, column) in sections::read(&mut reader)? {
+        file.graph =
+            file.graph.with_column(&name, column).map_err(|_| reader.damaged("a column does not fit"))?;
+    }
+    Ok(file)
 }
 
 pub(super) fn read_arrays(reader: &mut Reader<'_>) -> Result<GraphFile, Error> {

@@ -47,7 +47,7 @@ impl MapFile {
         if !self.is_consistent() {
             return Err(io::Error::other("the start, a goal or the frame does not fit the grid"));
         }
-        let (grid, mut writer) = (&self.grid, Writer::new(out, Kind::Grid)?);
+        let (grid, mut writer) = (&self.grid, Writer::new(out, Kind::Grid, false)?);
         let (width, height, index) = (grid.width(), grid.height(), grid.index_graph());
         let (zero, unknown) = (code(&ZEROS, self.zero), code(&UNKNOWNS, self.unknown));
         writer.words(&[width, height, u32::from(index.is_some()), zero, unknown])?;
@@ -94,7 +94,7 @@ pub(crate) fn read(source: Source<'_>) -> Result<MapFile, Error> {
         };
         grid = with_index.ok_or_else(|| reader.damaged("its index does not fit its map"))?;
     }
-    reader.end()?;
+    super::sections::read(&mut reader)?;
     let (zero, unknown) = (ZEROS[zero as usize], UNKNOWNS[unknown as usize]);
     let map = MapFile { start: starts.first().copied(), goals, frame, zero, unknown, ..MapFile::new(grid) };
     if starts.len() > 1 || !map.is_consistent() {

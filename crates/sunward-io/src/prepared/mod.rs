@@ -4,6 +4,7 @@
 
 pub(crate) mod graph;
 pub(crate) mod grid;
+mod sections;
 
 use std::io::{self, Read, Write};
 
@@ -15,7 +16,8 @@ use crate::{Error, Source};
 
 /// The high bit, line ends and ^Z show at once if the file was copied as text.
 const MAGIC: [u8; 8] = *b"\x89SUNW\r\n\x1a";
-const VERSION: u32 = 1;
+/// Version 2 is version 1 and then sections. A file with none is written as version 1, which older releases open.
+const VERSION: u32 = 2;
 /// Small enough to stay in the cache between reading, checking and decoding.
 const CHUNK: usize = 64 << 10;
 
@@ -44,9 +46,10 @@ pub(crate) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(out: &'a mut dyn Write, kind: Kind) -> io::Result<Self> {
+    pub fn new(out: &'a mut dyn Write, kind: Kind, has_sections: bool) -> io::Result<Self> {
+        let version = if has_sections { VERSION } else { 1 };
         let mut writer = Self { out, sum: Hasher::new() };
-        writer.put(&[&MAGIC[..], &VERSION.to_le_bytes(), &(kind as u32).to_le_bytes()].concat())?;
+        writer.put(&[&MAGIC[..], &version.to_le_bytes(), &(kind as u32).to_le_bytes()].concat())?;
         writer.checkpoint().map(|()| writer)
     }
 
@@ -90,6 +93,7 @@ pub(crate) struct Reader<'a> {
     size: u64,
     sum: Hasher,
     chunk: Vec<u8>,
+    has_sections: bool,
 }
 
 /// The head of an array that is about to be read.
@@ -114,23 +118,25 @@ impl<'a> Reader<'a> {
     pub fn open(source: Source<'a>, kind: Kind) -> Result<Self, Error> {
         let size = source.size;
         let (name, bytes) = source.into_bytes()?;
-        let mut reader = Self { name, bytes, size, sum: Hasher::new(), chunk: vec![0; CHUNK] };
+        let mut reader =
+            Self { name, bytes, size, sum: Hasher::new(), chunk: vec![0; CHUNK], has_sections: false };
         let header = reader.take(16)?;
         let (version, found) = (word(header, 8), word(header, 12));
         reader.checkpoint()?;
+        reader.has_sections = version >= 2;
         match version {
-            VERSION if found == kind as u32 => Ok(reader),
-            VERSION if found == Kind::Grid as u32 => {
+            1..=VERSION if found == kind as u32 => Ok(reader),
+            1..=VERSION if found == Kind::Grid as u32 => {
                 Err(reader.error("this prepared file holds a grid map, not a graph; use `sunward grid`"))
             }
-            VERSION if found == Kind::Graph as u32 => {
+            1..=VERSION if found == Kind::Graph as u32 => {
                 let cause = "this prepared file holds a graph, not a grid map; use `sunward route`, or if it was made \
                              from a map, prepare that again with ";
                 Err(Error::new(&reader.name, None, sunward::message![cause, sunward::Setting::new("format")]))
             }
-            VERSION => Err(reader.error("this prepared file is of a kind from a newer Sunward; upgrade Sunward")),
+            1..=VERSION => Err(reader.error("this prepared file is of a kind from a newer Sunward; upgrade Sunward")),
             _ => Err(reader.error(&format!(
-                "this file has format version {version}, from a newer Sunward than this one, which reads version \
+                "this file has format version {version}, from a newer Sunward than this one, which reads up to \
                  {VERSION}; upgrade Sunward, or prepare the file again"
             ))),
         }
@@ -194,6 +200,15 @@ impl<'a> Reader<'a> {
     pub fn array<const N: usize, T>(&mut self, decode: impl Fn(&[u8; N]) -> T) -> Result<Vec<T>, Error> {
         let head = self.head()?;
         self.records(head, decode)
+    }
+
+    pub fn skip_array(&mut self) -> Result<(), Error> {
+        let Head { count, record_size } = self.head()?;
+        let mut left = count.saturating_mul(record_size.into());
+        while left > 0 {
+            left -= self.take(left.min(CHUNK as u64) as usize)?.len() as u64;
+        }
+        self.checkpoint()
     }
 
     pub fn words(&mut self) -> Result<Vec<u32>, Error> {

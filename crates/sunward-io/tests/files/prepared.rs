@@ -73,8 +73,8 @@ fn every_cut_and_every_damaged_byte_is_named() {
     }
     assert!(read([TOWN, b"\n"].concat()).contains("past its end"));
     let mut newer = TOWN.to_vec();
-    newer[8] = 2;
-    assert!(read(resealed(newer, TOWN)).contains("format version 2, from a newer Sunward"));
+    newer[8] = 3;
+    assert!(read(resealed(newer, TOWN)).contains("format version 3, from a newer Sunward"));
 }
 
 /// Corrects the checksums, which stand where they do in `original`.

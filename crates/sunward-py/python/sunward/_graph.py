@@ -113,6 +113,7 @@ class Graph:
         path: FilePath,
         *,
         weight: str | None = DEFAULT_WEIGHT,
+        keep: str | Iterable[str] = (),
         source: str | None = None,
         target: str | None = None,
         names: str | None = None,
@@ -138,6 +139,7 @@ class Graph:
 
         Args:
             weight: The column or attribute of the weights, if it is not plain; None counts every edge 1.
+            keep: Other columns or attributes to keep, for `with_weights`.
             source: The column of the edges' starts, if it has no usual name. `target` likewise.
             names: The GraphML attribute that names the nodes in place of their ids, such as "name" or "label".
             directed: False makes every edge two-way. Edges that the file calls so always are.
@@ -158,8 +160,9 @@ class Graph:
         coords_dialect = (coords_delimiter, coords_decimal, coords_header)
         positions = None if coords is None else existing(coords, encoding, *coords_dialect, "coords_")
         matrix = (adjacency, zero_edges, sum_duplicates)
+        kept = [keep] if isinstance(keep, str) else list(keep)
         flags = (not directed, weight is None, degrees)
-        native, found = _native.Graph.read(file, columns, flags, matrix, positions)
+        native, found = _native.Graph.read(file, columns, flags, matrix, positions, kept)
         return cls(Parts(native, Numbering(found if nodetype is None else list(map(nodetype, found)), True)))
 
     def save(self, path: FilePath) -> None:

@@ -123,6 +123,7 @@ impl Graph {
         flags: [bool; 3],
         matrix: (bool, Option<bool>, Option<bool>),
         coords: Option<Input>,
+        keep: Vec<String>,
     ) -> PyResult<(Self, Bound<'py, PyAny>)> {
         let ([source, target, weight, names], [undirected, unweighted, degrees]) = (columns, flags);
         let mut options = GraphOptions::new()
@@ -135,6 +136,7 @@ impl Graph {
         options = source.into_iter().fold(options, GraphOptions::source);
         options = target.into_iter().fold(options, GraphOptions::target);
         options = weight.into_iter().fold(options, GraphOptions::weight);
+        options = keep.into_iter().fold(options, GraphOptions::keep);
         options = names.into_iter().fold(options, GraphOptions::names);
         let mut graph = input.read(py, |source| read_graph(source, &options))?.graph;
         if let Some(coords) = coords {

@@ -22,14 +22,14 @@ struct Meeting<W> {
     node: u32,
 }
 
-/// Leaves a wave's order alone, and looks out for the other wave.
-struct Lookout<'a, W, O> {
+/// Leaves a wave's order alone, and records where it meets the other wave.
+struct MeetingWatch<'a, W, O> {
     other: &'a Wave<W>,
     best: &'a mut Meeting<W>,
     observer: &'a mut O,
 }
 
-impl<W: Cost, O: Observer<NodeId, W>> Guide<W> for Lookout<'_, W, O> {
+impl<W: Cost, O: Observer<NodeId, W>> Guide<W> for MeetingWatch<'_, W, O> {
     #[inline]
     fn key(&mut self, _: u32, distance: W) -> W {
         distance
@@ -51,13 +51,13 @@ impl<W: Cost, O: Observer<NodeId, W>> Guide<W> for Lookout<'_, W, O> {
 
     #[inline]
     fn expanded(&mut self, node: u32, cost: W) {
-        self.observer.observe(Event::Expanded { state: &NodeId(node), cost });
+        self.observer.observe(Event::expanded(&NodeId(node), cost));
     }
 
     #[inline]
     fn improved(&mut self, node: u32, parent: u32, cost: W) {
         let (state, parent) = (&NodeId(node), Some(&NodeId(parent)));
-        self.observer.observe(Event::Opened { state, parent, cost, estimate: W::ZERO });
+        self.observer.observe(Event::opened(state, parent, cost, W::ZERO));
     }
 }
 
@@ -98,14 +98,19 @@ impl<W: Cost> Bidirectional<W> {
             // The smaller front gains more distance for the same work.
             let is_backward = self.forward.front_size() > self.backward.front_size();
             if std::mem::replace(&mut was_backward, is_backward) != is_backward {
-                observer.observe(Event::Turned { is_backward });
+                observer.observe(Event::turned(is_backward));
             }
             let (wave, other, side) = if !is_backward {
                 (&mut self.forward, &self.backward, graph.forward())
             } else {
                 (&mut self.backward, &self.forward, graph.backward())
             };
-            wave.advance(side, &mut Lookout { other, best: &mut self.best, observer }, meter, other.bytes())?;
+            wave.advance(
+                side,
+                &mut MeetingWatch { other, best: &mut self.best, observer },
+                meter,
+                other.bytes(),
+            )?;
         }
         if self.cost().zip(ceiling).is_some_and(|(cost, ceiling)| cost > ceiling) {
             return Err(Reason::Cost);
@@ -159,5 +164,5 @@ pub(super) fn joined<W: Cost>(
     steps.1.reverse();
     steps.extend(bridge.map(|(edge, head)| (NodeId(head), edge)));
     steps.extend(backward.trail(bridge.map_or(middle, |(_, head)| head)).map(step));
-    Path { cost, nodes: steps.0, edges: steps.1 }
+    Path::new(cost, steps.0, steps.1)
 }

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use super::Graph;
 use crate::{Cost, Error};
 
+/// The most further columns that a graph keeps.
+pub const MAX_COLUMNS: usize = 1024;
+
 /// A weight for each edge, in the order of [`Graph::edges`]. Clones share the weights.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Column {
@@ -42,7 +45,7 @@ impl<W: Cost> Graph<W> {
     /// ```
     ///
     /// # Errors
-    /// As for `with_weights`.
+    /// As for `with_weights`, and [`Error::Invalid`] past [`MAX_COLUMNS`].
     pub fn with_column(&self, name: impl Into<String>, column: impl Into<Column>) -> Result<Self, Error> {
         let (name, column, wanted) = (name.into(), column.into(), self.edges().len());
         let given = match &column {
@@ -61,6 +64,9 @@ impl<W: Cost> Graph<W> {
         }
         let mut columns = self.columns.as_deref().cloned().unwrap_or_default();
         columns.retain(|(other, _)| *other != name);
+        if columns.len() == MAX_COLUMNS {
+            return Err(Error::Invalid(format!("a graph keeps at most {MAX_COLUMNS} further columns")));
+        }
         columns.push((name, column));
         Ok(Self { columns: Some(Arc::new(columns)), ..self.clone() })
     }

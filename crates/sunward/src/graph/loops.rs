@@ -19,6 +19,6 @@ impl<W: Cost> Graph<W> {
         });
         let nodes = visits.clone().map(|visit| walk.nodes[visit]).collect();
         let edges = visits.filter_map(|visit| walk.edges.get(visit).copied()).collect();
-        self.recosted(Path { cost: walk.cost, nodes, edges })
+        self.recosted(Path::new(walk.cost, nodes, edges))
     }
 }

@@ -105,7 +105,7 @@ impl<W: Cost> MatrixQuery<W> {
             )));
         };
         let hierarchy = graph.plan(Work::Matrix { rows: size.0, columns: size.1 });
-        // Floods start from the smaller side, and buckets hold it.
+        // Plain searches start from the smaller side, and buckets hold it.
         let is_transposed = if hierarchy.is_some() { size.0 < size.1 } else { size.0 > size.1 };
         let (rows, columns, heading) = match is_transposed {
             false => (&sources, &targets, Heading::Forward),
@@ -125,14 +125,15 @@ impl<W: Cost> MatrixQuery<W> {
             };
             expanded + each_row(&mut cells, rows, &meter, fill)?
         } else {
-            let fill =
-                |origin, row: &mut [W], meter: &mut Meter| graph.flood(origin, heading, columns, row, meter);
+            let fill = |origin, row: &mut [W], meter: &mut Meter| {
+                graph.search_row(origin, heading, columns, row, meter)
+            };
             each_row(&mut cells, rows, &meter, fill)?
         };
         if cells.contains(&W::CAP) {
             return Err(Error::Overflow);
         }
-        Ok(Matrix { cells, size, is_transposed, stats: Stats { expanded, ..meter.stats() } })
+        Ok(Matrix { cells, size, is_transposed, stats: Stats::new(expanded, 0, meter.stats().elapsed) })
     }
 }
 
@@ -153,7 +154,7 @@ fn each_row<W: Cost>(
 
 impl<W: Cost> Graph<W> {
     /// Spreads a wave until it has settled all of `others`.
-    fn flood(
+    fn search_row(
         &self,
         origin: NodeId,
         heading: Heading,

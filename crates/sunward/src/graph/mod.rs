@@ -34,7 +34,7 @@ use std::sync::Arc;
 use adjacency::{Links, Side};
 pub use alternatives::{Alternative, Variety};
 pub use changes::Changes;
-pub use columns::Column;
+pub use columns::{Column, MAX_COLUMNS};
 use ends::Ends;
 pub use ends::{End, EndRef};
 pub use geometry::{Coordinates, Surface};
@@ -271,7 +271,7 @@ impl<W: Cost> Graph<W> {
     /// The path with its cost summed afresh. In an unfinished search a label can lag behind its parent's.
     fn recosted(&self, path: GraphPath<W>) -> GraphPath<W> {
         let weights = path.edges.iter().filter_map(|&edge| self.weight_of(edge));
-        Path { cost: weights.fold(W::ZERO, W::capped_plus), ..path }
+        Path::new(weights.fold(W::ZERO, W::capped_plus), path.nodes, path.edges)
     }
 
     /// Where an edge with these ends leads from `at`, if it can be crossed from there.

@@ -168,7 +168,7 @@ impl Names {
         if !near.is_empty() {
             hint += &format!("; did you mean {}?", near.join(" or "));
         }
-        Error::UnknownNode { name: name.to_owned(), hint }
+        Error::unknown_node(name, hint)
     }
 
     /// Up to three quoted names that `name` may be a slip for, the nearest first.
@@ -210,7 +210,7 @@ impl NodeRef for NodeId {
             return Ok(*self);
         }
         let hint = format!("; the graph has {} nodes", names.len());
-        Err(Error::UnknownNode { name: format!("{self:?}"), hint })
+        Err(Error::unknown_node(format!("{self:?}"), hint))
     }
 }
 

@@ -18,7 +18,7 @@ impl<W: Cost> Route<W> {
     ) -> RouteResult<W> {
         let (graph, ends) = (&self.graph, self.checked_ends()?);
         if ends.iter().any(|end| end.iter().all(|(node, _)| graph.is_closed(node))) {
-            return Ok(Outcome::Unreachable { stats: Stats::default() });
+            return Ok(Outcome::unreachable(Stats::default()));
         }
         let plan = graph.plan_path(self.algorithm, is_observed)?;
         let mut meter = Meter::start(self.limits.clone());
@@ -28,9 +28,7 @@ impl<W: Cost> Route<W> {
             other => other,
         };
         match outcome {
-            Err(Error::Stopped(reason)) => {
-                Ok(Outcome::Stopped { reason, best: None, lower_bound: None, stats: meter.stats() })
-            }
+            Err(Error::Stopped(reason)) => Ok(Outcome::stopped(reason, None, None, meter.stats())),
             Ok(Outcome::Found { answer, .. }) if answer.cost >= W::CAP => Err(Error::Overflow),
             other => other,
         }
@@ -58,7 +56,7 @@ impl<W: Cost> Route<W> {
 
     fn by_index(&self, index: &Hierarchy<W>, ends: &[Ends<W>; 2], meter: &mut Meter) -> RouteResult<W> {
         let Some(walk) = index.walk(&self.graph, ends.each_ref().map(Ends::iter), meter)? else {
-            return Ok(Outcome::Unreachable { stats: meter.stats() });
+            return Ok(Outcome::unreachable(meter.stats()));
         };
         let answer = with_offsets(walk.without_idle_loops(&self.graph), ends);
         // Changes only make paths dearer, so one that they spare is still the shortest.
@@ -68,9 +66,9 @@ impl<W: Cost> Route<W> {
         }
         let stats = meter.stats();
         Ok(if self.max_cost.is_some_and(|ceiling| answer.cost > ceiling) {
-            Outcome::Stopped { reason: Reason::Cost, best: None, lower_bound: Some(answer.cost), stats }
+            Outcome::stopped(Reason::Cost, None, Some(answer.cost), stats)
         } else {
-            Outcome::Found { answer, guarantee: Guarantee::Optimal, stats }
+            Outcome::answered(answer, Guarantee::Optimal, stats)
         })
     }
 
@@ -101,8 +99,8 @@ impl<W: Cost> Route<W> {
         observer: &mut impl Observer<NodeId, W>,
     ) -> RouteResult<W> {
         let (from, to) = self.checked_nodes()?;
-        let mut query = Query::between(&self.graph, from, to).heuristic(estimate).limits(meter.remaining());
-        query.terms.max_cost = self.max_cost;
+        let query = Query::between(&self.graph, from, to).heuristic(estimate).limits(meter.remaining());
+        let query = self.max_cost.into_iter().fold(query, Query::max_cost);
         let mut outcome = self
             .graph
             .metric
@@ -110,13 +108,14 @@ impl<W: Cost> Route<W> {
             .searchers
             .lease()
             .search(query.observer(|event| observer.observe(event)))?;
-        let (Outcome::Found { stats, .. } | Outcome::Unreachable { stats } | Outcome::Stopped { stats, .. }) =
-            &mut outcome;
-        *stats = Stats {
-            expanded: stats.expanded + meter.expanded,
-            generated: stats.generated + meter.generated,
-            ..meter.stats()
-        };
+        let (Outcome::Found { stats, .. }
+        | Outcome::Unreachable { stats, .. }
+        | Outcome::Stopped { stats, .. }) = &mut outcome;
+        *stats = Stats::new(
+            stats.expanded + meter.expanded,
+            stats.generated + meter.generated,
+            meter.stats().elapsed,
+        );
         Ok(outcome)
     }
 
@@ -128,26 +127,25 @@ impl<W: Cost> Route<W> {
     ) -> Outcome<GraphPath<W>, W> {
         for (origins, is_backward) in ends.iter().zip([true, false]) {
             for (node, cost) in origins.iter() {
-                observer.observe(Event::Opened { state: &node, parent: None, cost, estimate: W::ZERO });
+                observer.observe(Event::opened(&node, None, cost, W::ZERO));
             }
-            observer.observe(Event::Turned { is_backward });
+            observer.observe(Event::turned(is_backward));
         }
         let mut search = Bidirectional::between(&self.graph, ends);
         match (search.run_observed(&self.graph, self.max_cost, meter, observer), search.path(&self.graph)) {
             (Ok(()), Some(path)) => {
                 let is_plain = ends.iter().all(|end| end.node().is_some());
                 let answer = if is_plain { path } else { with_offsets(self.graph.without_loops(path), ends) };
-                Outcome::Found { answer, guarantee: Guarantee::Optimal, stats: meter.stats() }
+                Outcome::answered(answer, Guarantee::Optimal, meter.stats())
             }
-            (Ok(()), None) => Outcome::Unreachable { stats: meter.stats() },
-            (Err(reason), best) => Outcome::Stopped {
+            (Ok(()), None) => Outcome::unreachable(meter.stats()),
+            (Err(reason), best) => Outcome::stopped(
                 reason,
-                best: best
-                    .map(|path| with_offsets(self.graph.without_loops(path), ends))
+                best.map(|path| with_offsets(self.graph.without_loops(path), ends))
                     .filter(|path| path.cost < W::CAP && self.max_cost.is_none_or(|most| path.cost <= most)),
-                lower_bound: Some(search.lower_bound()),
-                stats: meter.stats(),
-            },
+                Some(search.lower_bound()),
+                meter.stats(),
+            ),
         }
     }
 }

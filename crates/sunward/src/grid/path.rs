@@ -56,7 +56,8 @@ pub(super) fn through(points: &[Spot], layer: &Layer, moves: Moves, only_waypoin
         legs().for_each(|(from, to)| cells.extend(line(from, to).map(Spot::cell)));
         cells
     };
-    Path { cost: sums[0] + SQRT_2 * sums[1], edges: vec![(); nodes.len() - 1], nodes }
+    let edges = vec![(); nodes.len() - 1];
+    Path::new(sums[0] + SQRT_2 * sums[1], nodes, edges)
 }
 
 /// The ends, and the points where the path turns.

@@ -254,7 +254,7 @@ impl Run {
 }
 
 fn stopped(reason: Reason, lower_bound: Option<f64>, meter: &Meter) -> Outcome<GridPath, f64> {
-    Outcome::Stopped { reason, best: None, lower_bound, stats: meter.stats() }
+    Outcome::stopped(reason, None, lower_bound, meter.stats())
 }
 
 impl Request {
@@ -326,7 +326,7 @@ impl Request {
         budget: u64,
         observer: &mut impl Observer<Cell, f64>,
     ) -> Option<Outcome<GridPath, f64>> {
-        let Some(search) = search else { return Some(Outcome::Unreachable { stats: meter.stats() }) };
+        let Some(search) = search else { return Some(Outcome::unreachable(meter.stats())) };
         Some(match search.advance(layer, meter, budget, observer) {
             Halt::Paused => return None,
             Halt::Stopped(reason, bound) => stopped(reason, bound, meter),
@@ -359,6 +359,6 @@ impl Request {
         if guarantee == Guarantee::Optimal && answer.cost > self.ceiling() {
             return stopped(Reason::Cost, Some(answer.cost), meter);
         }
-        Outcome::Found { answer, guarantee, stats: meter.stats() }
+        Outcome::answered(answer, guarantee, meter.stats())
     }
 }

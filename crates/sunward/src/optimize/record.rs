@@ -86,7 +86,7 @@ impl<O> Record<O> {
         }
         self.best_cost = cost;
         self.history.push(Improvement { step, elapsed: self.meter.stats().elapsed, cost });
-        self.observer.observe(Event::Improved { state, cost });
+        self.observer.observe(Event::improved(state, cost));
         if cost <= self.good_enough { Err(End::Satisfied) } else { Ok(()) }
     }
 
@@ -146,9 +146,9 @@ impl<O> Record<O> {
         Ok(match (end, best) {
             (End::Failed(error), _) => return Err(error),
             (End::Satisfied | End::Limit(Reason::Time | Reason::Expansions), Some(answer)) => {
-                Outcome::Found { answer, guarantee: Guarantee::None, stats }
+                Outcome::answered(answer, Guarantee::None, stats)
             }
-            (End::Limit(reason), best) => Outcome::Stopped { reason, best, lower_bound: None, stats },
+            (End::Limit(reason), best) => Outcome::stopped(reason, best, None, stats),
             (End::Satisfied, None) => unreachable!("only a solution can satisfy"),
         })
     }

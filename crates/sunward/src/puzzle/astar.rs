@@ -47,7 +47,7 @@ pub(super) fn solve<E: Evaluator>(
     let query = Query::new(Sliding { evaluator, shape }, start, |state| estimate(state) == 0);
     let query = query.observer(|event| match event {
         Event::Opened { state, parent, cost, .. } => evaluator.opened(&state.0, parent.map(|it| &it.0), cost),
-        Event::Expanded { state, cost } => evaluator.expanded(&state.0, cost),
+        Event::Expanded { state, cost, .. } => evaluator.expanded(&state.0, cost),
         _ => {}
     });
     let outcome = Searcher::new().search(query.heuristic(estimate).limits(limits).max_cost(ceiling))?;

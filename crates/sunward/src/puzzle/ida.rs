@@ -12,7 +12,7 @@ use super::board::{Move, Shape};
 use super::evaluate::Evaluator;
 use super::frame::Tiles;
 use crate::limits::Meter;
-use crate::{Reason, threads};
+use crate::{Reason, Threads};
 
 /// Nodes expanded together.
 const BATCH: usize = 32;
@@ -145,7 +145,7 @@ impl<E: Evaluator> Pass<'_, E> {
         let wanted = (last_size as usize / 200).max(count.saturating_mul(64)).min(1 << 16);
         let subtrees = Worker::new(self, root, budget).split(root, wanted)?;
         let (next, earliest_solved) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
-        let results = threads::on_each(count, || {
+        let results = Threads::on_each(count, || {
             let mut worker = Worker::new(self, root, budget);
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);

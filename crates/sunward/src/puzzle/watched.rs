@@ -40,15 +40,10 @@ impl<E: Evaluator> Evaluator for Watched<'_, E> {
     fn opened(&self, state: &Self::State, parent: Option<&Self::State>, cost: u32) {
         let board = |(_, tiles): &Self::State| self.frame.outer_board(tiles, self.goal);
         let estimate = self.estimate(state).into();
-        (self.listener)(Event::Opened {
-            state: &board(state),
-            parent: parent.map(board).as_ref(),
-            cost,
-            estimate,
-        });
+        (self.listener)(Event::opened(&board(state), parent.map(board).as_ref(), cost, estimate));
     }
 
     fn expanded(&self, (_, tiles): &Self::State, cost: u32) {
-        (self.listener)(Event::Expanded { state: &self.frame.outer_board(tiles, self.goal), cost });
+        (self.listener)(Event::expanded(&self.frame.outer_board(tiles, self.goal), cost));
     }
 }

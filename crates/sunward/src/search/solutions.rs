@@ -9,9 +9,8 @@ use std::iter::FusedIterator;
 
 use foldhash::HashSet;
 
-use super::best_first::{BestFirst, Memory};
-use super::storage::Store;
-use super::{Hashed, Strategy};
+use sunward_core::raw::Explorer;
+
 use crate::cost::Arithmetic;
 use crate::error::nth_or_error;
 use crate::graph::{Direction, Edge, EdgeId, Graph, Names, NodeId, Paths};
@@ -46,14 +45,12 @@ where
     H: Heuristic<P::State, P::Cost>,
     O: Observer<P::State, P::Cost>,
 {
-    if !query.terms.admissible {
+    if !query.is_admissible() {
         return Err(Error::Invalid("listing solutions in order needs an admissible heuristic".into()));
     }
-    let mut memory = Memory::<Hashed<_, _, _>>::default();
-    let search = BestFirst::begin(query, Strategy::AStar, &mut memory)?;
     let mut solutions = Solutions {
-        search,
-        memory,
+        ceiling: query.ceiling(),
+        search: Explorer::new(query)?,
         edges: Vec::new(),
         labels: Vec::new(),
         recorded: Vec::new(),
@@ -64,7 +61,7 @@ where
         least_cost: None,
         ended: false,
     };
-    for start in 0..solutions.memory.store.len() {
+    for start in 0..solutions.search.state_count() {
         solutions.edges.push(Edge { from: SOURCE, to: node_of(start as u32), weight: P::Cost::ZERO });
         solutions.labels.push(None);
     }
@@ -106,8 +103,8 @@ fn node_of(id: u32) -> NodeId {
 /// The iterator that [`solutions`] and [`optimal_solutions`] return.
 #[must_use = "iterators are lazy"]
 pub struct Solutions<P: Problem, G, H = (), O = ()> {
-    search: BestFirst<P, G, H, O>,
-    memory: Memory<Hashed<P::State, P::Cost, P::Label>>,
+    search: Explorer<P, G, H, O>,
+    ceiling: Option<P::Cost>,
     edges: Vec<Edge<P::Cost>>,
     labels: Vec<Option<P::Label>>,
     /// Whether each state's edges are written down. A reopened state must not add them twice.
@@ -130,17 +127,17 @@ where
 {
     /// The work done so far. Each solution listed counts as an expansion too.
     pub fn stats(&self) -> Stats {
-        self.search.meter.stats()
+        self.search.meter().stats()
     }
 
     /// The least cost of any solution that the written-down graph lacks.
     fn horizon(&mut self) -> Option<P::Cost> {
-        let horizon = self.search.front(&mut self.memory)?.0;
+        let horizon = self.search.front()?.0;
         Some(horizon).filter(|&horizon| !self.is_unwanted(horizon))
     }
 
     fn is_unwanted(&self, cost: P::Cost) -> bool {
-        self.search.query.terms.max_cost.is_some_and(|ceiling| cost > ceiling)
+        self.ceiling.is_some_and(|ceiling| cost > ceiling)
             || (self.only_optimal && self.least_cost.is_some_and(|least| least.clearly_below(cost)))
     }
 
@@ -148,8 +145,8 @@ where
         // The graph holds the edges three more times.
         let written = 4 * size_of_val(&self.edges[..]) + size_of_val(&self.labels[..]) + self.listed_bytes;
         // One expansion can write down any number of edges, so memory is checked each time.
-        self.search.meter.check_memory(self.memory.bytes::<P>() + written)?;
-        self.search.meter.tick(|| 0)
+        self.search.meter().check_memory(self.search.bytes() + written)?;
+        self.search.meter_mut().tick(|| 0)
     }
 
     fn find_next(&mut self) -> Result<Option<ProblemPath<P>>, Error<P::Error>> {
@@ -159,8 +156,7 @@ where
             match (cost, self.horizon()) {
                 (None, None) if self.only_optimal && self.least_cost.is_some() => return Ok(None),
                 (None, None) => {
-                    let cut = self.search.query.ceiling_cut(self.search.least_cut)?;
-                    return if cut.is_some() && self.least_cost.is_none() {
+                    return if self.search.was_cut()? && self.least_cost.is_none() {
                         Err(Reason::Cost.into())
                     } else {
                         Ok(None)
@@ -169,22 +165,21 @@ where
                 (_, Some(horizon)) if cost.is_none_or(|cost| cost > horizon) => self.grow()?,
                 _ => {
                     self.tick()?;
-                    let Some(Path { cost, nodes, edges }) = self.listing.as_ref().and_then(Paths::current)
+                    let Some(Path { cost, nodes, edges, .. }) =
+                        self.listing.as_ref().and_then(Paths::current)
                     else {
                         continue;
                     };
                     if self.listed.contains(&edges) {
                         continue;
                     }
-                    let state = |node: &NodeId| {
-                        self.memory.store.state(&self.search.query.problem, node.index() as u32 - 2)
-                    };
+                    let state = |node: &NodeId| self.search.state(node.index() as u32 - 2);
                     let nodes = nodes[1..nodes.len() - 1].iter().map(state).collect();
                     let labels = edges.iter().filter_map(|edge| self.labels[edge.index()].clone()).collect();
                     self.listed_bytes += size_of_val(&edges[..]) + 64;
                     self.listed.insert(edges);
                     self.least_cost.get_or_insert(cost);
-                    return Ok(Some(Path { cost, nodes, edges: labels }));
+                    return Ok(Some(Path::new(cost, nodes, labels)));
                 }
             }
         }
@@ -195,10 +190,10 @@ where
         let enough = self.listing.take().map(|_| self.edges.len() * 3 / 2 + 64);
         while self.horizon().is_some()
             && enough.is_none_or(|enough| self.edges.len() < enough)
-            && let Some((_, id)) = self.search.front(&mut self.memory)
+            && let Some((_, id)) = self.search.front()
         {
             self.tick()?;
-            self.recorded.resize(self.memory.store.len(), false);
+            self.recorded.resize(self.search.state_count(), false);
             let first_time = !std::mem::replace(&mut self.recorded[id as usize], true);
             let mut record = |to, weight, label| {
                 if first_time {
@@ -206,23 +201,21 @@ where
                     self.labels.push(label);
                 }
             };
-            let state = self.memory.store.state(&self.search.query.problem, id);
-            if !self.search.query.goal.is_goal(&state) {
-                self.search.expand(&mut self.memory, id, &state, |next, step, label| {
-                    record(node_of(next), step, Some(label.clone()))
-                })?;
+            if !self
+                .search
+                .expand(id, |next, step, label| record(node_of(next), step, Some(label.clone())))?
+            {
                 continue;
             }
-            Store::<P>::node_mut(&mut self.memory.store, id).close();
             record(SINK, P::Cost::ZERO, None);
             if enough.is_none() {
                 break;
             }
         }
-        let names = Names::numbered(0, self.memory.store.len() + 2).map_err(Error::widen)?;
+        let names = Names::numbered(0, self.search.state_count() + 2).map_err(Error::widen)?;
         let graph = Graph::new(names, self.edges.clone(), Direction::Directed).map_err(Error::widen)?;
         self.listing = Some(
-            graph.route(SOURCE, SINK).parallel_edges(true).limits(self.search.meter.remaining()).paths(),
+            graph.route(SOURCE, SINK).parallel_edges(true).limits(self.search.meter().remaining()).paths(),
         );
         Ok(())
     }
@@ -250,3 +243,9 @@ where
 }
 
 impl<P: Problem, G, H, O> FusedIterator for Solutions<P, G, H, O> where Self: Iterator {}
+
+impl<P: Problem, G, H, O> std::fmt::Debug for Solutions<P, G, H, O> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Solutions").field("search", &self.search).finish_non_exhaustive()
+    }
+}

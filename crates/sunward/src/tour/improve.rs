@@ -129,10 +129,10 @@ impl<'a> Improver<'a> {
         let Self { instance, cycle, chain, .. } = self;
         let (mut best, mut best_gain) = (None, 0);
         for joined in instance.neighbors.of(loose).iter().take_while(|it| it.cost < gain) {
-            let place = chain.place(cycle, joined.node);
-            let rank = place.rank;
+            let position = chain.position(cycle, joined.node);
+            let rank = position.rank;
             // Removing the edge after `joined` leaves a ring, which the second half of the step must open.
-            for (freed, leaves_ring) in place.beside.into_iter().zip([false, true]) {
+            for (freed, leaves_ring) in position.neighbors.into_iter().zip([false, true]) {
                 if freed == NONE || rank < 2 {
                     continue;
                 }
@@ -143,8 +143,8 @@ impl<'a> Improver<'a> {
                     return Some(Step { cuts: Cuts::TwoOpt(rank), nodes, gain, closes: true });
                 }
                 for second in instance.neighbors.of(freed).iter().take_while(|it| it.cost < gain) {
-                    let place = chain.place(cycle, second.node);
-                    let (other, [before, after]) = (place.rank, place.beside);
+                    let position = chain.position(cycle, second.node);
+                    let (other, [before, after]) = (position.rank, position.neighbors);
                     let choices = match leaves_ring {
                         true if other < rank => [
                             (after, Cuts::Swap(other + 1, rank + 1)),

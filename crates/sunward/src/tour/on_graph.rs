@@ -66,7 +66,7 @@ impl<W: Cost> OnGraph<W> {
         let route = |(from, to): (usize, usize)| {
             self.graph.route(nodes[from], nodes[to]).limits(meter.remaining()).shortest()?.found()
         };
-        let mut path = Path { cost, nodes: vec![nodes[first]], edges: Vec::new() };
+        let mut path = Path::new(cost, vec![nodes[first]], Vec::new());
         for leg in legs.into_par_iter().map(route).collect::<Result<Vec<_>, _>>()? {
             path.nodes.extend(&leg.nodes[1..]);
             path.edges.extend(leg.edges);

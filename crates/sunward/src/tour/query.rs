@@ -131,11 +131,9 @@ impl<W: Cost> TourQuery<W> {
     /// As for `solve`.
     pub fn solve_observed(&self, mut observer: impl FnMut(Event<'_, (), f64>)) -> TourResult<W> {
         let mut meter = Meter::start(self.limits.clone());
-        match self.search(&mut meter, &mut |cost| observer(Event::Improved { state: &(), cost })) {
-            Err(Error::Stopped(reason)) => {
-                Ok(Outcome::Stopped { reason, best: None, lower_bound: None, stats: meter.stats() })
-            }
-            Err(Error::Unreachable) => Ok(Outcome::Unreachable { stats: meter.stats() }),
+        match self.search(&mut meter, &mut |cost| observer(Event::improved(&(), cost))) {
+            Err(Error::Stopped(reason)) => Ok(Outcome::stopped(reason, None, None, meter.stats())),
+            Err(Error::Unreachable) => Ok(Outcome::unreachable(meter.stats())),
             other => self.with_path(other?, &meter),
         }
     }
@@ -160,7 +158,7 @@ impl<W: Cost> TourQuery<W> {
         match (routed, outcome) {
             (Err(Error::Stopped(reason)), Outcome::Found { answer, stats, .. }) => {
                 let reason = meter.cancellation().err().unwrap_or(reason);
-                Ok(Outcome::Stopped { reason, best: Some(answer), lower_bound: None, stats })
+                Ok(Outcome::stopped(reason, Some(answer), None, stats))
             }
             (Ok(()) | Err(Error::Stopped(_)), outcome) => Ok(outcome),
             (Err(error), _) => Err(error),
@@ -224,7 +222,7 @@ impl<W: Cost> TourQuery<W> {
             let (stats, cost) = (meter.stats(), answer.cost.to_f64());
             improved(cost);
             answer.history.push(Improvement { step: stats.expanded, elapsed: stats.elapsed, cost });
-            return Ok(Outcome::Found { answer, guarantee: Guarantee::Optimal, stats });
+            return Ok(Outcome::answered(answer, Guarantee::Optimal, stats));
         }
         self.optimize(stops, shape, groups, meter, improved)
     }
@@ -281,10 +279,8 @@ impl<W: Cost> TourQuery<W> {
         answer.history.retain(|it| last.is_some_and(|last| it.step < last.step && it.cost > last.cost));
         answer.history.extend(last);
         Ok(match stop {
-            None => Outcome::Found { answer, guarantee: Guarantee::None, stats: whole.stats() },
-            Some(reason) => {
-                Outcome::Stopped { reason, best: Some(answer), lower_bound: None, stats: whole.stats() }
-            }
+            None => Outcome::answered(answer, Guarantee::None, whole.stats()),
+            Some(reason) => Outcome::stopped(reason, Some(answer), None, whole.stats()),
         })
     }
 

@@ -127,10 +127,8 @@ impl<W: Cost> Route<W> {
         };
         let (answer, stats) = (choice.routes, choice.meter.stats());
         match ended {
-            Ok(()) => Ok(Outcome::Found { answer, guarantee: Guarantee::Optimal, stats }),
-            Err(Error::Stopped(reason)) => {
-                Ok(Outcome::Stopped { reason, best: Some(answer), lower_bound: Some(cost), stats })
-            }
+            Ok(()) => Ok(Outcome::answered(answer, Guarantee::Optimal, stats)),
+            Err(Error::Stopped(reason)) => Ok(Outcome::stopped(reason, Some(answer), Some(cost), stats)),
             Err(error) => Err(error),
         }
     }

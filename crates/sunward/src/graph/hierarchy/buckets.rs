@@ -1,5 +1,5 @@
 //! Distance tables (Knopp et al.): each column's node leaves its distance in a bucket at every node of its
-//! climb, and each row's node reads the buckets on its own.
+//! upward search, and each row's node reads the buckets on its own.
 
 use rayon::prelude::*;
 
@@ -16,7 +16,7 @@ pub(in crate::graph) struct Buckets<W> {
 }
 
 impl<W: Cost> Hierarchy<W> {
-    /// The ranks of a climb and their distances, less those that a higher rank offers a better way to.
+    /// The ranks of an upward search and their distances, less those that a higher rank offers a better way to.
     fn hubs(
         &self,
         node: NodeId,
@@ -24,13 +24,13 @@ impl<W: Cost> Hierarchy<W> {
         through_core: bool,
         meter: &mut Meter,
     ) -> Result<Vec<(u32, W)>, Reason> {
-        let climb = self.climb_all([(self.rank_of(node.0), W::ZERO)], heading, through_core, meter)?;
+        let search = self.search_upward([(self.rank_of(node.0), W::ZERO)], heading, through_core, meter)?;
         let back = self.links(heading.opposite());
-        let useful = climb
+        let useful = search
             .reached()
             .iter()
-            .filter(|&&rank| rank >= self.parts.core_start || !climb.is_stalled(rank, back));
-        Ok(useful.filter_map(|&rank| Some((rank, climb.distance(rank)?))).collect())
+            .filter(|&&rank| rank >= self.parts.core_start || !search.is_stalled(rank, back));
+        Ok(useful.filter_map(|&rank| Some((rank, search.distance(rank)?))).collect())
     }
 
     /// Also returns how many nodes it expanded. `held` is the memory in use already.
@@ -41,19 +41,19 @@ impl<W: Cost> Hierarchy<W> {
         held: usize,
         meter: &mut Meter,
     ) -> Result<(Buckets<W>, u64), Reason> {
-        let (mut climbs, mut entries) = (Vec::new(), 0);
+        let (mut searches, mut entries) = (Vec::new(), 0);
         for batch in columns.chunks(1024) {
-            let climb = |&node: &NodeId| {
+            let search = |&node: &NodeId| {
                 let mut meter = Meter::start(meter.remaining());
                 Ok((self.hubs(node, heading, false, &mut meter)?, meter.expanded))
             };
-            let batch = batch.par_iter().map(climb).collect::<Result<Vec<_>, Reason>>()?;
+            let batch = batch.par_iter().map(search).collect::<Result<Vec<_>, Reason>>()?;
             entries += batch.iter().map(|(hubs, _)| hubs.len()).sum::<usize>();
-            climbs.extend(batch);
+            searches.extend(batch);
             // Each entry is held three times over while they are sorted.
             meter.check(held + 3 * entries * size_of::<(W, u32)>())?;
         }
-        let mut all: Vec<(u32, u32, W)> = (climbs.iter().zip(0..))
+        let mut all: Vec<(u32, u32, W)> = (searches.iter().zip(0..))
             .flat_map(|((hubs, _), column)| {
                 hubs.iter().map(move |&(rank, distance)| (rank, column, distance))
             })
@@ -66,10 +66,10 @@ impl<W: Cost> Hierarchy<W> {
         };
         let ranks = all.chunk_by(|a, b| a.0 == b.0).map(bucket).collect();
         let entries = all.iter().map(|&(_, column, distance)| (distance, column)).collect();
-        Ok((Buckets { ranks, entries }, climbs.iter().map(|climb| climb.1).sum()))
+        Ok((Buckets { ranks, entries }, searches.iter().map(|search| search.1).sum()))
     }
 
-    /// Lowers each cell of `row` to its distance from `origin`, which climbs against the buckets' heading.
+    /// Lowers each cell of `row` to its distance from `origin`, which searches upwards against the buckets' heading.
     pub fn fill_row(
         &self,
         origin: NodeId,

@@ -1,7 +1,7 @@
 //! A contraction hierarchy (Geisberger et al.).
 //!
 //! Nodes are taken out of the graph one after another, and *shortcuts* keep the distances between the rest.
-//! A node's *rank* is its place in that order. Every distance is then that of a path which only climbs in
+//! A node's *rank* is its place in that order. Every distance is then that of a path which only rises in
 //! rank and then only descends. Where contraction stops paying, the nodes that are left form a *core*,
 //! which has the highest ranks and is searched as an ordinary graph.
 //!
@@ -10,15 +10,16 @@
 //! `2 * i + 1` is the way back along piece `2 * i`.
 
 mod buckets;
-mod climb;
 mod contract;
 mod layout;
 mod parts;
 mod potential;
 mod query;
+mod rank_queue;
 mod remaining;
 mod sweep;
 mod unpack;
+mod upward;
 mod witness;
 
 pub use parts::Parts;
@@ -49,15 +50,15 @@ pub(super) struct Hierarchy<W> {
     parts: Parts<W>,
     /// Forwards and backwards.
     sweeps: [OnceLock<sweep::Sweep<W>>; 2],
-    climbs: Pool<climb::Climb>,
+    upward_searches: Pool<upward::UpwardSearch>,
     memos: Pool<potential::Memo>,
     unpackers: Pool<unpack::Unpacker>,
 }
 
 impl<W: Cost> Hierarchy<W> {
     fn new(parts: Parts<W>) -> Self {
-        let (sweeps, climbs, memos, unpackers) = Default::default();
-        Self { parts, sweeps, climbs, memos, unpackers }
+        let (sweeps, upward_searches, memos, unpackers) = Default::default();
+        Self { parts, sweeps, upward_searches, memos, unpackers }
     }
 
     /// An index of the same topology under other weights.

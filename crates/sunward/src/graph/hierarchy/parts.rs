@@ -32,7 +32,7 @@ impl<W: Cost> Parts<W> {
     /// Whether every query stays in bounds and ends. That each path is real is checked as it is unpacked.
     fn is_sound(&self, nodes: usize, edges: usize) -> bool {
         let pieces = 2 * (edges + self.shortcuts.len());
-        let climbs = |links: &Adjacency<W>| {
+        let leads_up = |links: &Adjacency<W>| {
             let fits = |rank: u32, link: &Link<W>| {
                 let lowest = (rank + 1).min(self.core_start);
                 (lowest..nodes as u32).contains(&link.node)
@@ -52,7 +52,7 @@ impl<W: Cost> Parts<W> {
             && (edges..)
                 .zip(&self.shortcuts)
                 .all(|(own, halves)| (halves[0].max(halves[1]) as usize) < 2 * own)
-            && std::iter::once(&self.forward).chain(&self.backward).all(climbs)
+            && std::iter::once(&self.forward).chain(&self.backward).all(leads_up)
     }
 }
 

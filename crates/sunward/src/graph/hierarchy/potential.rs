@@ -1,14 +1,14 @@
 //! Exact distances between one node and any other, worked out on demand (Strasser and Zeitz's CH-Potentials).
 //!
-//! One climb from the root gives the distances that only descend to it. Any other node's distance is the
+//! One upward search from the root gives the distances that only descend to it. Any other node's distance is the
 //! best of that and of its links to higher ranks, whose distances are remembered.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::climb::Climb;
 use super::parts::damaged;
+use super::upward::UpwardSearch;
 use super::{Heading, Hierarchy};
 use crate::graph::wave::Label;
 use crate::graph::{Edge, Graph, GraphPath, NONE, NodeId};
@@ -16,7 +16,7 @@ use crate::limits::Meter;
 use crate::pool::Lease;
 use crate::{Cost, Error, Reason};
 
-/// In place of a link: the way on is the root's own climb, backwards.
+/// In place of a link: the way on is the root's own upward search, backwards.
 const DESCEND: u32 = 1;
 const UNKNOWN: u32 = 0;
 
@@ -33,7 +33,7 @@ pub(in crate::graph) struct Potential<W: Cost> {
     root: NodeId,
     /// How other nodes head for the root: forward if it is a target.
     heading: Heading,
-    descent: Lease<Climb>,
+    descent: Lease<UpwardSearch>,
     memo: Lease<Memo>,
     /// The part of the shortest-path tree that has been laid, by node.
     tree: HashMap<u32, Label<W>>,
@@ -47,8 +47,12 @@ impl<W: Cost> Potential<W> {
         heading: Heading,
         meter: &mut Meter,
     ) -> Result<Self, Reason> {
-        let descent =
-            hierarchy.climb_all([(hierarchy.rank_of(root.0), W::ZERO)], heading.opposite(), true, meter)?;
+        let descent = hierarchy.search_upward(
+            [(hierarchy.rank_of(root.0), W::ZERO)],
+            heading.opposite(),
+            true,
+            meter,
+        )?;
         let mut memo = hierarchy.memos.lease();
         let Memo { known, touched, .. } = &mut *memo;
         if known.is_empty() {
@@ -111,7 +115,7 @@ impl<W: Cost> Potential<W> {
         let mut descent = None;
         std::iter::from_fn(move || match self.memo.known[rank as usize].1 {
             UNKNOWN | DESCEND => {
-                let piece = descent.get_or_insert_with(|| self.descent.trail(rank)).next()?;
+                let piece = descent.get_or_insert_with(|| self.descent.pieces_back_from(rank)).next()?;
                 Some(piece ^ hierarchy.flip(heading.opposite()))
             }
             choice => {

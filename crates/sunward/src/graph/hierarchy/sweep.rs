@@ -56,7 +56,7 @@ impl<W: Cost> Hierarchy<W> {
     ) -> Result<Vec<W>, Reason> {
         let Sweep { node_of_rank, arcs } = meter.off_the_clock(|| self.sweep(heading));
         let origins = sources.into_iter().map(|(node, offset)| (self.rank_of(node.0), offset));
-        let upward = self.climb_all(origins, heading, true, meter)?;
+        let upward = self.search_upward(origins, heading, true, meter)?;
         if meter.expansions_left() < u64::from(self.parts.core_start) {
             return Err(Reason::Expansions);
         }

@@ -117,7 +117,7 @@ impl<W: Cost> Hierarchy<W> {
         {
             return Err(damaged());
         }
-        Ok(Unpacked { walk: Path { cost: total, nodes, edges }, with_offsets, lightest })
+        Ok(Unpacked { walk: Path::new(total, nodes, edges), with_offsets, lightest })
     }
 }
 

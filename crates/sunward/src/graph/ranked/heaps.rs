@@ -22,13 +22,13 @@ pub(super) struct HeapNode<W> {
 pub(super) struct Heaps<W> {
     nodes: Vec<HeapNode<W>>,
     roots: Vec<u32>,
-    climb: Vec<u32>,
+    unbuilt: Vec<u32>,
     gathered: Vec<u32>,
 }
 
 impl<W: Cost> Heaps<W> {
     pub fn new() -> Self {
-        Self { nodes: Vec::new(), roots: Vec::new(), climb: Vec::new(), gathered: Vec::new() }
+        Self { nodes: Vec::new(), roots: Vec::new(), unbuilt: Vec::new(), gathered: Vec::new() }
     }
 
     #[inline]
@@ -48,15 +48,15 @@ impl<W: Cost> Heaps<W> {
     fn build(&mut self, mut place: u32, tree: &mut Tree<W>) -> Result<u32, Reason> {
         self.roots.resize(tree.places.len(), UNBUILT);
         while place != NONE && self.roots[place as usize] == UNBUILT {
-            self.climb.push(place);
+            self.unbuilt.push(place);
             place = tree.places[place as usize].parent;
         }
         let mut root = if place == NONE { NONE } else { self.roots[place as usize] };
         let mut since_kept = 0;
-        while let Some(place) = self.climb.pop() {
+        while let Some(place) = self.unbuilt.pop() {
             self.gathered.extend(tree.sidetracks_of(place)?);
             since_kept += 1;
-            if since_kept.max(self.gathered.len()) >= STRIDE || self.climb.is_empty() {
+            if since_kept.max(self.gathered.len()) >= STRIDE || self.unbuilt.is_empty() {
                 // Leaves room for the copies that melding makes.
                 if self.nodes.len() + self.gathered.len() >= (UNBUILT - 128) as usize {
                     return Err(Reason::Memory);

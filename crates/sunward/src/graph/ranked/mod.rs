@@ -100,7 +100,7 @@ impl<W: Cost> Paths<W> {
         mut observer: impl FnMut(Event<'_, GraphPath<W>, W>),
     ) -> Option<Result<GraphPath<W>, Error>> {
         let next = self.advance(&mut Watcher(&mut observer)).map(|_| self.current()).transpose()?;
-        Some(next.inspect(|path| observer(Event::Arrived { state: path, cost: path.cost })))
+        Some(next.inspect(|path| observer(Event::arrived(path, path.cost))))
     }
 
     #[inline]

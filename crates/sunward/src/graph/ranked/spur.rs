@@ -26,7 +26,7 @@ pub(super) enum Spur<W> {
     Found {
         extra: W,
     },
-    /// The search gave way to other candidates after this much work. It costs at least `extra`.
+    /// The search was suspended after this much work. It costs at least `extra`.
     Suspended {
         extra: W,
         work: u32,
@@ -97,12 +97,12 @@ impl<W: Cost> SpurSearch<W> {
         size_of_val(&self.pockets[..]) + size_of_val(&self.gates[..])
     }
 
-    /// Searches from `fork`. `give_way(extra, work)` says whether to suspend the search.
+    /// Searches from `fork`. `should_suspend(extra, work)` says whether to suspend the search.
     pub fn run(
         &mut self,
         tree: &mut Tree<W>,
         fork: Fork,
-        mut give_way: impl FnMut(W, u32) -> bool,
+        mut should_suspend: impl FnMut(W, u32) -> bool,
     ) -> Result<Spur<W>, Reason> {
         let (start, extra) = match tree.sidetracks.get(fork.sidetrack as usize) {
             Some(&side) => (tree.place_of(side.head), side.extra),
@@ -128,7 +128,7 @@ impl<W: Cost> SpurSearch<W> {
                 return Ok(Spur::Found { extra });
             }
             let work = self.expanded.len() as u32;
-            if give_way(extra, work) {
+            if should_suspend(extra, work) {
                 return Ok(Spur::Suspended { extra, work });
             }
             tree.tick()?;

@@ -257,6 +257,6 @@ impl<W: Cost> Tree<W> {
             edges.pop();
             edges.extend(self.sidetracks.get(sidetrack as usize).map(|side| EdgeId(side.edge)));
         }
-        Path { cost: self.detours[detour as usize].cost, nodes, edges }
+        Path::new(self.detours[detour as usize].cost, nodes, edges)
     }
 }

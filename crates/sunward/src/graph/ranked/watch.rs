@@ -21,19 +21,19 @@ pub(super) struct Watcher<F>(pub F);
 impl<W: Cost, F: FnMut(Event<'_, GraphPath<W>, W>)> Watch<W> for Watcher<F> {
     fn queued(&mut self, tree: &Tree<W>, fork: impl FnOnce() -> Option<Fork>, bound: W) {
         let state = &beginning(tree, fork());
-        self.0(Event::Opened { state, parent: None, cost: state.cost, estimate: bound.minus(state.cost) });
+        self.0(Event::opened(state, None, state.cost, bound.minus(state.cost)));
     }
 
     fn taken(&mut self, tree: &Tree<W>, fork: impl FnOnce() -> Option<Fork>) {
         let state = &beginning(tree, fork());
-        self.0(Event::Expanded { state, cost: state.cost });
+        self.0(Event::expanded(state, state.cost));
     }
 }
 
 /// What all of a candidate's paths begin with.
 fn beginning<W: Cost>(tree: &Tree<W>, fork: Option<Fork>) -> GraphPath<W> {
     tree.graph.recosted(match fork {
-        None => Path { cost: W::ZERO, nodes: vec![tree.source()], edges: Vec::new() },
+        None => Path::new(W::ZERO, vec![tree.source()], Vec::new()),
         Some(Fork { detour, tail, sidetrack: NONE }) => tree.path(detour, tree.places[tail as usize].parent),
         Some(Fork { detour, tail, sidetrack }) => {
             let (mut path, sidetrack) = (tree.path(detour, tail), tree.sidetracks[sidetrack as usize]);

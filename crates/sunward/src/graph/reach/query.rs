@@ -96,7 +96,7 @@ impl<W: Cost> ReachQuery<W> {
             Some(Ok(distances)) if distances.contains(&W::CAP) => return Err(Error::Overflow),
             Some(Ok(distances)) => reach.swept = Some(distances),
             Some(Err(reason)) => {
-                return Ok(Outcome::Stopped { reason, best: None, lower_bound: None, stats: meter.stats() });
+                return Ok(Outcome::stopped(reason, None, None, meter.stats()));
             }
             None => {
                 let (tree, ended) = Tree::grow(&reach.graph, &reach.sources, heading, bound, &mut meter);
@@ -109,10 +109,8 @@ impl<W: Cost> ReachQuery<W> {
         }
         let stats = meter.stats();
         Ok(match stop {
-            None => Outcome::Found { answer: reach, guarantee: Guarantee::Optimal, stats },
-            Some((reason, bound)) => {
-                Outcome::Stopped { reason, best: Some(reach), lower_bound: Some(bound), stats }
-            }
+            None => Outcome::answered(reach, Guarantee::Optimal, stats),
+            Some((reason, bound)) => Outcome::stopped(reason, Some(reach), Some(bound), stats),
         })
     }
 }

@@ -3,6 +3,7 @@
 //! It has a loop of its own, beside the engine's, because grid estimates are consistent and steps are
 //! short: that allows a queue of bands, and it holds no reference to the map between steps.
 
+mod corner;
 mod jumps;
 mod nodes;
 mod queue;
@@ -90,7 +91,7 @@ impl Search {
             (Method::Steps, _) => frontier.run(meter, bounds, Frontier::step::<true>),
             (Method::Jumps, Moves::Eight) => frontier.run(meter, bounds, Frontier::jump::<true>),
             (Method::Jumps, _) => frontier.run(meter, bounds, Frontier::jump::<false>),
-            (Method::Sight, _) => frontier.run(meter, bounds, Frontier::look),
+            (Method::Sight, _) => frontier.run(meter, bounds, Frontier::expand_corner),
         };
         meter.generated = frontier.generated;
         halt
@@ -140,7 +141,7 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
                 return Halt::Stopped(reason, is_exact.then_some(priority / STRAIGHT));
             }
             nodes.set_closed(index, true);
-            self.observer.observe(Event::Expanded { state: &spot.cell(), cost: node.cost / STRAIGHT });
+            self.observer.observe(Event::expanded(&spot.cell(), node.cost / STRAIGHT));
             expand(self, spot, node, priority);
         }
         Halt::Paused
@@ -190,12 +191,12 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
     fn record(&mut self, spot: Spot, cost: f64, parent: Spot, heading: Heading) -> f64 {
         self.memory.nodes.open(self.layer.bits.index(spot), cost, parent, heading);
         let estimate = self.plan.guide.estimate(spot);
-        self.observer.observe(Event::Opened {
-            state: &spot.cell(),
-            parent: (parent != spot).then_some(&parent.cell()),
-            cost: cost / STRAIGHT,
-            estimate: estimate / STRAIGHT,
-        });
+        self.observer.observe(Event::opened(
+            &spot.cell(),
+            (parent != spot).then_some(&parent.cell()),
+            cost / STRAIGHT,
+            estimate / STRAIGHT,
+        ));
         estimate
     }
 }

@@ -1,12 +1,21 @@
 //! Any-angle search over the corners of walls, with no graph or mesh built beforehand.
 //!
-//! A shortest path is taut: it turns only at a corner, and only towards that corner's wall. So from a
-//! corner it is enough to look into the cone between the way that the path arrived and the wall's face.
-//! The cone is followed a row of cells at a time, parallel to that face, and splits at what stands in it.
-//! A line that grazes a corner is carried on by that corner's own cone.
+//! A shortest path is taut: it turns only at a convex corner, and only towards that corner's wall. So a corner's
+//! successors lie in the cone between the line on which the path arrived and the wall's face. The cone is scanned
+//! by shadow casting, a row of cells at a time, parallel to that face. A line that grazes a corner is carried on by
+//! that corner's own cone.
+//!
+//! ```text
+//!   row 2        /. . . . . .       o is the corner, # its wall, and the dots are its cone.
+//!   row 1      /. . . . . . .       Columns count along the wall's face, and rows away from it.
+//!   row 0    o───────────────
+//!          / #######
+//!   parent   #######
+//! ```
 //!
 //! Here a [`Spot`] stands for the top-left corner of its cell.
 
+use super::corner::{CornerCells, Quadrant};
 use super::{Frontier, Node};
 use crate::Observer;
 use crate::grid::Cell;
@@ -14,219 +23,254 @@ use crate::grid::bits::{Bits, WINDOW, WINDOW_MASK};
 use crate::grid::moves::{Heading, NOWHERE, STEPS, STRAIGHT, Spot};
 use crate::grid::plan::Order;
 
-/// Slopes have this many bits after the point. Their error over a whole map stays below `NUDGE`, which is
-/// less than any true distance from a line to a corner that it misses.
-const POINT: u32 = 40;
-const NUDGE: i64 = 1 << 20;
+/// Slopes are fixed-point numbers with this many bits after the point.
+const FRACTION_BITS: u32 = 40;
+/// Above a slope's rounding error over a whole map, and below any true distance from a line to a corner that it misses.
+const TOLERANCE: i64 = 1 << 20;
+/// A radius that no map reaches.
+const UNLIMITED: i64 = 1 << 17;
 
-/// The lines of sight that have come as far as a row, between two slopes: cells along for each row.
+/// The lines of sight that have come as far as a row. A slope is in columns for each row.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cone {
     row: i64,
-    low: i64,
-    high: i64,
+    min_slope: i64,
+    max_slope: i64,
 }
 
-fn slope(along: i64, rows: i64) -> i64 {
-    (along << POINT) / rows
+fn slope(columns: i64, rows: i64) -> i64 {
+    (columns << FRACTION_BITS) / rows
 }
 
 fn floor(fixed: i64) -> i64 {
-    (fixed + NUDGE) >> POINT
+    (fixed + TOLERANCE) >> FRACTION_BITS
 }
 
 fn ceiling(fixed: i64) -> i64 {
     -floor(-fixed)
 }
 
-/// A quarter of the map as seen from a corner, in cells along one heading and rows towards another.
+/// The headings in which a view's columns and rows count.
+#[derive(Clone, Copy)]
+struct Axes {
+    columns: Heading,
+    rows: Heading,
+}
+
+fn horizontal(x_sign: i32) -> Heading {
+    u8::from(x_sign < 0) * 2
+}
+
+fn vertical(y_sign: i32) -> Heading {
+    u8::from(y_sign < 0) * 2 + 1
+}
+
+/// A quadrant of the map as seen from a corner, turned so that columns and rows count up from that corner.
 #[derive(Clone, Copy)]
 struct View<'a> {
     bits: &'a Bits,
     origin: Spot,
+    /// The cost of the path to the origin.
     cost: f64,
-    along: (i32, i32),
-    side: (i32, i32),
+    column_step: (i32, i32),
+    row_step: (i32, i32),
+    /// The bit of the cell in row 0 and column 0.
     first_cell: usize,
-    stride: isize,
-    /// The target's row and place along it, if this view may end a path there.
-    target: (i64, i64),
-    /// Everything this far along counts as a wall, and rows end here.
+    row_stride: isize,
+    /// Negative if no path may reach the target from here.
+    target_row: i64,
+    target_column: i64,
+    /// The scan goes no further than this row and this column.
     radius: i64,
 }
 
 impl View<'_> {
+    /// A bit for each open cell of a row, from a column on.
     #[inline(always)]
-    fn window(&self, row: i64, along: i64) -> u64 {
+    fn open_cells(&self, row: i64, column: i64) -> u64 {
         self.bits
             .open
-            .window(self.first_cell.wrapping_add_signed(row as isize * self.stride + along as isize))
+            .window(self.first_cell.wrapping_add_signed(row as isize * self.row_stride + column as isize))
     }
 
-    /// The first place from `along` where `marks` sets a bit, or else `limit`.
+    /// The first column from `column` on for which `bits_from` sets a bit, or else `limit`.
     #[inline(always)]
-    fn first(&self, mut along: i64, limit: i64, marks: impl Fn(i64) -> u64) -> i64 {
+    fn find_column(&self, mut column: i64, limit: i64, bits_from: impl Fn(i64) -> u64) -> i64 {
         loop {
-            let found = marks(along) & WINDOW_MASK;
-            if found != 0 || along + WINDOW as i64 >= limit {
-                return limit.min(along + i64::from(found.trailing_zeros()));
+            let found = bits_from(column) & WINDOW_MASK;
+            if found != 0 || column + WINDOW as i64 >= limit {
+                return limit.min(column + i64::from(found.trailing_zeros()));
             }
-            along += WINDOW as i64;
+            column += WINDOW as i64;
         }
     }
 
-    /// From `along` on, the points before a row that have exactly one wall among their four cells.
+    /// A bit for each convex corner on a row's near edge, from a column on: just one of its four cells is a wall.
     #[inline(always)]
-    fn corners(&self, row: i64, along: i64) -> u64 {
-        let (before, after) = (self.window(row - 1, along - 1), self.window(row, along - 1));
-        before & before >> 1 & (after ^ after >> 1) | after & after >> 1 & (before ^ before >> 1)
+    fn convex_corners(&self, row: i64, column: i64) -> u64 {
+        let (near, far) = (self.open_cells(row - 1, column - 1), self.open_cells(row, column - 1));
+        let both_open = |cells: u64| cells & cells >> 1;
+        let one_open = |cells: u64| cells ^ cells >> 1;
+        both_open(near) & one_open(far) | both_open(far) & one_open(near)
     }
 
     #[inline(always)]
-    fn spot(&self, row: i64, along: i64) -> Spot {
-        let (row, along) = (row as i32, along as i32);
+    fn spot(&self, row: i64, column: i64) -> Spot {
+        let (row, column) = (row as i32, column as i32);
         Spot {
-            x: self.origin.x + along * self.along.0 + row * self.side.0,
-            y: self.origin.y + along * self.along.1 + row * self.side.1,
+            x: self.origin.x + column * self.column_step.0 + row * self.row_step.0,
+            y: self.origin.y + column * self.column_step.1 + row * self.row_step.1,
         }
     }
 }
 
-/// The four cells at a corner: top left, top right, bottom left and bottom right, from the lowest bit.
+/// The cone into which a path from `parent` can turn round a corner's wall: its axes, and its least slope. That is
+/// `None` if the path arrives along the wall's face, and so can only go straight on.
 #[inline(always)]
-fn cells_at(bits: &Bits, corner: Spot) -> u64 {
-    let left = bits.index(corner) - 1;
-    bits.open.window(left - bits.strides[0]) & 3 | (bits.open.window(left) & 3) << 2
-}
-
-/// Where two walls touch. An end of a path there is on the side of its own cell.
-const PINCH: u64 = 0b1001;
-
-fn heading_across(sign: i32) -> Heading {
-    u8::from(sign < 0) * 2
-}
-
-fn heading_down(sign: i32) -> Heading {
-    u8::from(sign < 0) * 2 + 1
+fn taut_cone(parent: Spot, corner: Spot, wall: Quadrant) -> (Axes, Option<i64>) {
+    let (x_sign, y_sign) = (wall.x_sign(), wall.y_sign());
+    let (x_towards_wall, y_towards_wall) = ((corner.x - parent.x) * x_sign, (corner.y - parent.y) * y_sign);
+    let turns_onto_horizontal_face = x_towards_wall > 0 || y_towards_wall < 0;
+    let (axes, columns, rows) = match turns_onto_horizontal_face {
+        true => {
+            (Axes { columns: horizontal(x_sign), rows: vertical(-y_sign) }, x_towards_wall, -y_towards_wall)
+        }
+        false => {
+            (Axes { columns: vertical(y_sign), rows: horizontal(-x_sign) }, y_towards_wall, -x_towards_wall)
+        }
+    };
+    (axes, (rows > 0).then(|| slope(columns.into(), rows.into())))
 }
 
 impl<O: Observer<Cell, f64>> Frontier<'_, O> {
+    /// Relaxes the corners in sight, up to a radius. If more may lie beyond it, the corner is queued again.
     #[inline(always)]
-    pub(super) fn look(&mut self, spot: Spot, node: Node, priority: f64) {
-        let (cells, is_exact) = (cells_at(&self.layer.bits, spot), self.plan.order == Order::Exact);
-        // Without a limit, a short query in a wide space would scan all of it.
-        let radius = if is_exact { (2.0 * (priority - node.cost) / STRAIGHT) as i64 + 16 } else { 1 << 17 };
-        let mut is_cut = false;
-        // Only a shortest arrival shows which turns are taut.
-        if node.parent == spot || !is_exact {
-            for quarter in
-                (0..4).filter(|quarter| cells >> quarter & 1 != 0 && (cells != PINCH || *quarter == 3))
-            {
-                let headings = (heading_across(2 * (quarter & 1) - 1), heading_down((quarter & 2) - 1));
-                is_cut |= self.scan(self.view(spot, node.cost, headings, radius), Some(0));
+    pub(super) fn expand_corner(&mut self, corner: Spot, node: Node, priority: f64) {
+        let (cells, is_exact) = (CornerCells::at(&self.layer.bits, corner), self.plan.order == Order::Exact);
+        // Without a radius, a short query in a wide space would scan all of it.
+        let radius = if is_exact { (2.0 * (priority - node.cost) / STRAIGHT) as i64 + 16 } else { UNLIMITED };
+        let mut reached_radius = false;
+        // Only the last leg of a shortest path shows which turns are taut.
+        if node.parent == corner || !is_exact {
+            for quadrant in Quadrant::ALL {
+                if cells.is_open(quadrant) && (!cells.is_pinched() || quadrant == Quadrant::OWN) {
+                    let axes =
+                        Axes { columns: horizontal(quadrant.x_sign()), rows: vertical(quadrant.y_sign()) };
+                    reached_radius |= self.scan_cone(self.view(corner, node.cost, axes, radius), Some(0));
+                }
             }
         } else {
-            let wall = cells.trailing_ones() as i32;
-            let (wall_x, wall_y) = (2 * (wall & 1) - 1, (wall & 2) - 1);
-            let (right, down) = ((spot.x - node.parent.x) * wall_x, (spot.y - node.parent.y) * wall_y);
-            let (headings, along, rows) = match right > 0 || down < 0 {
-                true => ((heading_across(wall_x), heading_down(-wall_y)), right, -down),
-                false => ((heading_down(wall_y), heading_across(-wall_x)), down, -right),
-            };
-            let low = (rows > 0).then(|| slope(along.into(), rows.into()));
-            is_cut = self.scan(self.view(spot, node.cost, headings, radius), low);
+            let (axes, min_slope) = taut_cone(node.parent, corner, cells.wall());
+            reached_radius = self.scan_cone(self.view(corner, node.cost, axes, radius), min_slope);
         }
-        if is_cut {
-            self.memory.nodes.set_closed(self.layer.bits.index(spot), false);
-            self.memory.queue.push(node.cost + radius as f64 * STRAIGHT, spot.packed());
+        if reached_radius {
+            self.memory.nodes.set_closed(self.layer.bits.index(corner), false);
+            self.memory.queue.push(node.cost + radius as f64 * STRAIGHT, corner.packed());
         }
     }
 
     #[inline(always)]
-    fn view<'a>(&self, origin: Spot, cost: f64, (along, side): (Heading, Heading), radius: i64) -> View<'a>
+    fn view<'a>(&self, origin: Spot, cost: f64, axes: Axes, radius: i64) -> View<'a>
     where
         Self: 'a,
     {
         let (bits, target) = (&self.layer.bits, self.plan.guide.target);
-        let [(ax, ay), (sx, sy)] = [along, side].map(|heading| STEPS[usize::from(heading % 4)]);
-        let first = Spot { x: origin.x + (ax + sx).min(0), y: origin.y + (ay + sy).min(0) };
+        let [column_step, row_step] =
+            [axes.columns, axes.rows].map(|heading| STEPS[usize::from(heading % 4)]);
+        let first_cell = Spot {
+            x: origin.x + (column_step.0 + row_step.0).min(0),
+            y: origin.y + (column_step.1 + row_step.1).min(0),
+        };
         let (dx, dy) = (target.x - origin.x, target.y - origin.y);
-        let is_barred = (dx > 0 || dy > 0) && cells_at(bits, target) == PINCH;
+        let steps_to_target = |(x, y): (i32, i32)| i64::from(dx * x + dy * y);
+        let is_target_shut_off = (dx > 0 || dy > 0) && CornerCells::at(bits, target).is_pinched();
         View {
             bits,
             origin,
             cost,
-            along: (ax, ay),
-            side: (sx, sy),
-            first_cell: bits.position(first, along),
-            stride: bits.sideways(along, side),
-            target: (if is_barred { -1 } else { i64::from(dx * sx + dy * sy) }, i64::from(dx * ax + dy * ay)),
+            column_step,
+            row_step,
+            first_cell: bits.position(first_cell, axes.columns),
+            row_stride: bits.sideways(axes.columns, axes.rows),
+            target_row: if is_target_shut_off { -1 } else { steps_to_target(row_step) },
+            target_column: steps_to_target(column_step),
             radius,
         }
     }
 
-    /// Offers what lies between the first heading and the slope `low`, or on that heading alone. Returns
-    /// whether the radius cut anything off.
+    /// Relaxes the corners in sight between the near edge of row 0 and `min_slope`, or without one on that edge
+    /// alone. Returns whether the scan reached the view's radius.
     #[inline(always)]
-    fn scan(&mut self, view: View<'_>, low: Option<i64>) -> bool {
+    fn scan_cone(&mut self, view: View<'_>, min_slope: Option<i64>) -> bool {
         let radius = view.radius;
-        let changes = |row, along| view.window(row, along) ^ view.window(row, along - 1);
-        let end = view.first(1, radius, |along| changes(-1, along) | changes(0, along));
-        self.offer_line(&view, 0, 1, end);
-        let mut is_cut = end == radius;
-        let Some(low) = low else { return is_cut };
-        let end = view.first(0, radius, |along| !view.window(0, along));
-        is_cut |= end == radius;
-        let mut next = self.enter(&view, Cone { row: 1, low, high: end << POINT });
-        while let Some(Cone { row, low, high }) = next.take().or_else(|| self.memory.cones.pop()) {
+        let changes = |row, column| view.open_cells(row, column) ^ view.open_cells(row, column - 1);
+        let first_change = view.find_column(1, radius, |column| changes(-1, column) | changes(0, column));
+        self.relax_row(&view, 0, 1, first_change);
+        let mut reached_radius = first_change == radius;
+        let Some(min_slope) = min_slope else { return reached_radius };
+
+        let first_wall = view.find_column(0, radius, |column| !view.open_cells(0, column));
+        reached_radius |= first_wall == radius;
+        // One cone is kept off the stack, since most rows do not split theirs.
+        let mut next =
+            self.enter_row(&view, Cone { row: 1, min_slope, max_slope: first_wall << FRACTION_BITS });
+        while let Some(Cone { row, min_slope, max_slope }) = next.take().or_else(|| self.memory.cones.pop()) {
             if row >= radius {
-                is_cut = true;
+                reached_radius = true;
                 continue;
             }
-            let (mut start, entry_end) = (floor(low * row), ceiling(high * row));
-            let exit_end = ceiling(high * (row + 1));
+            // Where the cone ends on the row's near edge and on its far one.
+            let (near_end, far_end) = (ceiling(max_slope * row), ceiling(max_slope * (row + 1)));
+            let mut run_start = floor(min_slope * row);
+            // Each run of open cells lets a narrower cone through.
             loop {
-                start = view.first(start, entry_end, |along| view.window(row, along));
-                if start >= entry_end {
+                run_start = view.find_column(run_start, near_end, |column| view.open_cells(row, column));
+                if run_start >= near_end {
                     break;
                 }
-                let end = view.first(start, exit_end.min(radius), |along| !view.window(row, along));
-                is_cut |= end == radius;
-                let low = if start << POINT > low * row + NUDGE { slope(start, row) } else { low };
-                let high = if end < exit_end { slope(end, row + 1) } else { high };
-                if let Some(cone) = self.enter(&view, Cone { row: row + 1, low, high }) {
+                let run_end =
+                    view.find_column(run_start, far_end.min(radius), |column| !view.open_cells(row, column));
+                reached_radius |= run_end == radius;
+                let starts_at_wall = run_start << FRACTION_BITS > min_slope * row + TOLERANCE;
+                let narrowed = Cone {
+                    row: row + 1,
+                    min_slope: if starts_at_wall { slope(run_start, row) } else { min_slope },
+                    max_slope: if run_end < far_end { slope(run_end, row + 1) } else { max_slope },
+                };
+                if let Some(cone) = self.enter_row(&view, narrowed) {
                     self.memory.cones.extend(next.replace(cone));
                 }
-                start = end + 1;
-                if start >= entry_end {
+                run_start = run_end + 1;
+                if run_start >= near_end {
                     break;
                 }
             }
         }
-        is_cut
+        reached_radius
     }
 
-    /// Offers what a cone sees where it reaches its row, and returns it if it has any width.
+    /// Relaxes the corners that a cone covers on its row's near edge, and returns the cone if it has any width.
     #[inline(always)]
-    fn enter(&mut self, view: &View<'_>, cone @ Cone { row, low, high }: Cone) -> Option<Cone> {
-        if low <= high {
-            self.offer_line(view, row, ceiling(low * row), floor(high * row));
+    fn enter_row(&mut self, view: &View<'_>, cone: Cone) -> Option<Cone> {
+        let Cone { row, min_slope, max_slope } = cone;
+        if min_slope <= max_slope {
+            self.relax_row(view, row, ceiling(min_slope * row), floor(max_slope * row));
         }
-        (low < high).then_some(cone)
+        (min_slope < max_slope).then_some(cone)
     }
 
-    /// Offers the corners, and the target, among the points `first..=last` before a row.
+    /// Relaxes the convex corners, and the target, in the columns `first..=last` of a row's near edge.
     #[inline(always)]
-    fn offer_line(&mut self, view: &View<'_>, row: i64, mut first: i64, last: i64) {
-        if row == view.target.0 && (first..=last).contains(&view.target.1) {
+    fn relax_row(&mut self, view: &View<'_>, row: i64, mut first: i64, last: i64) {
+        if row == view.target_row && (first..=last).contains(&view.target_column) {
             let target = self.plan.guide.target;
             self.offer(target, view.cost + view.origin.distance(target) * STRAIGHT, view.origin, NOWHERE);
         }
         while first <= last {
             let count = (last - first + 1).min(WINDOW as i64 - 1);
-            let mut corners = view.corners(row, first) & ((1 << count) - 1);
+            let mut corners = view.convex_corners(row, first) & ((1 << count) - 1);
             while corners != 0 {
-                self.offer_corner(view, view.spot(row, first + i64::from(corners.trailing_zeros())));
+                self.relax_corner(view, view.spot(row, first + i64::from(corners.trailing_zeros())));
                 corners &= corners - 1;
             }
             first += count;
@@ -234,10 +278,10 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
     }
 
     #[inline(always)]
-    fn offer_corner(&mut self, view: &View<'_>, corner: Spot) {
-        let wall = cells_at(view.bits, corner).trailing_ones();
-        let slant = (corner.x - view.origin.x).signum() * (corner.y - view.origin.y).signum();
-        let is_head_on = slant == if wall.is_multiple_of(3) { 1 } else { -1 };
+    fn relax_corner(&mut self, view: &View<'_>, corner: Spot) {
+        let diagonal = (corner.x - view.origin.x).signum() * (corner.y - view.origin.y).signum();
+        // A line that points into the corner's wall has no taut way on.
+        let is_head_on = diagonal == CornerCells::at(view.bits, corner).wall().diagonal();
         if !is_head_on || self.plan.order != Order::Exact {
             self.offer(corner, view.cost + view.origin.distance(corner) * STRAIGHT, view.origin, NOWHERE);
         }

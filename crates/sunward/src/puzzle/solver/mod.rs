@@ -13,7 +13,7 @@ use super::watched::Listener;
 use super::{Board, Move, TableSize, TableStore, quick};
 use crate::limits::Meter;
 use crate::problem::Reversible;
-use crate::{Error, Event, Guarantee, Limits, Outcome, Path, Problem, Reason, threads};
+use crate::{Error, Event, Guarantee, Limits, Outcome, Path, Problem, Reason, Threads};
 
 /// The most cells of a board that is solved optimally.
 pub const MAX_OPTIMAL_CELLS: usize = 25;
@@ -166,8 +166,10 @@ impl Puzzle {
         if let Some(tables) = self.tables.get() {
             return Ok(tables);
         }
-        let tables =
-            threads::apart(|| Tables::fetch(&self.frame, self.table_size, self.store.as_deref(), limits))?;
+        let fetch = || Tables::fetch(&self.frame, self.table_size, self.store.as_deref(), limits);
+        // Other jobs of the caller's pool may be waiting for the lock.
+        let threads = Threads::new(Some(rayon::current_num_threads().min(Threads::MAX)));
+        let tables = threads.map_or_else(|_| fetch(), |threads| threads.run(fetch))?;
         Ok(self.tables.get_or_init(|| tables))
     }
 
@@ -230,7 +232,7 @@ impl Puzzle {
         }
         let mut meter = Meter::start(limits);
         if !board.can_reach(&self.goal) {
-            return Ok(Outcome::Unreachable { stats: meter.stats() });
+            return Ok(Outcome::unreachable(meter.stats()));
         }
         let mut outcome = if self.algorithm == Algorithm::Quick || !self.is_searchable() {
             self.solve_quickly(board, &meter)?
@@ -248,7 +250,7 @@ impl Puzzle {
             let mut rest = moves.iter();
             let nodes =
                 std::iter::successors(Some(board.clone()), |last| last.after(*rest.next()?)).collect();
-            Path { cost: moves.len() as u32, nodes, edges: moves }
+            Path::new(moves.len() as u32, nodes, moves)
         }))
     }
 
@@ -262,15 +264,10 @@ impl Puzzle {
         let bound = u32::from(self.manhattan(board));
         if answer.len() > self.max_cost as usize {
             let reason = if bound > self.max_cost { Reason::Cost } else { Reason::GaveUp };
-            return Ok(Outcome::Stopped {
-                reason,
-                best: None,
-                lower_bound: Some(bound),
-                stats: meter.stats(),
-            });
+            return Ok(Outcome::stopped(reason, None, Some(bound), meter.stats()));
         }
         let guarantee = if answer.len() == bound as usize { Guarantee::Optimal } else { Guarantee::None };
-        Ok(Outcome::Found { answer, guarantee, stats: meter.stats() })
+        Ok(Outcome::answered(answer, guarantee, meter.stats()))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::puzzle::ida::Ida;
 use crate::puzzle::tables::Lookup;
 use crate::puzzle::watched::{Listener, Watched};
 use crate::puzzle::{Board, Move, TableSize, astar};
-use crate::{Error, Guarantee, Outcome, Reason, threads};
+use crate::{Error, Guarantee, Outcome, Reason, Threads};
 
 /// Expansions that a puzzle's boards may take between them before it fetches tables: about as long as
 /// loading them takes.
@@ -86,7 +86,7 @@ impl Attempt<'_> {
         let Puzzle { frame, goal, threads, .. } = self.puzzle;
         match self.listener {
             Some(listener) => self.search_on(1, &Watched { evaluator, frame, goal, listener }, pause_at),
-            None => self.search_on(threads.unwrap_or_else(threads::idle), evaluator, pause_at),
+            None => self.search_on(threads.unwrap_or_else(Threads::idle), evaluator, pause_at),
         }
     }
 
@@ -100,21 +100,14 @@ impl Attempt<'_> {
         let ida = Ida { evaluator, shape: frame.shape, automata, threads };
         let ceiling = u16::try_from(*max_cost).unwrap_or(u16::MAX);
         Ok(match ida.solve(position, &mut self.bound, ceiling, self.meter, pause_at) {
-            Ok(moves) => moves.map(|answer| Outcome::Found {
-                answer,
-                guarantee: Guarantee::Optimal,
-                stats: self.meter.stats(),
-            }),
+            Ok(moves) => {
+                moves.map(|answer| Outcome::answered(answer, Guarantee::Optimal, self.meter.stats()))
+            }
             Err(reason) => Some(self.stopped(reason)),
         })
     }
 
     fn stopped(&self, reason: Reason) -> Outcome<Vec<Move>, u32> {
-        Outcome::Stopped {
-            reason,
-            best: None,
-            lower_bound: Some(self.bound.into()),
-            stats: self.meter.stats(),
-        }
+        Outcome::stopped(reason, None, Some(self.bound.into()), self.meter.stats())
     }
 }

@@ -1,5 +1,6 @@
 //! Budgets and cancellation.
 
+mod clock;
 mod meter;
 
 use std::fmt;
@@ -8,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-pub(crate) use meter::Meter;
+pub use meter::Meter;
 
 /// When to give up. The default is never.
 ///
@@ -40,7 +41,8 @@ impl Limits {
     /// Stops once this much wall-clock time has passed since the search began.
     ///
     /// The clock is read between calls of your functions: after every expansion if they are slow, and after
-    /// at most 16 if they have been fast.
+    /// at most 16 if they have been fast. On a platform with no clock, such as bare WebAssembly, the search stops
+    /// at once.
     pub fn time(mut self, time: Duration) -> Self {
         self.time = Some(time);
         self
@@ -68,19 +70,23 @@ impl Limits {
     }
 
     /// Whether there is a limit on time or on expansions, which an optimiser needs in order to end.
-    pub(crate) fn has_budget(&self) -> bool {
+    pub fn has_budget(&self) -> bool {
         self.time.is_some() || self.expansions.is_some()
     }
 
-    pub(crate) fn without_expansions(self) -> Self {
+    /// The same limits but for that on expansions, for a part of the work that counts in other units.
+    pub fn without_expansions(self) -> Self {
         Self { expansions: None, ..self }
     }
 
-    pub(crate) fn without_cancel(self) -> Self {
+    /// The same limits but for the switch, for finishing touches after it is cancelled.
+    pub fn without_cancel(self) -> Self {
         Self { cancel: None, ..self }
     }
 
-    pub(crate) fn is_cancelled(&self) -> bool {
+    /// Whether there is a switch, and it is cancelled.
+    #[inline]
+    pub fn is_cancelled(&self) -> bool {
         self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
     }
 }

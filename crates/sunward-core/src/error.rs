@@ -1,19 +1,18 @@
 //! What can go wrong.
 
 use std::convert::Infallible;
+use std::fmt;
 
 use crate::{Cost, Message, Reason};
 
 /// Why there is no answer. `E` is the error of a fallible [`Problem`](crate::Problem).
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error<E = Infallible> {
     /// The problem's own `successors` failed.
-    #[error(transparent)]
     Problem(E),
 
     /// A step cost, weight, estimate or ceiling is negative, NaN or infinite.
-    #[error("{what} is {value}, but must be finite and not negative")]
     #[non_exhaustive]
     InvalidCost {
         /// Which number it was.
@@ -23,11 +22,9 @@ pub enum Error<E = Infallible> {
     },
 
     /// A path costs more than the cost type holds.
-    #[error("a path's cost overflows; use smaller weights or a wider number type")]
     Overflow,
 
     /// A graph has no such node.
-    #[error("there is no node {name:?}{hint}")]
     #[non_exhaustive]
     UnknownNode {
         /// The name that was asked for.
@@ -37,36 +34,69 @@ pub enum Error<E = Infallible> {
     },
 
     /// An argument is out of range, or an input is past a documented limit.
-    #[error("{0}")]
     Invalid(String),
 
     /// A request is ambiguous or does not fit the input. The message names the setting that would settle it.
-    #[error("{0}")]
     Refused(Message),
 
     /// No path exists. Only [`Outcome::found`](crate::Outcome::found) returns this.
-    #[error("no path exists")]
     Unreachable,
 
     /// A limit ended the work: from [`Outcome::found`](crate::Outcome::found), and from iterators.
-    #[error("stopped by {0}")]
     Stopped(Reason),
 }
 
+impl<E: fmt::Display> fmt::Display for Error<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Problem(error) => error.fmt(f),
+            Self::InvalidCost { what, value } => {
+                write!(f, "{what} is {value}, but must be finite and not negative")
+            }
+            Self::Overflow => {
+                f.write_str("a path's cost overflows; use smaller weights or a wider number type")
+            }
+            Self::UnknownNode { name, hint } => write!(f, "there is no node {name:?}{hint}"),
+            Self::Invalid(text) => f.write_str(text),
+            Self::Refused(message) => message.fmt(f),
+            Self::Unreachable => f.write_str("no path exists"),
+            Self::Stopped(reason) => write!(f, "stopped by {reason}"),
+        }
+    }
+}
+
+// Written out, since a derive macro would take longer to compile than all of this crate.
+impl<E: std::error::Error> std::error::Error for Error<E> {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Problem(error) => error.source(),
+            _ => None,
+        }
+    }
+}
+
 impl<E> Error<E> {
-    /// Passes a valid cost through, and names an invalid one.
+    /// An [`UnknownNode`](Self::UnknownNode). A hint begins with its own punctuation, or is empty.
+    pub fn unknown_node(name: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::UnknownNode { name: name.into(), hint: hint.into() }
+    }
+
+    /// Passes a valid cost through, and names an invalid one as `what`.
+    ///
+    /// # Errors
+    /// [`InvalidCost`](Self::InvalidCost) if it is negative, NaN or infinite.
     #[inline]
-    pub(crate) fn check<C: Cost>(cost: C, what: impl std::fmt::Display) -> Result<C, Self> {
+    pub fn check<C: Cost>(cost: C, what: impl fmt::Display) -> Result<C, Self> {
         if cost.is_valid() { Ok(cost) } else { Err(Self::invalid_cost(cost.to_f64(), &what)) }
     }
 
     #[cold]
-    fn invalid_cost(value: f64, what: &dyn std::fmt::Display) -> Self {
+    fn invalid_cost(value: f64, what: &dyn fmt::Display) -> Self {
         Self::InvalidCost { what: what.to_string(), value }
     }
 }
 
-impl<E: std::fmt::Display> Error<E> {
+impl<E: fmt::Display> Error<E> {
     /// The error's text, with any settings that it names left for a front end to spell.
     pub fn message(&self) -> Message {
         match self {
@@ -104,7 +134,7 @@ impl<E> From<Reason> for Error<E> {
 }
 
 /// `Iterator::nth` that stops at an error. Skipping one would make a limit look like the end of the list.
-pub(crate) fn nth_or_error<T, E>(
+pub fn nth_or_error<T, E>(
     skipped: usize,
     mut next: impl FnMut() -> Option<Result<T, E>>,
 ) -> Option<Result<T, E>> {

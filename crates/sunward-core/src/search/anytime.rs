@@ -125,3 +125,9 @@ where
 }
 
 impl<P: Problem, G, H, O> FusedIterator for Anytime<P, G, H, O> where Self: Iterator {}
+
+impl<P: Problem, G, H, O> std::fmt::Debug for Anytime<P, G, H, O> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Anytime").field("weight", &self.weight).finish_non_exhaustive()
+    }
+}

@@ -2,10 +2,12 @@
 
 use std::fmt::{Debug, Display};
 
+use crate::Error;
+
 /// A number that costs are measured in: an integer of up to 64 bits, `f32` or `f64`.
 ///
 /// Costs are never negative, NaN or infinite; a search that meets such a value, or whose sum overflows,
-/// returns an [`Error`](crate::Error). Integer costs are exact. Float costs are optimal up to the
+/// returns an [`Error`]. Integer costs are exact. Float costs are optimal up to the
 /// rounding of their sums.
 ///
 /// The trait is sealed.
@@ -15,11 +17,21 @@ pub trait Cost: Arithmetic + PartialOrd + Debug + Display + Send + Sync + 'stati
 
     /// The nearest `f64`.
     fn to_f64(self) -> f64;
+
+    /// This cost and one more step, as an algorithm of your own should add them.
+    ///
+    /// # Errors
+    /// [`Error::InvalidCost`] if the step is negative, NaN or infinite, and [`Error::Overflow`].
+    #[inline]
+    fn try_add<E>(self, step: Self) -> Result<Self, Error<E>> {
+        self.checked_plus(Error::check(step, "a step's cost")?).ok_or(Error::Overflow)
+    }
 }
 
 /// What the algorithms need of a cost. Every method but `is_valid` assumes valid operands.
 ///
-/// Not exported, which is what seals [`Cost`].
+/// It is no part of the public API, which is what seals [`Cost`].
+#[expect(missing_docs, reason = "the names say it")]
 pub trait Arithmetic: Copy {
     const INTEGER: bool;
     /// The share by which the same terms, summed in another order, may differ.
@@ -47,24 +59,26 @@ pub trait Arithmetic: Copy {
     fn clearly_below(self, other: Self) -> bool;
 }
 
-pub(crate) fn lesser<C: Cost>(a: C, b: C) -> C {
+/// The first, unless the second is less.
+pub fn lesser<C: Cost>(a: C, b: C) -> C {
     if b < a { b } else { a }
 }
 
-pub(crate) fn greater<C: Cost>(a: C, b: C) -> C {
+/// The first, unless the second is greater.
+pub fn greater<C: Cost>(a: C, b: C) -> C {
     if b > a { b } else { a }
 }
 
 /// Whether an estimate is above `cost` by more than rounding. Estimates are often differences of far larger
 /// numbers, so they get more room than sums do: a share of the larger of themselves and `scale`.
-pub(crate) fn overshoots<C: Cost>(estimate: C, cost: C, scale: C) -> bool {
+pub fn overshoots<C: Cost>(estimate: C, cost: C, scale: C) -> bool {
     let share = if C::NOISE < 1e-9 { 1e-9 } else { 1e-5 };
     estimate > cost
         && (C::INTEGER || estimate.minus(cost).to_f64() > share * greater(estimate, scale).to_f64())
 }
 
 /// A ceiling that lets through what exceeds it only by rounding, as 0.1 + 0.2 does 0.3.
-pub(crate) fn tolerant<C: Cost>(ceiling: C) -> C {
+pub fn tolerant<C: Cost>(ceiling: C) -> C {
     if C::INTEGER || !ceiling.is_valid() { ceiling } else { C::from_f64(ceiling.to_f64() * (1.0 + C::NOISE)) }
 }
 

@@ -13,19 +13,19 @@ pub fn large_vec<T>(capacity: usize) -> Vec<T> {
 }
 
 /// Makes a vector into a [`large_vec`] of at least this capacity.
-pub(crate) fn reserve_large<T>(vec: &mut Vec<T>, capacity: usize) {
+pub fn reserve_large<T>(vec: &mut Vec<T>, capacity: usize) {
     vec.reserve_exact(capacity.saturating_sub(vec.len()));
     ask_for_huge_pages(vec);
 }
 
 /// A fresh vector of zeros as a [`large_vec`], which the system still provides only where it is touched.
-pub(crate) fn lazily_large<T>(mut zeros: Vec<T>) -> Vec<T> {
+pub fn lazily_large<T>(mut zeros: Vec<T>) -> Vec<T> {
     ask_for_huge_pages(&mut zeros);
     zeros
 }
 
 /// `vec![value; len]`, as a [`large_vec`].
-pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Vec<T> {
+pub fn filled<T: Clone>(value: T, len: usize) -> Vec<T> {
     let mut vec = large_vec(len);
     vec.resize(len, value);
     vec
@@ -52,7 +52,7 @@ fn ask_for_huge_pages<T>(_: &mut Vec<T>) {}
 /// Starts fetching `items[index]` into the cache. An index out of range is harmless.
 #[inline(always)]
 #[cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
-pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+pub fn prefetch<T>(items: &[T], index: usize) {
     let _address = items.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and never faults, whatever the address. Every x86-64 has it.

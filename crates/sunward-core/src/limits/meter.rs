@@ -1,8 +1,9 @@
 //! Enforcing limits while a search runs.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Limits;
+use super::clock::Stopwatch;
 use crate::{Reason, Stats};
 
 /// `tick` checks memory at multiples of this many expansions, so that where a search stops does not depend on
@@ -37,13 +38,13 @@ impl Pace {
 /// Each returns the [`Reason`] to stop, if there is one. Limits on expansions and memory stop the same
 /// sequence of calls at the same place in every run.
 #[derive(Debug)]
-pub(crate) struct Meter {
+pub struct Meter {
     /// How many states have been expanded. `tick` counts these.
     pub expanded: u64,
     /// How many successors have been generated. The search counts these.
     pub generated: u64,
     limits: Limits,
-    started: Instant,
+    stopwatch: Stopwatch,
     pace: Pace,
     stride: u64,
     /// The value of `expanded` at which `tick` next checks the limits.
@@ -55,12 +56,13 @@ pub(crate) struct Meter {
 
 impl Meter {
     /// Starts the clock.
+    #[inline]
     pub fn start(limits: Limits) -> Self {
         Self {
             expanded: 0,
             generated: 0,
             limits,
-            started: Instant::now(),
+            stopwatch: Stopwatch::start(),
             pace: Pace::STEADY,
             stride: 1,
             next_check: 0,
@@ -106,8 +108,8 @@ impl Meter {
         }
         self.check_memory(memory)?;
         if self.limits.time.is_some() || self.limits.cancel.is_some() {
-            let elapsed = self.started.elapsed();
-            if self.limits.time.is_some_and(|time| elapsed >= time) {
+            let elapsed = self.stopwatch.elapsed();
+            if self.limits.time.is_some_and(|time| self.stopwatch.exceeds(elapsed, time)) {
                 return Err(Reason::Time);
             }
             let is_slow = elapsed > self.elapsed_at_last_check + self.pace.interval;
@@ -155,9 +157,11 @@ impl Meter {
     }
 
     /// Checks cancellation and time.
+    #[inline]
     pub fn interruption(&self) -> Result<(), Reason> {
         self.cancellation()?;
-        let is_late = self.limits.time.is_some_and(|time| self.started.elapsed() >= time);
+        let is_late =
+            self.limits.time.is_some_and(|time| self.stopwatch.exceeds(self.stopwatch.elapsed(), time));
         if is_late { Err(Reason::Time) } else { Ok(()) }
     }
 
@@ -177,13 +181,14 @@ impl Meter {
     }
 
     /// How many more expansions are allowed; `u64::MAX` without a limit.
+    #[inline]
     pub fn expansions_left(&self) -> u64 {
         self.limits.expansions.map_or(u64::MAX, |most| most.saturating_sub(self.expanded))
     }
 
     /// How much more time is allowed; `None` without a limit.
     pub fn time_left(&self) -> Option<Duration> {
-        self.limits.time.map(|time| time.saturating_sub(self.started.elapsed()))
+        self.limits.time.map(|time| time.saturating_sub(self.stopwatch.elapsed()))
     }
 
     /// The memory limit in bytes; `usize::MAX` without one.
@@ -194,7 +199,7 @@ impl Meter {
 
     /// The fraction of the time or of the expansions that is used, whichever is greater: from 0 to 1.
     pub fn fraction_used(&self) -> f64 {
-        let of_time = self.limits.time.map_or(0.0, |most| self.started.elapsed().div_duration_f64(most));
+        let of_time = self.limits.time.map_or(0.0, |most| self.stopwatch.elapsed().div_duration_f64(most));
         let of_expansions = self.limits.expansions.map_or(0.0, |most| self.expanded as f64 / most as f64);
         of_time.max(of_expansions).min(1.0)
     }
@@ -213,14 +218,15 @@ impl Meter {
 
     /// Runs `work` with the clock paused: its time counts neither against the limit nor in the statistics.
     pub fn off_the_clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
-        let paused = Instant::now();
+        let pause = Stopwatch::start();
         let result = work();
-        self.started += paused.elapsed();
+        self.stopwatch.discount(pause.elapsed());
         result
     }
 
     /// The counts and the time so far.
+    #[inline]
     pub fn stats(&self) -> Stats {
-        Stats { expanded: self.expanded, generated: self.generated, elapsed: self.started.elapsed() }
+        Stats { expanded: self.expanded, generated: self.generated, elapsed: self.stopwatch.elapsed() }
     }
 }

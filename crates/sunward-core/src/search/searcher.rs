@@ -173,3 +173,9 @@ where
         self.searcher
     }
 }
+
+impl<St, P: Problem, G, H, O> std::fmt::Debug for Run<St, P, G, H, O> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Run").field("stats", &self.search.meter.stats()).finish_non_exhaustive()
+    }
+}

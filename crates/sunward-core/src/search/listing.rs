@@ -5,16 +5,28 @@ use std::ops::ControlFlow;
 use crate::limits::Meter;
 use crate::{Error, Reason};
 
+/// A state with fewer moves is covered by the checks between expansions.
+const MOVES_PER_CHECK: usize = 32;
+
 /// Adds a move to `moves`, and breaks at a limit. `held` gives the search's memory apart from `moves`.
 #[inline(always)]
 pub(super) fn push_move<T>(
     moves: &mut Vec<T>,
     item: T,
-    meter: &mut Meter,
+    meter: &Meter,
     held: impl FnOnce() -> usize,
 ) -> ControlFlow<Reason> {
     moves.push(item);
-    match meter.poll(|| held() + size_of_val(&moves[..])) {
+    if moves.len().is_multiple_of(MOVES_PER_CHECK) {
+        check(meter, held() + size_of_val(&moves[..]))
+    } else {
+        ControlFlow::Continue(())
+    }
+}
+
+#[cold]
+fn check(meter: &Meter, bytes: usize) -> ControlFlow<Reason> {
+    match meter.check_memory(bytes).and_then(|()| meter.interruption()) {
         Ok(()) => ControlFlow::Continue(()),
         Err(reason) => ControlFlow::Break(reason),
     }

@@ -165,8 +165,7 @@ where
             self.query.observer.observe(Event::Expanded { state: &state, cost });
 
             let held = || self.sides.iter().map(Side::bytes).sum();
-            let collect =
-                |other, step, label| push_move(&mut moves, (other, step, label), &mut self.meter, held);
+            let collect = |other, step, label| push_move(&mut moves, (other, step, label), &self.meter, held);
             let listing = if side == FORWARD {
                 self.query.problem.successors_until(&state, collect)
             } else {

@@ -1,14 +1,17 @@
 //! Checking a heuristic against the problem itself.
 
+mod moves;
+
 use std::fmt::{self, Debug, Display};
 use std::hash::Hash;
+
+use moves::{Backwards, Move};
 
 use super::listing::{completed, push_move};
 use super::open_list::OpenList;
 use super::storage::Store;
 use super::{Hashed, Searcher};
 use crate::cost::{Arithmetic, overshoots};
-use crate::graph::{Direction, Edge, Graph, Names, NodeId};
 use crate::limits::Meter;
 use crate::{Cost, Error, Event, Goal, Heuristic, Observer, Path, Problem, Query, Reason, Stats};
 
@@ -95,7 +98,7 @@ where
         store: Hashed::default(),
         states: Vec::new(),
         promising: OpenList::default(),
-        reversed: Vec::new(),
+        seen_moves: Vec::new(),
         labels: Vec::new(),
         moves: Vec::new(),
     };
@@ -132,7 +135,7 @@ struct Sample<P: Problem> {
     store: Hashed<P::State, P::Cost, P::Label>,
     states: Vec<Seen<P::Cost>>,
     promising: OpenList,
-    reversed: Vec<Edge<P::Cost>>,
+    seen_moves: Vec<Move<P::Cost>>,
     labels: Vec<P::Label>,
     /// Those of the state that is being expanded.
     moves: Vec<(P::State, P::Cost, P::Label)>,
@@ -142,7 +145,7 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
     fn bytes(&self) -> usize {
         Store::<P>::bytes(&self.store)
             + 2 * size_of_val(&self.states[..])
-            + 3 * size_of_val(&self.reversed[..])
+            + 2 * size_of_val(&self.seen_moves[..])
     }
 
     fn expand(
@@ -168,7 +171,7 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
             meter.generated += 1;
             let weight = Error::check(step, "a step's cost")?;
             let next = self.meet(query, &next, cost.capped_plus(weight), Some(&state))?;
-            self.reversed.push(Edge { from: NodeId::new(next), to: NodeId::new(id), weight });
+            self.seen_moves.push(Move { from: id, to: next, cost: weight });
             self.labels.push(label);
         }
         self.moves = moves;
@@ -189,11 +192,7 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
     ) -> Result<u32, Error<P::Error>> {
         let (id, new) = self.store.intern(&query.problem, state)?;
         if new {
-            let estimate = query
-                .heuristic
-                .estimate(state)
-                .map(|estimate| Error::check(estimate, "an estimate"))
-                .transpose()?;
+            let estimate = query.estimate(state)?;
             self.states.push(Seen { cost, estimate, is_goal: query.goal.is_goal(state), expanded: false });
             if let Some(estimate) = estimate {
                 self.promising.push(estimate, P::Cost::ZERO, id);
@@ -217,17 +216,17 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
 
     #[expect(clippy::type_complexity, reason = "as for `audit`")]
     fn judge(self, problem: &P) -> Result<Audit<P::State, P::Cost, P::Label>, Error> {
-        let Self { store, states, reversed, labels, .. } = self;
-        let graph = Graph::new(Names::numbered(0, states.len())?, reversed, Direction::Directed)?;
-        let goals: Vec<NodeId> =
-            (0..).zip(&states).filter(|(_, state)| state.is_goal).map(|(id, _)| NodeId::new(id)).collect();
-        let from_goals = |target: Option<NodeId>| {
+        let Self { store, states, seen_moves, labels, .. } = self;
+        let graph = Backwards::new(&seen_moves, states.len());
+        let goals: Vec<u32> =
+            (0..).zip(&states).filter(|(_, state)| state.is_goal).map(|(id, _)| id).collect();
+        let from_goals = |target: Option<u32>| {
             Some(
                 Query::new(&graph, *goals.first()?, move |&node| Some(node) == target)
                     .also_from(goals.iter().copied()),
             )
         };
-        let state_of = |node: NodeId| store.state(problem, node.index() as u32);
+        let state_of = |id: u32| store.state(problem, id);
 
         let scale = states.iter().find_map(|state| state.estimate).unwrap_or(P::Cost::ZERO);
         // The claim of a dead end exceeds every cost.
@@ -239,31 +238,31 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
         if let Some(query) = from_goals(None) {
             let _unreachable = searcher.search(query.observer(|event| {
                 if let Event::Expanded { state: &node, cost } = event {
-                    distances[node.index()] = Some(cost);
+                    distances[node as usize] = Some(cost);
                     nearest_fault =
-                        nearest_fault.or(exceeds(states[node.index()].estimate, cost).then_some(node));
+                        nearest_fault.or(exceeds(states[node as usize].estimate, cost).then_some(node));
                 }
             }))?;
         }
         let mut overestimate = None;
         if let Some((node, query)) = nearest_fault.zip(from_goals(nearest_fault)) {
             let Path { cost, nodes, edges } = searcher.search(query)?.found()?;
-            let edges = edges.iter().rev().map(|edge| labels[edge.index()].clone()).collect();
+            let edges = edges.iter().rev().map(|&edge| labels[edge].clone()).collect();
             let path = Path { cost, nodes: nodes.into_iter().rev().map(state_of).collect(), edges };
-            overestimate = Some(Overestimate { estimate: states[node.index()].estimate, path });
+            overestimate = Some(Overestimate { estimate: states[node as usize].estimate, path });
         }
 
-        let leaps = graph.edges().iter().zip(&labels).filter_map(|(edge, label)| {
-            let (before, after) = (states[edge.to.index()].estimate, states[edge.from.index()].estimate?);
-            exceeds(before, after.capped_plus(edge.weight)).then_some((edge, label, (before, after)))
+        let leaps = seen_moves.iter().zip(&labels).filter_map(|(edge, label)| {
+            let (before, after) = (states[edge.from as usize].estimate, states[edge.to as usize].estimate?);
+            exceeds(before, after.capped_plus(edge.cost)).then_some((edge, label, (before, after)))
         });
         let nearest =
-            leaps.min_by_key(|(edge, ..)| distances[edge.to.index()].map_or(u64::MAX, Arithmetic::key));
+            leaps.min_by_key(|(edge, ..)| distances[edge.from as usize].map_or(u64::MAX, Arithmetic::key));
         let inconsistency = nearest.map(|(edge, label, estimates)| Inconsistency {
             estimates,
             step: Path {
-                cost: edge.weight,
-                nodes: vec![state_of(edge.to), state_of(edge.from)],
+                cost: edge.cost,
+                nodes: vec![state_of(edge.from), state_of(edge.to)],
                 edges: vec![label.clone()],
             },
         });

@@ -36,6 +36,13 @@ pub struct Query<P: Problem, G, H = (), O = ()> {
     pub(crate) terms: Terms<P::State, P::Cost>,
 }
 
+impl<P: Problem, G, H, O> std::fmt::Debug for Query<P, G, H, O> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Terms { limits, max_cost, .. } = &self.terms;
+        f.debug_struct("Query").field("limits", limits).field("max_cost", max_cost).finish_non_exhaustive()
+    }
+}
+
 /// The parts of a query whose types the builder methods leave alone.
 pub(crate) struct Terms<S, C> {
     pub starts: Vec<S>,
@@ -189,10 +196,63 @@ impl<P: Problem, G, H, O> Query<P, G, H, O> {
         self.with_heuristic(())
     }
 
-    /// Checks the terms and starts the clock.
-    pub(crate) fn begin(&mut self) -> Result<Meter, Error<P::Error>> {
+    /// Checks the query, and starts a meter with its limits. An algorithm calls this first, and once.
+    ///
+    /// # Errors
+    /// [`Error::InvalidCost`] for a bad ceiling.
+    pub fn begin(&mut self) -> Result<Meter, Error<P::Error>> {
         self.terms.max_cost.map(|ceiling| Error::check(ceiling, "the cost ceiling")).transpose()?;
         Ok(Meter::start_with_callbacks(std::mem::take(&mut self.terms.limits)))
+    }
+
+    /// What is searched.
+    pub fn problem(&self) -> &P {
+        &self.problem
+    }
+
+    /// The starts: at least one.
+    pub fn starts(&self) -> &[P::State] {
+        &self.terms.starts
+    }
+
+    /// The most that a path may cost. For floats it has room for rounding.
+    pub fn ceiling(&self) -> Option<P::Cost> {
+        self.terms.max_cost
+    }
+
+    /// Whether the heuristic may be trusted never to overestimate. If not, claim no guarantee and no lower bound.
+    pub fn is_admissible(&self) -> bool {
+        self.terms.admissible
+    }
+
+    /// Whether a search may end here.
+    #[inline]
+    pub fn is_goal(&mut self, state: &P::State) -> bool
+    where
+        G: Goal<P::State>,
+    {
+        self.goal.is_goal(state)
+    }
+
+    /// The heuristic's estimate, or `None` for a dead end.
+    ///
+    /// # Errors
+    /// [`Error::InvalidCost`] if it is negative, NaN or infinite.
+    #[inline]
+    pub fn estimate(&mut self, state: &P::State) -> Result<Option<P::Cost>, Error<P::Error>>
+    where
+        H: Heuristic<P::State, P::Cost>,
+    {
+        self.heuristic.estimate(state).map(|estimate| Error::check(estimate, "an estimate")).transpose()
+    }
+
+    /// Tells the observer.
+    #[inline]
+    pub fn observe(&mut self, event: Event<'_, P::State, P::Cost>)
+    where
+        O: Observer<P::State, P::Cost>,
+    {
+        self.observer.observe(event);
     }
 
     /// The estimate for a state reached at `cost`, or `None` for a dead end or one past the ceiling.

@@ -30,7 +30,7 @@ pub enum Event<'a, S, C> {
         /// Whether the events that follow run from the goal, so that their costs are to the goal.
         is_backward: bool,
     },
-    /// A [listing](crate::graph::Paths::next_observed) has arrived at the target once more.
+    /// A listing of paths has arrived at the target once more.
     #[non_exhaustive]
     Arrived {
         /// The whole path.
@@ -38,7 +38,7 @@ pub enum Event<'a, S, C> {
         /// Its cost.
         cost: C,
     },
-    /// An [optimiser](crate::optimize) has met a solution better than all before.
+    /// An optimiser has met a solution better than all before.
     #[non_exhaustive]
     Improved {
         /// The solution.
@@ -46,6 +46,38 @@ pub enum Event<'a, S, C> {
         /// Its cost.
         cost: C,
     },
+}
+
+impl<'a, S, C> Event<'a, S, C> {
+    /// An [`Opened`](Self::Opened).
+    #[inline]
+    pub fn opened(state: &'a S, parent: Option<&'a S>, cost: C, estimate: C) -> Self {
+        Self::Opened { state, parent, cost, estimate }
+    }
+
+    /// An [`Expanded`](Self::Expanded).
+    #[inline]
+    pub fn expanded(state: &'a S, cost: C) -> Self {
+        Self::Expanded { state, cost }
+    }
+
+    /// A [`Turned`](Self::Turned).
+    #[inline]
+    pub fn turned(is_backward: bool) -> Self {
+        Self::Turned { is_backward }
+    }
+
+    /// An [`Arrived`](Self::Arrived).
+    #[inline]
+    pub fn arrived(state: &'a S, cost: C) -> Self {
+        Self::Arrived { state, cost }
+    }
+
+    /// An [`Improved`](Self::Improved).
+    #[inline]
+    pub fn improved(state: &'a S, cost: C) -> Self {
+        Self::Improved { state, cost }
+    }
 }
 
 /// Receives a search's [`Event`]s. Any closure `|event| …` is one; `()` ignores them, at no cost.

@@ -272,9 +272,8 @@ where
         let held = || size_of_val(&self.path[..]) + self.on_path.allocation_size();
         self.meter.tick(|| held() + size_of_val(&self.untried[..]))?;
         self.query.observer.observe(Event::Expanded { state: &frame.state, cost: frame.cost });
-        let collect = |next, step, label| {
-            push_move(&mut self.untried, (next, step, Some(label)), &mut self.meter, held)
-        };
+        let collect =
+            |next, step, label| push_move(&mut self.untried, (next, step, Some(label)), &self.meter, held);
         let listing = self.query.problem.successors_until(&frame.state, collect);
         let successors = &mut self.untried[frame.first_untried..];
         self.meter.generated += successors.len() as u64;

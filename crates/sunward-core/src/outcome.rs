@@ -57,6 +57,24 @@ pub enum Outcome<T, C> {
 }
 
 impl<T, C> Outcome<T, C> {
+    /// A [`Found`](Self::Found).
+    #[inline]
+    pub fn answered(answer: T, guarantee: Guarantee, stats: Stats) -> Self {
+        Self::Found { answer, guarantee, stats }
+    }
+
+    /// An [`Unreachable`](Self::Unreachable). It claims a proof.
+    #[inline]
+    pub fn unreachable(stats: Stats) -> Self {
+        Self::Unreachable { stats }
+    }
+
+    /// A [`Stopped`](Self::Stopped).
+    #[inline]
+    pub fn stopped(reason: Reason, best: Option<T>, lower_bound: Option<C>, stats: Stats) -> Self {
+        Self::Stopped { reason, best, lower_bound, stats }
+    }
+
     /// The answer, for callers that expect one.
     ///
     /// # Errors
@@ -183,6 +201,14 @@ pub struct Stats {
     pub elapsed: Duration,
 }
 
+impl Stats {
+    /// From its parts. A [`Meter`](crate::Meter) gives them ready made.
+    #[inline]
+    pub fn new(expanded: u64, generated: u64, elapsed: Duration) -> Self {
+        Self { expanded, generated, elapsed }
+    }
+}
+
 /// A sequence of nodes `N` (states, for a [`Problem`](crate::Problem)), the edges `E` (moves) between
 /// them, and its cost.
 #[derive(Clone, Debug, PartialEq)]
@@ -198,6 +224,7 @@ pub struct Path<N, C, E = ()> {
 
 impl<N, C, E> Path<N, C, E> {
     /// A path from its parts, such as one that was stored. Nothing is checked.
+    #[inline]
     pub fn new(cost: C, nodes: Vec<N>, edges: Vec<E>) -> Self {
         Self { cost, nodes, edges }
     }

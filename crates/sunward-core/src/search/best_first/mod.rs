@@ -238,7 +238,7 @@ where
         let collect = |next, step, label| {
             memory.store.prefetch(problem, &next);
             let held = || memory.bytes() + self.deferred.bytes();
-            push_move(&mut successors, (next, step, label), &mut self.meter, held)
+            push_move(&mut successors, (next, step, label), &self.meter, held)
         };
         let listing = problem.successors_until(state, collect);
         self.meter.generated += successors.len() as u64;

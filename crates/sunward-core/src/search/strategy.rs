@@ -32,7 +32,7 @@ impl Strategy {
     }
 
     /// Whether it often closes states before it has the cheapest way to them.
-    pub(super) fn is_hasty(self) -> bool {
+    pub(super) fn may_close_early(self) -> bool {
         self.guarantee() != Guarantee::Optimal
     }
 

@@ -50,7 +50,7 @@ where
     pub(super) fn defers(&mut self, id: u32) -> bool {
         // Under a bound, a closed state may only have been pruned, so each gets one more chance.
         let bounded = self.to_beat.is_some() || self.query.terms.max_cost.is_some();
-        self.order.is_hasty() && !(bounded && self.deferred.reopened.insert(id))
+        self.order.may_close_early() && !(bounded && self.deferred.reopened.insert(id))
     }
 
     /// Takes up every deferred way. Returns the least *g* + *h* among them.

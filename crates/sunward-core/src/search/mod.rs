@@ -1,0 +1,30 @@
+//! Searches over any [`Problem`](crate::Problem).
+//!
+//! [`astar`] and [`dijkstra`] take closures and answer in one call. The rest take a [`Query`](crate::Query).
+//! Listing many solutions needs the graph algorithms, and so is in the crate `sunward`.
+
+mod anytime;
+mod audit;
+mod beam;
+mod best_first;
+mod bidirectional;
+pub(crate) mod explorer;
+mod id_table;
+mod ida_star;
+mod listing;
+mod open_list;
+mod quick;
+mod searcher;
+mod storage;
+mod strategy;
+mod uniform;
+
+pub use anytime::{Anytime, anytime};
+pub use audit::{Audit, Inconsistency, Overestimate, audit};
+pub use beam::beam;
+pub use bidirectional::bidirectional;
+pub use ida_star::{ida_star, iterative_deepening};
+pub use quick::{astar, dijkstra};
+pub use searcher::{Run, Searcher};
+pub use storage::{Dense, Hashed, Storage};
+pub use strategy::Strategy;
