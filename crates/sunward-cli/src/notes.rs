@@ -80,7 +80,7 @@ pub fn tell_regardless() {
     with_log(|log| {
         for note in log.all() {
             if !log.told.contains(&note) {
-                crate::report::remark(format_args!("{}", spell(&note.text)));
+                remark(format_args!("{}", spell(&note.text)));
                 log.told.push(note);
             }
         }
@@ -105,4 +105,9 @@ pub fn added_to(mut object: Value) -> Value {
         object["notes"] = notes;
     }
     object
+}
+
+/// Prints a remark to standard error. One that cannot be written is not worth failing for.
+pub fn remark(message: std::fmt::Arguments<'_>) {
+    _ = writeln!(io::stderr(), "note: {message}");
 }

@@ -7,7 +7,8 @@ use std::time::Instant;
 use sunward::Reason;
 
 use crate::interrupt;
-use crate::report::{Exit, StoppedBy, remark, report_stop};
+use crate::notes::remark;
+use crate::report::{Exit, StoppedBy, report_stop};
 
 /// A writer that fails after Ctrl-C.
 pub struct Interruptible<'a>(&'a mut dyn Write);

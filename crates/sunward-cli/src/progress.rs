@@ -52,7 +52,7 @@ impl Progress {
 
     /// Prints a line to standard error without tearing the bar.
     pub fn note(&self, message: std::fmt::Arguments<'_>) {
-        let print = || crate::report::remark(message);
+        let print = || crate::notes::remark(message);
         self.bar.get().map_or_else(print, |bar| bar.suspend(print));
     }
 }

@@ -208,14 +208,9 @@ pub fn report_stop(reason: Reason, elapsed: Duration, json: bool) -> anyhow::Res
         write!(io::stdout(), "{{")?;
         summary.finish_json(&mut io::stdout())?;
     } else {
-        remark(format_args!("{}; nothing was written", StoppedBy(reason)));
+        crate::notes::remark(format_args!("{}; nothing was written", StoppedBy(reason)));
     }
     Ok(summary.exit())
-}
-
-/// Prints a remark to standard error. One that cannot be written is not worth failing for.
-pub fn remark(message: fmt::Arguments<'_>) {
-    _ = writeln!(io::stderr(), "note: {message}");
 }
 
 pub fn write_json_string(out: &mut impl Write, text: &str) -> io::Result<()> {

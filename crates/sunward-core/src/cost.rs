@@ -2,12 +2,10 @@
 
 use std::fmt::{Debug, Display};
 
-use crate::Error;
-
 /// A number that costs are measured in: an integer of up to 64 bits, `f32` or `f64`.
 ///
 /// Costs are never negative, NaN or infinite; a search that meets such a value, or whose sum overflows,
-/// returns an [`Error`]. Integer costs are exact. Float costs are optimal up to the
+/// returns an [`Error`](crate::Error). Integer costs are exact. Float costs are optimal up to the
 /// rounding of their sums.
 ///
 /// The trait is sealed.
@@ -17,15 +15,6 @@ pub trait Cost: Arithmetic + PartialOrd + Debug + Display + Send + Sync + 'stati
 
     /// The nearest `f64`.
     fn to_f64(self) -> f64;
-
-    /// This cost and one more step, as an algorithm of your own should add them.
-    ///
-    /// # Errors
-    /// [`Error::InvalidCost`] if the step is negative, NaN or infinite, and [`Error::Overflow`].
-    #[inline]
-    fn try_add<E>(self, step: Self) -> Result<Self, Error<E>> {
-        self.checked_plus(Error::check(step, "a step's cost")?).ok_or(Error::Overflow)
-    }
 }
 
 /// What the algorithms need of a cost. Every method but `is_valid` assumes valid operands.

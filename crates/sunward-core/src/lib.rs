@@ -9,7 +9,7 @@
 //!
 //! # Writing your own algorithm
 //!
-//! Take a [`Query`], count the work with a [`Meter`], add costs with [`Cost::try_add`], and end with an
+//! Take a [`Query`], count the work with a [`Meter`], add costs with [`Query::add_step`], and end with an
 //! [`Outcome`]. The algorithm then keeps the same promises as ours. This one always takes the move that looks best:
 //!
 //! ```
@@ -36,7 +36,7 @@
 //!         query.problem().successors(&state, emit).map_err(Error::Problem)?;
 //!         for (next, step, label) in moves {
 //!             meter.generated += 1;
-//!             let cost = path.cost.try_add(step)?;
+//!             let cost = query.add_step(path.cost, step)?;
 //!             if let Some(estimate) = query.estimate(&next)?
 //!                 && query.ceiling().is_none_or(|ceiling| cost <= ceiling)
 //!                 && best.as_ref().is_none_or(|&(least, _, _, _)| estimate < least)
@@ -75,6 +75,7 @@ mod observe;
 mod outcome;
 pub mod problem;
 mod query;
+mod reason;
 pub mod search;
 
 pub use cost::Cost;
@@ -83,9 +84,10 @@ pub use heuristic::{Estimate, Heuristic};
 pub use limits::{Cancel, Limits, Meter};
 pub use message::{Message, Note, Setting};
 pub use observe::{Event, Observer};
-pub use outcome::{Guarantee, Outcome, Path, Reason, Stats};
+pub use outcome::{Guarantee, Outcome, Path, Stats};
 pub use problem::{Indexed, Problem, Reversible};
 pub use query::{Exactly, Goal, Query};
+pub use reason::Reason;
 pub use search::{astar, dijkstra};
 
 /// Small things that the crate `sunward` shares. No part of the public API.

@@ -1,6 +1,6 @@
 //! One question put to a problem.
 
-use crate::cost::{lesser, tolerant};
+use crate::cost::{Arithmetic, lesser, tolerant};
 use crate::limits::Meter;
 use crate::{Cost, Error, Estimate, Event, Guarantee, Heuristic, Limits, Observer, Problem};
 
@@ -244,6 +244,15 @@ impl<P: Problem, G, H, O> Query<P, G, H, O> {
         H: Heuristic<P::State, P::Cost>,
     {
         self.heuristic.estimate(state).map(|estimate| Error::check(estimate, "an estimate")).transpose()
+    }
+
+    /// A path's cost after one more step.
+    ///
+    /// # Errors
+    /// [`Error::InvalidCost`] if the step is negative, NaN or infinite, and [`Error::Overflow`].
+    #[inline]
+    pub fn add_step(&self, cost: P::Cost, step: P::Cost) -> Result<P::Cost, Error<P::Error>> {
+        cost.checked_plus(Error::check(step, "a step's cost")?).ok_or(Error::Overflow)
     }
 
     /// Tells the observer.

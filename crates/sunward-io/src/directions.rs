@@ -4,7 +4,7 @@ use sunward::graph::Direction;
 use sunward::message;
 
 use crate::Error;
-use crate::graph::UNDIRECTED;
+use crate::graph_options::UNDIRECTED;
 
 /// The line of the first undirected edge, and of the first directed one.
 #[derive(Default)]

@@ -2,33 +2,15 @@
 
 use sunward::{Setting, message};
 
-use crate::adjacency::ZERO_EDGES;
 use crate::dialect::{DECIMAL, DELIMITER, HEADER};
-use crate::graph::{ADJACENCY, KEEP, NAMES, SOURCE, TARGET, UNWEIGHTED, WEIGHT};
-use crate::lines::Lines;
-use crate::matrix_market::SUM_DUPLICATES;
-use crate::{
-    Error, GraphFile, GraphOptions, MapFormat, Source, StopsFormat, adjacency, dimacs, edge_table, graphml,
-    matrix_market,
+use crate::graph_options::{
+    ADJACENCY, KEEP, NAMES, SOURCE, SUM_DUPLICATES, TARGET, UNWEIGHTED, WEIGHT, ZERO_EDGES,
 };
-
-/// A graph file's format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum GraphFormat {
-    /// DIMACS `.gr`.
-    Dimacs,
-    /// A row for each edge.
-    EdgeList,
-    /// GraphML.
-    GraphMl,
-    /// Matrix Market.
-    MatrixMarket,
-    /// What [`GraphFile::save`] writes.
-    Prepared,
-    /// A row and a column for each node.
-    AdjacencyMatrix,
-}
+use crate::lines::Lines;
+use crate::{
+    Error, GraphFile, GraphFormat, GraphOptions, MapFormat, Source, StopsFormat, adjacency, dimacs,
+    edge_table, graphml, matrix_market,
+};
 
 /// What a format is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,15 +1,14 @@
 //! Matrix Market: entry (i, j) of a square matrix is the weight of an edge from node i to node j.
 
 use sunward::graph::{Direction, Edge, Names, NodeId};
-use sunward::{Setting, message};
+use sunward::message;
 
 use crate::edges::{Edges, check_size};
 use crate::error::quoted;
+use crate::graph_options::SUM_DUPLICATES;
 use crate::lines::{Lines, words};
 use crate::number::{Numbers, Weight, whole};
 use crate::{AnyGraph, Error, GraphOptions};
-
-pub(crate) const SUM_DUPLICATES: Setting = Setting::new("sum_duplicates");
 
 fn is_banner(line: &[u8]) -> bool {
     words(line)

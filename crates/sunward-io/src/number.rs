@@ -2,10 +2,10 @@
 
 use crate::Error;
 use crate::decimal::whole_part;
+use crate::dialect::Separator;
 use crate::error::quoted;
 use crate::lines::Lines;
 use crate::marks::Marks;
-use crate::table::Separator;
 
 /// A valid weight.
 #[derive(Clone, Copy, Debug, PartialEq)]

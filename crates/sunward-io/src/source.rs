@@ -8,10 +8,12 @@ use std::sync::Arc;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
+use quick_xml::Reader;
+use quick_xml::events::Event;
 use sunward::{Message, Setting, message};
 
-use crate::dialect::Dialect;
-use crate::{Error, Notes, foreign, graphml};
+use crate::dialect::{DECIMAL, DELIMITER, Dialect, Separator};
+use crate::{Error, Notes, foreign};
 
 /// The message for bytes that are not UTF-8.
 pub(crate) const NOT_TEXT: NotText = NotText;
@@ -166,7 +168,7 @@ impl<'a> Source<'a> {
             return Err(Error::new(&self.name, None, refusal));
         }
         // Decoding UTF-8 would replace what is invalid, where passing it through gets it reported.
-        let encoding = self.encoding.or_else(|| graphml::declared_encoding(&start)).filter(|&it| it != UTF_8);
+        let encoding = self.encoding.or_else(|| declared_encoding(&start)).filter(|&it| it != UTF_8);
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
         self.into_bytes().map(|(name, bytes)| (name, Box::new(decoder.build(bytes)) as Box<dyn Read>))
@@ -192,4 +194,64 @@ pub(crate) fn read_error(file: &str, error: &io::Error) -> Error {
         _ => format!("cannot read: {error}"),
     };
     Error::new(file, None, cause)
+}
+
+impl Source<'_> {
+    /// Splits a table's rows at this punctuation mark, or at `tab`, or at any run of `space`.
+    ///
+    /// ```
+    /// use sunward_io::{GraphOptions, Source, read_graph};
+    ///
+    /// let source = Source::new("wege.txt", "von:nach:Meter\na:b:1.200,5\n".as_bytes());
+    /// let source = source.delimiter(":")?.decimal(",")?.header(true);
+    /// assert_eq!(read_graph(source, &GraphOptions::new())?.weight.as_deref(), Some("Meter"));
+    /// # Ok::<(), sunward_io::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it is none of these, or is the double quote.
+    pub fn delimiter(mut self, delimiter: &str) -> Result<Self, Error> {
+        self.dialect.separator = Some(match delimiter.to_ascii_lowercase().as_bytes() {
+            b"tab" | b"\\t" | b"\t" => Separator::Byte(b'\t'),
+            b"space" | b" " => Separator::Spaces,
+            b"comma" => Separator::Byte(b','),
+            b"semicolon" => Separator::Byte(b';'),
+            &[byte] if byte.is_ascii_punctuation() && byte != b'"' => Separator::Byte(byte),
+            _ => return Err(self.refuse(DELIMITER, delimiter, "one punctuation mark, tab or space")),
+        });
+        Ok(self)
+    }
+
+    /// Takes this as the decimal mark of a table's numbers: `.` or `point`, `,` or `comma`. The other mark may
+    /// then separate thousands.
+    ///
+    /// # Errors
+    /// If it is none of these.
+    pub fn decimal(mut self, mark: &str) -> Result<Self, Error> {
+        self.dialect.decimal = Some(match mark.to_ascii_lowercase().as_str() {
+            "." | "point" => '.',
+            "," | "comma" => ',',
+            _ => return Err(self.refuse(DECIMAL, mark, "a point or a comma")),
+        });
+        Ok(self)
+    }
+
+    /// Whether a table has a row of column names, whatever they are.
+    #[must_use]
+    pub fn header(mut self, has_header: bool) -> Self {
+        self.dialect.has_header = Some(has_header);
+        self
+    }
+
+    fn refuse(&self, setting: Setting, value: &str, allowed: &str) -> Error {
+        let cause: Message = message![setting, format!(" cannot be {value:?}; give {allowed}")];
+        Error::new(&self.name, None, cause)
+    }
+}
+
+/// The encoding that the XML declaration at the start of a file names.
+fn declared_encoding(start: &[u8]) -> Option<&'static Encoding> {
+    let Ok(Event::Decl(declaration)) = Reader::from_reader(start).read_event() else { return None };
+    // What could be read as ASCII is not UTF-16, whatever it says.
+    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).filter(|it| it.is_ascii_compatible())
 }

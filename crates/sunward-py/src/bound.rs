@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use sunward::Event;
 
 use crate::convert::Number;
-use crate::problem::State;
+use crate::state::State;
 
 /// What a search expands its states in order of. Each state then proves that much.
 #[derive(Clone, Copy, PartialEq, Eq)]

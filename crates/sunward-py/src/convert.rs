@@ -161,3 +161,12 @@ pub fn get<'py>(mapping: &Bound<'py, PyAny>, key: &Bound<'py, PyAny>) -> PyResul
         Err(_) => mapping.contains(key)?.then(|| mapping.get_item(key)).transpose(),
     }
 }
+
+/// A path's cost, nodes and edges.
+pub fn numbered<W>(path: sunward::graph::GraphPath<W>) -> (W, Vec<usize>, Vec<usize>) {
+    (
+        path.cost,
+        path.nodes.into_iter().map(|node| node.index()).collect(),
+        path.edges.into_iter().map(|edge| edge.index()).collect(),
+    )
+}

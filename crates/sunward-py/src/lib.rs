@@ -18,6 +18,7 @@ mod outcome;
 mod problem;
 mod puzzle;
 mod search;
+mod state;
 mod tour;
 mod watch;
 

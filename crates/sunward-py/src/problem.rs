@@ -1,6 +1,5 @@
 //! A state space that Python describes.
 
-use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -12,53 +11,12 @@ use sunward::{Event, Goal, Heuristic, Observer, Problem, Reversible};
 use crate::bound::LowerBound;
 use crate::convert::{Number, each_item, get, is_hidden, real};
 use crate::interrupt::{callback, pause_at};
+use crate::state::State;
 use crate::watch::Watch;
 
 /// Successors beyond this many are held back until the last has come, so that a limit leaves the engine few to
 /// work through.
 const SUCCESSORS_PASSED_AT_ONCE: usize = 1024;
-
-/// Any hashable object, hashed once.
-#[derive(Clone)]
-pub struct State {
-    pub hash: isize,
-    pub object: Py<PyAny>,
-}
-
-impl State {
-    pub fn new(object: Bound<'_, PyAny>) -> PyResult<Self> {
-        Ok(Self { hash: object.hash()?, object: object.unbind() })
-    }
-}
-
-impl FromPyObject<'_, '_> for State {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        Self::new(object.to_owned())
-    }
-}
-
-impl Hash for State {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.hash.hash(hasher);
-    }
-}
-
-impl PartialEq for State {
-    fn eq(&self, other: &Self) -> bool {
-        let are_equal = || callback(|py| self.object.bind(py).eq(&other.object)).unwrap_or(false);
-        self.hash == other.hash && (self.object.is(&other.object) || are_equal())
-    }
-}
-
-impl Eq for State {}
-
-impl std::fmt::Debug for State {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&callback(|py| Ok(self.object.bind(py).repr()?.to_string())).unwrap_or_default())
-    }
-}
 
 /// Successors that are read straight from a NetworkX graph's dictionaries.
 #[pyclass(frozen, module = "sunward._native")]

@@ -12,7 +12,8 @@ use crate::convert::{Number, ceiling, choice};
 use crate::interrupt::guarded;
 use crate::limits::Keywords;
 use crate::outcome::{Raw, item, or_limit, raise, raw, stopped};
-use crate::problem::{Estimator, Label, Listeners, Space, State, Target};
+use crate::problem::{Estimator, Label, Listeners, Space, Target};
+use crate::state::State;
 use crate::watch::Watch;
 
 /// The fields of `sunward._space.Request`.

@@ -8,10 +8,10 @@ use sunward::Event;
 use sunward::tour::{Method, TourQuery};
 use sunward_io::{AnyStops, StopsFormat, StopsOptions, read_stops};
 
+use crate::convert::numbered;
 use crate::convert::{Number, choice, either};
 use crate::draw::Drawing;
 use crate::files::{self, Input, NodeNames, Positions};
-use crate::graph::numbered;
 use crate::interrupt::in_parallel;
 use crate::limits::Keywords;
 use crate::outcome::{Raw, history, raise, raw};

@@ -32,6 +32,7 @@ mod panel;
 mod picture;
 mod plane;
 mod raster;
+mod render;
 mod replay;
 mod sheet;
 mod space;
@@ -41,6 +42,8 @@ mod text;
 mod tour;
 mod trace;
 
-pub use drawing::{Drawing, Format};
-pub use panel::{MAX_PATHS, Panel};
+pub use drawing::Drawing;
+pub use panel::Panel;
+pub use render::Format;
+pub use trace::MAX_PATHS;
 pub use trace::Trace;

@@ -2,13 +2,11 @@
 
 use sunward::{Cost, Outcome, Path};
 
+use crate::MAX_PATHS;
 use crate::Trace;
 use crate::plane::Area;
 use crate::sheet::Sheet;
 use crate::text::{counted, number};
-
-/// The most paths that a [`Panel`] draws. The first seven have colours of their own.
-pub const MAX_PATHS: usize = 100;
 
 /// One answer in a [`Drawing`](crate::Drawing): paths of nodes `N` and edges `E`, and how they were found.
 ///

@@ -8,7 +8,8 @@ use foldhash::quality::FixedState;
 use sunward::graph::{GraphPath, NodeId, Paths};
 use sunward::{Cost, Event};
 
-use crate::MAX_PATHS;
+/// The most paths that a [`Panel`](crate::Panel) draws. The first seven have colours of their own.
+pub const MAX_PATHS: usize = 100;
 
 /// No visit, and a step that never comes.
 pub(crate) const NONE: u32 = u32::MAX;

@@ -23,7 +23,7 @@ use units::Units;
 use crate::compare::{self, Trial};
 use crate::draw::traced;
 use crate::ordered;
-use crate::report::{Exit, Status, Summary, remark};
+use crate::report::{Exit, Status, Summary};
 
 /// What all of a run's queries share.
 struct Job<'a> {
@@ -159,7 +159,7 @@ impl Job<'_> {
             tally += &format!("; {bad} could not be answered");
         }
         if self.args.shared.json {
-            remark(format_args!("{tally}"));
+            crate::notes::remark(format_args!("{tally}"));
         } else {
             writeln!(io::stdout(), "{tally}")?;
         }

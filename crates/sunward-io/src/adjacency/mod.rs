@@ -6,19 +6,18 @@ use std::collections::HashSet;
 
 use layout::{HEAD_ROWS, Layout, is_comment};
 use sunward::graph::{Direction, Names};
-use sunward::{Setting, message};
+use sunward::message;
 
 use crate::columns::has_ends;
 use crate::edges::Edges;
 use crate::error::quoted;
-use crate::graph::{ADJACENCY, SOURCE, TARGET};
+use crate::graph_options::ZERO_EDGES;
+use crate::graph_options::{ADJACENCY, SOURCE, TARGET};
 use crate::lines::Lines;
 use crate::number::{Numbers, Weight};
 use crate::spellings::{self, unescaped};
 use crate::table::{Row, Separator, join_quoted_lines, text};
 use crate::{Error, GraphFile, GraphFormat, GraphOptions, edge_table};
-
-pub(crate) const ZERO_EDGES: Setting = Setting::new("zero_edges");
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Cell {

@@ -1,8 +1,9 @@
 //! Which columns of a header hold the two ends of an edge.
 
 use super::{LATITUDE_NAMES, LONGITUDE_NAMES, Likeness, is_among, name_words, weight_likeness};
+use crate::Error;
 use crate::error::listed;
-use crate::table::{Row, find_column, plain};
+use crate::table::{Row, Table, find_column, plain};
 
 const SOURCE_NAMES: &[&str] = &[
     "source",
@@ -142,5 +143,14 @@ pub(crate) fn end_columns(header: &Row) -> Result<Option<Pair>, String> {
             Err(format!("any of the columns {names} could be the source and target"))
         }
         one => Ok(one.first().copied()),
+    }
+}
+
+impl Table<'_> {
+    /// The source and target columns, where no setting can choose them.
+    pub fn ends(&self) -> Result<Option<(usize, usize)>, Error> {
+        self.header.as_ref().map_or(Ok(None), end_columns).map_err(|doubt| {
+            self.lines.error_at(self.header_line, format_args!("{doubt}; rename two as source and target"))
+        })
     }
 }

@@ -5,7 +5,7 @@ use sunward::{Message, message};
 use crate::columns::{Likeness, end_columns, end_pairs, has_ends, has_usual_ends, weight_likeness};
 use crate::dialect::{DELIMITER, HEADER};
 use crate::error::quoted;
-use crate::graph::{ADJACENCY, SOURCE, TARGET, WEIGHT};
+use crate::graph_options::{ADJACENCY, SOURCE, TARGET, WEIGHT};
 use crate::number::is_amount;
 use crate::table::{Table, find_column};
 use crate::{Error, GraphOptions};

@@ -15,7 +15,7 @@ use crate::dialect::{DELIMITER, HEADER};
 use crate::directions::Directions;
 use crate::edges::Edges;
 use crate::error::quoted;
-use crate::graph::{SOURCE, TARGET, UNWEIGHTED, WEIGHT};
+use crate::graph_options::{SOURCE, TARGET, UNWEIGHTED, WEIGHT};
 use crate::lines::Lines;
 use crate::number::{Numbers, Weight, is_amount, is_numeric};
 use crate::table::{MarkedRow, Row, Table, find_column, plain};

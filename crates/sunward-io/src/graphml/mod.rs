@@ -14,14 +14,13 @@ use naming::Naming;
 use sunward::graph::{Coordinates, Direction, Names, Surface};
 use sunward::{Setting, message};
 use weights::Weights;
-pub(crate) use xml::declared_encoding;
 use xml::{Element, Xml};
 use yed::Drawing;
 
 use crate::columns::{LATITUDE_NAMES, LONGITUDE_NAMES};
 use crate::directions::Directions;
 use crate::edges::Edges;
-use crate::graph::in_degrees;
+use crate::graph_file::in_degrees;
 use crate::lines::Lines;
 use crate::table::plain;
 use crate::{Error, GraphFile, GraphFormat, GraphOptions};

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::Encoding;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -17,13 +16,6 @@ const DEEPEST: usize = 256;
 const LARGEST_PIECE: usize = 64 << 20;
 /// The most bytes in a value that is kept, such as an id, a name or a weight.
 pub(super) const LONGEST_VALUE: usize = 64 << 10;
-
-/// The encoding that the XML declaration at the start of a file names.
-pub(crate) fn declared_encoding(start: &[u8]) -> Option<&'static Encoding> {
-    let Ok(Event::Decl(declaration)) = Reader::from_reader(start).read_event() else { return None };
-    // What could be read as ASCII is not UTF-16, whatever it says.
-    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).filter(|it| it.is_ascii_compatible())
-}
 
 /// Counts the lines and bytes that the parser consumes.
 struct Counted<'a> {

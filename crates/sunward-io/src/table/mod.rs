@@ -16,7 +16,6 @@ use sunward::graph::Names;
 pub(crate) use title::names_a_node;
 
 use crate::Error;
-use crate::columns::end_columns;
 use crate::error::{listed, quoted};
 use crate::lines::Lines;
 use crate::number::Numbers;
@@ -103,13 +102,6 @@ impl<'a> Table<'a> {
     /// How many columns there are: in the header, or else in the current row.
     pub fn width(&self) -> usize {
         self.header.as_ref().unwrap_or(&self.row).len()
-    }
-
-    /// The source and target columns, where no setting can choose them.
-    pub fn ends(&self) -> Result<Option<(usize, usize)>, Error> {
-        self.header.as_ref().map_or(Ok(None), end_columns).map_err(|doubt| {
-            self.lines.error_at(self.header_line, format_args!("{doubt}; rename two as source and target"))
-        })
     }
 
     pub fn numbers(&self) -> Numbers {

@@ -2,15 +2,9 @@
 
 use std::ops::Range;
 
-pub(crate) const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
+pub(crate) use crate::dialect::Separator;
 
-/// What stands between a table's fields.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Separator {
-    /// Any run of tabs and spaces, non-breaking ones included.
-    Spaces,
-    Byte(u8),
-}
+pub(crate) const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
 
 impl Separator {
     /// The separators to try, the likeliest first: the usual ones, unless the user has `declared` one.

@@ -13,13 +13,11 @@ pub use paths::Paths;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use sunward::graph::{
-    Changes, Coordinates, Direction, Edge, EdgeId, GraphPath, Names, NodeId, Route, Snapper,
-};
+use sunward::graph::{Changes, Coordinates, Direction, Edge, EdgeId, Names, NodeId, Route, Snapper};
 use sunward::{Error, message};
 use sunward_io::{AnyGraph, GraphFile, GraphOptions, read_coordinates, read_graph};
 
-use crate::convert::{Number, either};
+use crate::convert::{Number, either, numbered};
 use crate::draw::Drawing;
 use crate::files::{self, Input, NodeNames, Positions};
 use crate::interrupt::{detached, in_parallel, is_interrupted};
@@ -53,15 +51,6 @@ impl<G: Into<AnyGraph>> From<G> for Graph {
             AnyGraph::Float(graph) => AnyView::Float(View { graph, changes: None }),
         })
     }
-}
-
-/// A path's cost, nodes and edges.
-pub fn numbered<W>(path: GraphPath<W>) -> (W, Vec<usize>, Vec<usize>) {
-    (
-        path.cost,
-        path.nodes.into_iter().map(NodeId::index).collect(),
-        path.edges.into_iter().map(EdgeId::index).collect(),
-    )
 }
 
 #[derive(FromPyObject)]

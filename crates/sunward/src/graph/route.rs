@@ -1,12 +1,12 @@
 //! A question about two nodes of a graph.
 
 use rayon::prelude::*;
+use sunward_core::search::{Dense, Searcher};
 
 use super::ends::Ends;
 use super::ranked::Mode;
 use super::{Changes, EdgeId, EndRef, Graph, GraphPath, NodeId, NodeRef, Paths};
 use crate::cost::tolerant;
-use crate::search::{Dense, Searcher};
 use crate::{Cost, Error, Event, Limits, Note, Outcome, Setting, message};
 
 pub(super) type DenseSearcher<W> = Searcher<Dense<W, EdgeId>>;

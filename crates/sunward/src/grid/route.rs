@@ -362,3 +362,9 @@ impl Request {
         Outcome::answered(answer, guarantee, meter.stats())
     }
 }
+
+impl std::fmt::Debug for Run {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Run").field("stats", &self.meter.stats()).finish_non_exhaustive()
+    }
+}

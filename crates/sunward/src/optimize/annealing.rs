@@ -326,3 +326,9 @@ fn temperature_for(share: f64, rises: &[f64]) -> f64 {
     }
     low.exp()
 }
+
+impl<P: Neighborhood, O> std::fmt::Debug for Annealing<P, O> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Annealing").field("limits", &self.terms.limits).finish_non_exhaustive()
+    }
+}

@@ -256,3 +256,9 @@ impl<P: Construction, O: Observer<P::State, f64>> Colony<P, O> {
         Ok(())
     }
 }
+
+impl<P, O> std::fmt::Debug for Ants<P, O> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Ants").field("limits", &self.terms.limits).finish_non_exhaustive()
+    }
+}

@@ -320,3 +320,9 @@ impl<P: Breeding, O: Observer<P::Genome, f64>> Search<P, O> {
         Ok(())
     }
 }
+
+impl<P, O> std::fmt::Debug for Genetic<P, O> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Genetic").field("limits", &self.terms.limits).finish_non_exhaustive()
+    }
+}

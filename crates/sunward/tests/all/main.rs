@@ -15,4 +15,5 @@ mod ranked;
 mod reference;
 mod shortest;
 mod snap;
+mod threads;
 mod tour;

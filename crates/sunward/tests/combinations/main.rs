@@ -228,5 +228,12 @@ for_each_type! {
     with_f32: f32, 300;
     with_u64: u64, 300;
     with_u8: u8, 200;
-    //REST
+    with_u16: u16, 60;
+    with_u32: u32, 60;
+    with_usize: usize, 60;
+    with_i8: i8, 60;
+    with_i16: i16, 60;
+    with_i32: i32, 60;
+    with_i64: i64, 60;
+    with_isize: isize, 60;
 }
