@@ -1,6 +1,5 @@
 //! Flags that several subcommands share.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -23,7 +22,7 @@ pub struct Shared {
 
     /// How many threads to use [default: all cores]
     #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    threads: Option<usize>,
 
     /// Stop a query after this long, such as 500ms or 2s
     #[arg(long, value_name = "DURATION", value_parser = duration)]
@@ -119,11 +118,6 @@ impl Shared {
     }
 
     pub fn threads(&self) -> usize {
-        /// More would only use up the system's threads.
-        const MOST: usize = 1024;
-        self.threads
-            .or_else(|| std::thread::available_parallelism().ok())
-            .map_or(1, NonZeroUsize::get)
-            .min(MOST)
+        sunward::options::thread_count(self.threads)
     }
 }

@@ -3,28 +3,26 @@
 use std::io::{self, Write};
 
 use anyhow::ensure;
-use clap::ValueEnum;
-use sunward::{Guarantee, Path};
+use sunward::options::Choice;
+use sunward::{Guarantee, Note, Path};
 use sunward_viz::{Panel, Trace};
 
+use crate::choice::name_of;
+use crate::notes;
 use crate::report::{Exit, Number, Status, Summary};
 
 /// How one algorithm did.
 pub struct Trial<N, C, E = ()> {
     /// What `--algo` calls it.
-    pub name: String,
+    pub name: &'static str,
     pub summary: Summary<C>,
     pub path: Option<Path<N, C, E>>,
     pub trace: Option<Trace<N>>,
 }
 
-pub fn name_of(algorithm: &impl ValueEnum) -> String {
-    algorithm.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-}
-
 /// Refuses a list that names an algorithm twice, or that goes with a flag which allows only one.
-pub fn check(algorithms: &[impl ValueEnum], others: &[(&str, bool)]) -> anyhow::Result<()> {
-    let names = Vec::from_iter(algorithms.iter().map(name_of));
+pub fn check(algorithms: &[impl Choice], others: &[(&str, bool)]) -> anyhow::Result<()> {
+    let names = Vec::from_iter(algorithms.iter().copied().map(name_of));
     for (index, name) in names.iter().enumerate() {
         ensure!(!names[..index].contains(name), "--algo names {name} twice");
     }
@@ -37,12 +35,18 @@ pub fn check(algorithms: &[impl ValueEnum], others: &[(&str, bool)]) -> anyhow::
     Ok(())
 }
 
+/// Adds the notes that hold for every algorithm. An option that any one uses has had its effect.
+pub fn add_notes(of_each: &[Vec<Note>]) {
+    let is_shared = |note: &&Note| of_each.iter().all(|notes| notes.contains(note));
+    of_each.first().into_iter().flatten().filter(is_shared).cloned().for_each(notes::add);
+}
+
 /// Moves each trial's trace into a panel of its own.
 pub fn panels<N: Clone, C: Number, E: Clone>(trials: &mut [Trial<N, C, E>]) -> Vec<Panel<N, C, E>> {
     let is_comparison = trials.len() > 1;
     let panel = |trial: &mut Trial<N, C, E>| {
         let panel = Panel::new(trial.path.clone()).caption(trial.summary.caption()).trace(trial.trace.take());
-        if is_comparison || trial.name != "auto" { panel.title(&trial.name) } else { panel }
+        if is_comparison || trial.name != "auto" { panel.title(trial.name) } else { panel }
     };
     trials.iter_mut().map(panel).collect()
 }
@@ -79,7 +83,7 @@ fn write_table<N, C: Number, E>(out: &mut impl Write, trials: &[Trial<N, C, E>])
             (Status::Found, Guarantee::None) => "none".into(),
             _ => summary.verdict(),
         };
-        [name.clone(), cost, guarantee, summary.expanded.to_string(), format!("{:.1?}", summary.elapsed)]
+        [name.to_string(), cost, guarantee, summary.expanded.to_string(), format!("{:.1?}", summary.elapsed)]
     };
     let heads = ["algorithm", "cost", "guarantee", "expanded", "time"].map(String::from);
     let rows = Vec::from_iter([heads].into_iter().chain(trials.iter().map(row)));

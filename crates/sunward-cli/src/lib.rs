@@ -1,6 +1,7 @@
 //! The `sunward` command, as a function that its binary and the Python package both call.
 
 mod args;
+mod choice;
 mod compare;
 mod completions;
 mod dialect;

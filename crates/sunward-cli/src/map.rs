@@ -1,10 +1,12 @@
 //! The flags that say how to read a grid map, which several subcommands share.
 
 use anyhow::{anyhow, ensure};
-use clap::ValueEnum;
-use sunward_io::{GraphFile, GraphOptions, MapFile, MapFormat, MapOptions, Source, is_map, read_map};
+use sunward_io::{
+    GraphFile, GraphOptions, MapFile, MapFormat, MapOptions, Source, Unknown, Zero, is_map, read_map,
+};
 
 use crate::args::Files;
+use crate::choice::choice;
 use crate::network::Network;
 use crate::notes;
 
@@ -12,43 +14,16 @@ use crate::notes;
 #[command(next_help_heading = "Reading a map")]
 pub struct MapFlags {
     /// Read typed text as this kind of map [default: as its content shows]
-    #[arg(long, value_enum, ignore_case = true)]
-    format: Option<Format>,
+    #[arg(long, value_parser = choice::<MapFormat>(), ignore_case = true)]
+    format: Option<MapFormat>,
 
     /// What 0 means in a maze or a table
-    #[arg(long, value_name = "MEANING", value_enum, ignore_case = true)]
+    #[arg(long, value_name = "MEANING", value_parser = choice::<Zero>(), ignore_case = true)]
     zero: Option<Zero>,
 
     /// What a ROS map's unexplored cells are [default: wall]
-    #[arg(long, value_name = "MEANING", value_enum, ignore_case = true)]
+    #[arg(long, value_name = "MEANING", value_parser = choice::<Unknown>(), ignore_case = true)]
     unknown: Option<Unknown>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    /// A character for each cell
-    Maze,
-    /// A field for each cell, as in CSV
-    #[value(alias = "csv")]
-    Table,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Zero {
-    /// A wall; other numbers are costs
-    Wall,
-    /// An open cell; other numbers are walls
-    #[value(aliases = ["free", "open"])]
-    Floor,
-    /// A cell that costs nothing
-    Cost,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Unknown {
-    Wall,
-    #[value(aliases = ["free", "open"])]
-    Floor,
 }
 
 /// What a subcommand that takes either was given.
@@ -66,22 +41,9 @@ pub fn graph_or_map(input: clap::Arg) -> clap::Arg {
 
 impl MapFlags {
     pub fn read(&self, source: Source<'_>) -> anyhow::Result<MapFile> {
-        let format = self.format.map(|format| match format {
-            Format::Maze => MapFormat::Maze,
-            Format::Table => MapFormat::Table,
-        });
-        let zero = self.zero.map(|zero| match zero {
-            Zero::Wall => sunward_io::Zero::Wall,
-            Zero::Floor => sunward_io::Zero::Floor,
-            Zero::Cost => sunward_io::Zero::Cost,
-        });
-        let unknown = self.unknown.map(|unknown| match unknown {
-            Unknown::Wall => sunward_io::Unknown::Wall,
-            Unknown::Floor => sunward_io::Unknown::Floor,
-        });
-        let mut options = format.into_iter().fold(MapOptions::new(), MapOptions::format);
-        options = zero.into_iter().fold(options, MapOptions::zero);
-        options = unknown.into_iter().fold(options, MapOptions::unknown);
+        let mut options = self.format.into_iter().fold(MapOptions::new(), MapOptions::format);
+        options = self.zero.into_iter().fold(options, MapOptions::zero);
+        options = self.unknown.into_iter().fold(options, MapOptions::unknown);
         Ok(read_map(source, &options)?)
     }
 

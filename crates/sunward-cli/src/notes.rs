@@ -29,7 +29,11 @@ impl Log {
 }
 
 fn flag(setting: &Setting) -> String {
-    let flag = format!("--{}", setting.name().replace('_', "-"));
+    let flag = match setting.name() {
+        "algorithm" => "--algo".into(),
+        "k" => "-k".into(),
+        name => format!("--{}", name.replace('_', "-")),
+    };
     match setting.value() {
         None => flag,
         Some(word) if word.chars().all(|c| c.is_alphanumeric() || "-_./=".contains(c)) => {

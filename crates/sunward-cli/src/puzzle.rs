@@ -6,12 +6,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
-use clap::{ArgGroup, ValueEnum};
+use clap::ArgGroup;
+use sunward::options::PuzzleOptions;
 use sunward::puzzle::{Algorithm, Board, Estimator, Puzzle, PuzzlePath, TableSize};
 use sunward_io::{CacheEvent, TableCache, read_board, read_boards};
 use sunward_viz::Drawing;
 
 use crate::args::Shared;
+use crate::choice::{choice, default, name_of};
 use crate::compare::{self, Trial};
 use crate::draw::{Draw, traced};
 use crate::ordered;
@@ -48,23 +50,25 @@ pub struct Args {
     show: bool,
 
     /// Which pattern databases hard boards may use; they are built once, and cached
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Tables::Small)]
-    tables: Tables,
+    #[arg(long, value_parser = choice::<TableSize>(), ignore_case = true)]
+    #[arg(default_value = default::<TableSize>())]
+    tables: TableSize,
 
     /// How to search; several, with commas between, are compared
     #[arg(
         long,
         value_name = "NAME",
-        value_enum,
+        value_parser = choice::<Algorithm>(),
         ignore_case = true,
         value_delimiter = ',',
-        default_value = "auto"
+        default_value = default::<Algorithm>()
     )]
-    algo: Vec<Algo>,
+    algo: Vec<Algorithm>,
 
     /// How to estimate the moves that remain
-    #[arg(long, value_name = "NAME", value_enum, ignore_case = true, default_value_t = Heuristic::Auto)]
-    heuristic: Heuristic,
+    #[arg(long, value_name = "NAME", value_parser = choice::<Estimator>(), ignore_case = true)]
+    #[arg(default_value = default::<Estimator>())]
+    heuristic: Estimator,
 
     /// Ignore solutions of more moves than this
     #[arg(long, value_name = "MOVES")]
@@ -77,32 +81,15 @@ pub struct Args {
     draw: Draw,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Tables {
-    None,
-    Small,
-    Large,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Algo {
-    Auto,
-    #[value(aliases = ["ida", "ida*", "ida-star"])]
-    Idastar,
-    #[value(aliases = ["a*", "a-star"])]
-    Astar,
-    Quick,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Heuristic {
-    Auto,
-    Misplaced,
-    Manhattan,
-    #[value(alias = "conflict")]
-    LinearConflict,
-    #[value(aliases = ["pdb", "pattern"])]
-    Patterns,
+impl Args {
+    fn options(&self, algorithm: Algorithm) -> PuzzleOptions {
+        let mut options = PuzzleOptions::default();
+        options.algorithm = algorithm;
+        options.heuristic = self.heuristic;
+        options.tables = self.tables;
+        options.max_cost = self.max_cost;
+        options
+    }
 }
 
 fn size(text: &str) -> Result<(usize, usize), String> {
@@ -129,6 +116,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         Some(typed) => Board::parse(typed, Some((width, height))).context("--goal")?,
         None => Board::ordered(width, height)?,
     };
+    let notes = |&algorithm| args.options(algorithm).apply(Puzzle::new(goal.clone())).notes();
+    compare::add_notes(&Vec::from_iter(args.algo.iter().map(notes)));
 
     args.shared.start_pool()?;
     if args.boards.is_none() {
@@ -158,7 +147,7 @@ fn single(board: &Board, goal: &Board, args: &Args) -> anyhow::Result<Exit> {
             None => puzzle.solve(board),
         });
         let (summary, path) = Summary::of(outcome?);
-        trials.push(Trial { name: compare::name_of(algo), summary, path, trace });
+        trials.push(Trial { name: name_of(*algo), summary, path, trace });
     }
     let panels = compare::panels(&mut trials);
     let write = |mut out: &mut dyn Write, index: usize| {
@@ -175,7 +164,7 @@ fn single(board: &Board, goal: &Board, args: &Args) -> anyhow::Result<Exit> {
     args.draw.save_then(|| Ok(Drawing::puzzle(board, &panels)), print_all)
 }
 
-fn configured(puzzle: Puzzle, algo: Algo, args: &Args) -> Puzzle {
+fn configured(puzzle: Puzzle, algorithm: Algorithm, args: &Args) -> Puzzle {
     let (progress, warned) = (Progress::new("Building tables"), AtomicBool::new(false));
     let cache = TableCache::for_user().listener(move |event| match event {
         CacheEvent::Building(fraction) => progress.report(fraction),
@@ -186,28 +175,7 @@ fn configured(puzzle: Puzzle, algo: Algo, args: &Args) -> Puzzle {
         )),
         _ => {}
     });
-    puzzle
-        .store(Arc::new(cache))
-        .limits(args.shared.limits())
-        .max_cost(args.max_cost.unwrap_or(u32::MAX))
-        .tables(match args.tables {
-            Tables::None => TableSize::None,
-            Tables::Small => TableSize::Small,
-            Tables::Large => TableSize::Large,
-        })
-        .algorithm(match algo {
-            Algo::Auto => Algorithm::Auto,
-            Algo::Idastar => Algorithm::IdaStar,
-            Algo::Astar => Algorithm::AStar,
-            Algo::Quick => Algorithm::Quick,
-        })
-        .heuristic(match args.heuristic {
-            Heuristic::Auto => Estimator::Auto,
-            Heuristic::Misplaced => Estimator::Misplaced,
-            Heuristic::Manhattan => Estimator::Manhattan,
-            Heuristic::LinearConflict => Estimator::LinearConflict,
-            Heuristic::Patterns => Estimator::Patterns,
-        })
+    args.options(algorithm).apply(puzzle).store(Arc::new(cache)).limits(args.shared.limits())
 }
 
 fn letters(path: &PuzzlePath) -> String {

@@ -15,6 +15,7 @@
 mod adjacency;
 mod atomic;
 mod boards;
+mod choices;
 mod columns;
 mod contest;
 mod coordinates;

@@ -117,11 +117,6 @@ fn looks_rounded(value: f64) -> bool {
         && value.to_string().trim_end_matches('0').len() > f64::DIGITS as usize
 }
 
-/// A ceiling for a grid, where infinity is none.
-pub fn finite_ceiling(max_cost: Option<&Bound<'_, PyAny>>) -> PyResult<Option<f64>> {
-    Ok(max_cost.map(real).transpose()?.filter(|&ceiling| ceiling != f64::INFINITY))
-}
-
 /// The option that `name` names.
 pub fn choice<T: Copy>(what: &str, name: &str, options: &[(&str, T)]) -> PyResult<T> {
     options.iter().find(|option| option.0 == name).map(|option| option.1).ok_or_else(|| {

@@ -14,12 +14,12 @@ use std::time::{Duration, Instant};
 use pyo3::exceptions::{PyRuntimeError, PySystemExit};
 use pyo3::prelude::*;
 use sunward::Cancel;
+use sunward::options::thread_count;
 
 /// How long a signal may wait. Looking takes the GIL, which may itself take 5 ms.
 const PATIENCE: Duration = Duration::from_millis(25);
 /// A loop that holds the GIL pauses after this many items.
 const ITEMS_BETWEEN_PAUSES: usize = 4096;
-const MOST_THREADS: usize = 1024;
 const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
 
 static EXITING_THREAD: OnceLock<ThreadId> = OnceLock::new();
@@ -119,10 +119,8 @@ pub fn in_parallel<T: Send, P: Send + for<'py> IntoPyObject<'py>>(
     progress: Option<&Py<PyAny>>,
     work: impl FnOnce(Report<'_, P>) -> T + Send,
 ) -> PyResult<T> {
-    if threads.is_some_and(|count| !(1..=MOST_THREADS).contains(&count)) {
-        return Err(crate::outcome::InputError::new_err(format!("threads must be from 1 to {MOST_THREADS}")));
-    }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, |_| thread_count(threads))).build();
     let pool = pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
     let result = detached(py, || {
         let ((sender, reports), mut result) = (mpsc::channel(), None);

@@ -1,5 +1,5 @@
 //! `sunward._native`: the engine with nodes as numbers and results as tuples. The package's Python half gives
-//! them names, defaults and documentation.
+//! them names and documentation.
 
 mod batch;
 mod bound;
@@ -14,6 +14,7 @@ mod limits;
 mod notes;
 mod operators;
 mod optimize;
+mod options;
 mod outcome;
 mod problem;
 mod puzzle;

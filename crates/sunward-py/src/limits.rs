@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyString};
 use sunward::Limits;
 
 use crate::convert::real;
@@ -49,21 +49,32 @@ impl FromPyObject<'_, '_> for Keywords {
     type Error = PyErr;
 
     fn extract(keywords: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        Self::beside(&keywords, |_, _| Ok(false))
+    }
+}
+
+impl Keywords {
+    /// The limits among keywords. Any other goes to `other`, which returns whether it knows the name.
+    pub fn beside(
+        keywords: &Bound<'_, PyAny>,
+        mut other: impl FnMut(&str, &Bound<'_, PyAny>) -> PyResult<bool>,
+    ) -> PyResult<Self> {
         let Self { mut limits, mut time, mut memory, mut cancel } = Self::default();
         for (name, value) in keywords.cast::<PyDict>()?.iter() {
-            let name: String = name.extract()?;
+            let name = name.cast::<PyString>()?.to_str()?;
             let amount = || match real(&value) {
                 Ok(amount) if amount >= 0.0 => Ok(amount),
                 _ => {
                     Err(InputError::new_err(format!("{name} is {value:?}, but must be a number, 0 or more")))
                 }
             };
-            match name.as_str() {
+            match name {
                 "time" | "expansions" | "steps" | "memory" | "cancel" if value.is_none() => {}
                 "time" => time = Some(Duration::try_from_secs_f64(amount()?).unwrap_or(Duration::MAX)),
                 "expansions" | "steps" => limits = limits.expansions(amount()? as u64),
                 "memory" => memory = Some(amount()? as usize),
                 "cancel" => cancel = Some(value.cast::<Cancel>()?.get().0.clone()),
+                _ if other(name, &value)? => {}
                 _ => {
                     return Err(PyTypeError::new_err(format!("got an unexpected keyword argument '{name}'")));
                 }
@@ -72,9 +83,7 @@ impl FromPyObject<'_, '_> for Keywords {
         let limits = memory.into_iter().fold(time.into_iter().fold(limits, Limits::time), Limits::memory);
         Ok(Self { limits, time, memory, cancel })
     }
-}
 
-impl Keywords {
     /// Starts the clock for the callbacks of one search.
     pub fn watch(&self) -> Arc<Watch> {
         Arc::new(Watch::start(self.time, self.memory, self.cancel.clone()))

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use sunward::puzzle::{Algorithm, Board, Estimator, Move, TableSize};
+use sunward::options::{PuzzleOptions, thread_count};
+use sunward::puzzle::{Board, Move};
 use sunward_io::TableCache;
 use sunward_viz::{Panel, Trace};
 
-use crate::convert::choice;
 use crate::draw::Drawing;
 use crate::interrupt::quietly_in_parallel;
 use crate::limits::Keywords;
+use crate::notes::warn;
+use crate::options::Request;
 use crate::outcome::{Raw, raise, raw};
 
 /// Width, height and tiles.
@@ -33,34 +35,14 @@ pub struct Puzzle(sunward::puzzle::Puzzle, Option<usize>);
 impl Puzzle {
     #[new]
     fn new(
+        py: Python<'_>,
         goal: Tiles,
-        algorithm: &str,
-        heuristic: &str,
-        tables: &str,
-        max_cost: Option<u32>,
+        keywords: Request<PuzzleOptions>,
         threads: Option<usize>,
     ) -> PyResult<Self> {
-        let algorithms = [
-            ("auto", Algorithm::Auto),
-            ("idastar", Algorithm::IdaStar),
-            ("astar", Algorithm::AStar),
-            ("quick", Algorithm::Quick),
-        ];
-        let heuristics = [
-            ("auto", Estimator::Auto),
-            ("misplaced", Estimator::Misplaced),
-            ("manhattan", Estimator::Manhattan),
-            ("linear-conflict", Estimator::LinearConflict),
-            ("patterns", Estimator::Patterns),
-        ];
-        let sizes = [("none", TableSize::None), ("small", TableSize::Small), ("large", TableSize::Large)];
-        let puzzle = sunward::puzzle::Puzzle::new(board(goal)?)
-            .algorithm(choice("algorithm", algorithm, &algorithms)?)
-            .heuristic(choice("heuristic", heuristic, &heuristics)?)
-            .tables(choice("tables", tables, &sizes)?)
-            .store(Arc::new(TableCache::for_user()))
-            .threads(threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)));
-        Ok(Self(max_cost.into_iter().fold(puzzle, sunward::puzzle::Puzzle::max_cost), threads))
+        let puzzle = keywords.options.apply(sunward::puzzle::Puzzle::new(board(goal)?));
+        warn(py, &puzzle.notes())?;
+        Ok(Self(puzzle.store(Arc::new(TableCache::for_user())).threads(thread_count(threads)), threads))
     }
 
     /// The answer is the cost, the boards' tiles and the moves.

@@ -5,37 +5,31 @@ use std::any::Any;
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use sunward::Event;
-use sunward::tour::{Method, TourQuery};
-use sunward_io::{AnyStops, StopsFormat, StopsOptions, read_stops};
+use sunward::graph::NodeId;
+use sunward::options::{Choice, TourOptions, distinct_stops};
+use sunward::tour::TourQuery;
+use sunward_io::{AnyStops, StopsOptions, read_stops};
 
-use crate::convert::{Number, choice, either};
+use crate::convert::{Number, either};
 use crate::draw::Drawing;
 use crate::files::{self, Input, NodeNames, Positions};
 use crate::graph::numbered;
 use crate::interrupt::in_parallel;
-use crate::limits::Keywords;
+use crate::notes::warn;
+use crate::options::{self, named};
 use crate::outcome::{Raw, history, raise, raw};
 
-const METHODS: [(&str, Method); 5] = [
-    ("auto", Method::Auto),
-    ("exact", Method::Exact),
-    ("anneal", Method::Anneal),
-    ("ants", Method::Ants),
-    ("genetic", Method::Genetic),
-];
-
-/// Start, end, open, method, seed, threads, progress and limits.
-pub type Request =
-    (Option<usize>, Option<usize>, bool, String, u64, Option<usize>, Option<Py<PyAny>>, Keywords);
+/// Threads, progress and the other keywords.
+pub type Request = (Option<usize>, Option<Py<PyAny>>, options::Request<TourOptions>);
 
 /// The outcome, and the stops to blame if there is no tour.
 pub type Answer<'py> = (Raw<'py>, Vec<usize>);
 
 pub fn solve<W: Number>(py: Python<'_>, request: Request, query: TourQuery<W>) -> PyResult<Answer<'_>> {
-    let (start, end, is_open, method, seed, threads, progress, limits) = request;
-    let (limits, switch) = limits.switched();
-    let query = query.open(is_open).method(choice("method", &method, &METHODS)?).seed(seed).limits(limits);
-    let query = end.into_iter().fold(start.into_iter().fold(query, TourQuery::start), TourQuery::end);
+    let (threads, progress, keywords) = request;
+    let (limits, switch) = keywords.limits.switched();
+    let query = keywords.options.apply(query).limits(limits);
+    warn(py, &query.notes())?;
     let solved = in_parallel(py, (threads, &switch), progress.as_ref(), |report| {
         let outcome = query.solve_observed(|event| {
             if let Event::Improved { cost, .. } = event {
@@ -47,7 +41,7 @@ pub fn solve<W: Number>(py: Python<'_>, request: Request, query: TourQuery<W>) -
     });
     let (outcome, stranded) = solved?.map_err(raise::<std::convert::Infallible>)?;
     let outcome = outcome.map(|tour| {
-        let method = METHODS.iter().find(|it| it.1 == tour.method).map(|it| it.0);
+        let method = tour.method.name();
         let (order, path) = (tour.order.clone(), tour.path.clone().map(numbered));
         (tour.cost, order, tour.is_closed, method, history(&tour.history), path, Tour(Box::new(tour)))
     });
@@ -131,16 +125,22 @@ impl Stops {
         let mut options = names.into_iter().fold(StopsOptions::new().degrees(degrees), StopsOptions::names);
         options = weight.into_iter().fold(options, StopsOptions::weight);
         if let Some(name) = format {
-            let formats = [
-                ("tsplib", StopsFormat::Tsplib),
-                ("points", StopsFormat::Points),
-                ("matrix", StopsFormat::Matrix),
-            ];
-            options = options.format(choice("format", name, &formats)?);
+            options = options.format(named("format", name)?);
         }
         let file = input.read(py, |source| read_stops(source, &options))?;
         let positions = file.coordinates.map(|it| files::positions(py, &it, file.names.len()));
         Ok((Self(file.stops), files::names(py, &file.names)?, positions))
+    }
+
+    /// The stops of a tour on a graph. `name` describes a node, given its number.
+    #[staticmethod]
+    fn distinct(listed: Vec<u32>, ends: Vec<u32>, name: &Bound<'_, PyAny>) -> PyResult<Vec<usize>> {
+        let [listed, ends] = [listed, ends].map(|nodes| nodes.into_iter().map(NodeId::new));
+        let describe =
+            |node: NodeId| name.call1((node.index(),)).map(|it| it.to_string()).unwrap_or_default();
+        let (stops, repeated) = distinct_stops(listed, ends, describe);
+        warn(name.py(), repeated.as_slice())?;
+        Ok(stops.into_iter().map(NodeId::index).collect())
     }
 
     fn tour<'py>(&self, py: Python<'py>, request: Request) -> PyResult<Answer<'py>> {

@@ -104,6 +104,14 @@ def test_a_field_that_was_pickled_with_its_arrays_opens():
     assert opened.next((1, 1)) == (0, 0)
 
 
+def test_a_puzzle_that_was_pickled_with_its_settings_in_a_tuple_opens():
+    opened = sunward.Puzzle.__new__(sunward.Puzzle)
+    settings = ("astar", "manhattan", "small", 30, None)
+    opened.__setstate__({"_goal": None, "_size": None, "_settings": settings, "_solvers": {}})
+    assert opened.solve("123456708").cost == 1
+    assert raised(opened.solve, "867254301").reason == "cost"
+
+
 def test_the_dask_example_agrees_with_one_process():
     example, random = runpy.run_path(str(ROOT / "examples/dask_batch.py")), np.random.default_rng(1)
     graph = example["street_grid"](20, random).prepare().avoid([0])

@@ -71,6 +71,7 @@ pub mod memory;
 mod message;
 mod observe;
 pub mod optimize;
+pub mod options;
 mod outcome;
 mod pool;
 pub mod problem;

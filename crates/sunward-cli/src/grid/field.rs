@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use sunward::grid::{Cell, Field, FieldQuery};
+use sunward::grid::{Cell, Field};
 use sunward::{Error, Guarantee};
 
 use super::Job;
@@ -26,8 +26,7 @@ pub(super) fn run(
     if let Some(output) = output {
         check_output(output, std::iter::once(&args.map).chain(image))?;
     }
-    let query = job.grid.field(goals).moves(job.moves).agent_size(args.agent_size);
-    let query = job.units.ceiling(args.max_cost).into_iter().fold(query, FieldQuery::max_cost);
+    let query = job.options.iter().try_fold(job.grid.field(goals), |query, it| it.apply_to_field(query))?;
     let began = Instant::now();
     let field = match query.limits(args.shared.limits()).solve() {
         Err(Error::Stopped(reason)) => return report_stop(reason, began.elapsed(), args.shared.json),

@@ -14,12 +14,14 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 pub use args::Args;
 use print::Answer;
-use sunward::grid::{Algorithm, Cell, GridPath, Moves, Route};
+use sunward::grid::{Cell, GridPath, Route};
+use sunward::options::GridOptions;
 use sunward::{Grid, Guarantee, Outcome};
 use sunward_io::{Trip, read_scenario};
 use sunward_viz::Drawing;
 use units::Units;
 
+use crate::choice::name_of;
 use crate::compare::{self, Trial};
 use crate::draw::traced;
 use crate::ordered;
@@ -29,15 +31,16 @@ use crate::report::{Exit, Status, Summary, remark};
 struct Job<'a> {
     args: &'a Args,
     grid: &'a Grid,
-    moves: Moves,
-    algorithm: Algorithm,
+    /// For each algorithm, with costs in cells.
+    options: Vec<GridOptions>,
     units: Units,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     compare::check(&args.algo, &[("--scenario", args.scenario.is_some())])?;
     args.draw.check([&args.map])?;
-    let (moves, algorithm) = (args.moves()?, args.algorithm(args.algo[0])?);
+    let mut options = args.options()?;
+    compare::add_notes(&options.iter().map(GridOptions::check).collect::<Result<Vec<_>, _>>()?);
     if args.map.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scen")) {
         bail!(
             "{}: this is a scenario; give its map first, and then --scenario with this file",
@@ -46,7 +49,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     let map = args.reading.read(args.shared.files.open(&args.map)?)?;
     args.draw.check(&map.image)?;
-    let job = Job { args, grid: &map.grid, moves, algorithm, units: Units::new(args, &map, moves)? };
+    let units = Units::new(args, &map, options[0].movement())?;
+    options.iter_mut().for_each(|options| options.max_cost = units.ceiling(options.max_cost));
+    let job = Job { args, grid: &map.grid, options, units };
     if let Some(file) = &args.scenario {
         return job.scenario(file);
     }
@@ -65,15 +70,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 }
 
 impl Job<'_> {
-    fn route(&self, from: Cell, goals: &[Cell]) -> Route<'_> {
-        let route = (self.grid.route_to_any(from, goals.iter().copied()))
-            .moves(self.moves)
-            .agent_size(self.args.agent_size)
-            .algorithm(self.algorithm)
-            .heuristic(self.args.estimator())
-            .waypoints(self.args.waypoints)
-            .or_closest(self.args.closest);
-        self.units.ceiling(self.args.max_cost).into_iter().fold(route, Route::max_cost)
+    fn route(&self, options: &GridOptions, from: Cell, goals: &[Cell]) -> Route<'_> {
+        options.apply(self.grid.route_to_any(from, goals.iter().copied()))
     }
 
     fn answer(&self, outcome: Outcome<GridPath, f64>, goals: &[Cell]) -> Answer {
@@ -93,15 +91,15 @@ impl Job<'_> {
     fn single(&self, from: Cell, goals: &[Cell]) -> anyhow::Result<Exit> {
         let (args, limits) = (self.args, self.args.shared.limits());
         let (mut answers, mut trials) = (Vec::new(), Vec::new());
-        for algo in &args.algo {
-            let route = self.route(from, goals).algorithm(args.algorithm(*algo)?).limits(limits.clone());
+        for options in &self.options {
+            let route = self.route(options, from, goals).limits(limits.clone());
             let (outcome, trace) = traced(args.draw.is_wanted(), |observer| match observer {
                 Some(observer) => route.shortest_observed(observer),
                 None => route.shortest(),
             });
             let answer = self.answer(outcome.map_err(|error| self.units.explain(error))?, goals);
             let path = answer.path.clone().or_else(|| answer.closest.clone());
-            trials.push(Trial { name: compare::name_of(algo), summary: answer.summary, path, trace });
+            trials.push(Trial { name: name_of(options.algorithm), summary: answer.summary, path, trace });
             answers.push(answer);
         }
         let panels = compare::panels(&mut trials);
@@ -119,7 +117,8 @@ impl Job<'_> {
             }),
         };
         let caption = if args.metres { "Positions are cells; the cost of a path is in metres." } else { "" };
-        let drawing = || Ok(Drawing::grid(self.grid, from, goals, self.moves, &panels).caption(caption));
+        let moves = self.options[0].movement();
+        let drawing = || Ok(Drawing::grid(self.grid, from, goals, moves, &panels).caption(caption));
         args.draw.save_then(drawing, print)
     }
 
@@ -128,7 +127,8 @@ impl Job<'_> {
         self.check_choices()?;
         let name = if file == Path::new("-") { "standard input".into() } else { file.to_string_lossy() };
         let (limits, [done, matching, bad]) = (self.args.shared.limits(), [0; 3].map(AtomicUsize::new));
-        let ask = |trip: Trip| match self.route(trip.from, &[trip.to]).limits(limits.clone()).shortest() {
+        let route = |trip: &Trip| self.route(&self.options[0], trip.from, &[trip.to]);
+        let ask = |trip: Trip| match route(&trip).limits(limits.clone()).shortest() {
             Ok(outcome) => Ok((trip, self.answer(outcome, &[trip.to]))),
             Err(error) => Err(format!("{name}:{}: {error}", trip.line)),
         };
@@ -171,6 +171,6 @@ impl Job<'_> {
         // A larger agent may see no terrain where the cells have some.
         let has_terrain = self.grid.has_terrain() && self.args.agent_size == 1;
         let alike = Grid::from_costs(1, 1, |_| if has_terrain { 2.0 } else { 1.0 })?;
-        alike.route((0, 0), (0, 0)).moves(self.moves).algorithm(self.algorithm).shortest().map(drop)
+        self.options[0].apply(alike.route((0, 0), (0, 0))).agent_size(1).shortest().map(drop)
     }
 }

@@ -9,16 +9,17 @@ mod stream;
 mod words;
 
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use clap::{ArgGroup, ValueEnum};
+use clap::ArgGroup;
 use sunward::Graph;
-use sunward::graph::{Algorithm, Paths, Route, Snapper, Surface, Variety};
+use sunward::graph::{Algorithm, Route, Snapper, Surface, Variety};
+use sunward::options::RouteOptions;
 use sunward_io::{AnyGraph, read_closures, read_queries};
 
 use crate::args::Shared;
+use crate::choice::{choice, default};
 use crate::draw::Draw;
 use crate::network::Network;
 use crate::report::{Exit, Number, Summary};
@@ -78,15 +79,21 @@ pub struct Args {
     max_cost: Option<String>,
 
     /// Find up to N routes that really differ, the shortest among them
-    #[arg(long, value_name = "N", conflicts_with_all = ["k", "walks", "parallel_edges"])]
-    alternatives: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N")]
+    alternatives: Option<usize>,
 
-    /// The most of any earlier route that an alternative may share [default: 60%]
-    #[arg(long, value_name = "SHARE", visible_alias = "overlap", requires = "alternatives", value_parser = share)]
+    #[arg(help = format!(
+        "The most of any earlier route that an alternative may share [default: {}%]",
+        100.0 * Variety::DEFAULT_MAX_OVERLAP
+    ))]
+    #[arg(long, value_name = "SHARE", visible_alias = "overlap", value_parser = share)]
     max_overlap: Option<f64>,
 
-    /// The most that an alternative may cost, as a multiple of the shortest path [default: 1.3]
-    #[arg(long, value_name = "FACTOR", visible_alias = "stretch", requires = "alternatives", value_parser = stretch)]
+    #[arg(help = format!(
+        "The most that an alternative may cost, as a multiple of the shortest path [default: {}]",
+        Variety::DEFAULT_MAX_STRETCH
+    ))]
+    #[arg(long, value_name = "FACTOR", visible_alias = "stretch", value_parser = stretch)]
     max_stretch: Option<f64>,
 
     /// Close what this file lists: a node, or FROM TO, on each line
@@ -101,16 +108,16 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["json", "csv", "costs_only"])]
     geojson: bool,
 
-    /// How to search for a single path; several, with commas between, are compared
+    /// How to search; several, with commas between, are compared
     #[arg(
         long,
         value_name = "NAME",
-        value_enum,
+        value_parser = choice::<Algorithm>(),
         ignore_case = true,
         value_delimiter = ',',
-        default_value = "auto"
+        default_value = default::<Algorithm>()
     )]
-    algo: Vec<Algo>,
+    algo: Vec<Algorithm>,
 
     #[command(flatten)]
     network: Network,
@@ -120,26 +127,6 @@ pub struct Args {
 
     #[command(flatten)]
     draw: Draw,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Algo {
-    Auto,
-    Bidirectional,
-    Dijkstra,
-    #[value(aliases = ["a*", "a-star"])]
-    Astar,
-}
-
-impl Algo {
-    fn algorithm(self) -> Algorithm {
-        match self {
-            Self::Auto => Algorithm::Auto,
-            Self::Bidirectional => Algorithm::Bidirectional,
-            Self::Dijkstra => Algorithm::Dijkstra,
-            Self::Astar => Algorithm::AStar,
-        }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -152,14 +139,13 @@ enum Style {
 
 fn share(text: &str) -> Result<f64, &'static str> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
-    let share = number.trim().parse::<f64>().ok().map(|number| number / whole);
-    share.filter(|share| (0.0..=1.0).contains(share)).ok_or("write it like 60% or 0.6")
+    number.trim().parse::<f64>().map(|number| number / whole).map_err(|_| "write it like 60% or 0.6")
 }
 
 /// A percentage is refused, as 130% could be the whole cost or what is added to it.
 fn stretch(text: &str) -> Result<f64, &'static str> {
-    let factor = text.trim().parse().ok().filter(|factor| (1.0..f64::INFINITY).contains(factor));
-    factor.ok_or("write a multiple of the shortest path's cost, 1 or more, such as 1.3 for up to 30% longer")
+    let advice = "write a multiple of the shortest path's cost, such as 1.3 for up to 30% longer";
+    text.trim().parse().map_err(|_| advice)
 }
 
 impl Args {
@@ -174,17 +160,19 @@ impl Args {
 
     /// How many paths are asked for.
     fn wanted(&self) -> u64 {
-        self.alternatives.map_or(self.k, |count| count.get() as u64)
+        self.alternatives.map_or(self.k, |count| count as u64)
     }
 
-    fn listing<W: Number>(&self, route: Route<W>) -> Paths<W> {
-        if self.walks { route.walks() } else { route.paths() }
-    }
-
-    fn variety(&self) -> Option<Variety> {
-        let variety =
-            self.max_overlap.into_iter().fold(Variety::new(self.alternatives?.get()), Variety::max_overlap);
-        Some(self.max_stretch.into_iter().fold(variety, Variety::max_stretch))
+    fn options(&self, algorithm: Algorithm) -> RouteOptions {
+        let mut options = RouteOptions::default();
+        options.algorithm = algorithm;
+        options.k = (self.k > 1).then_some(self.k);
+        options.walks = self.walks;
+        options.parallel_edges = self.parallel_edges;
+        options.alternatives = self.alternatives;
+        options.max_overlap = self.max_overlap;
+        options.max_stretch = self.max_stretch;
+        options
     }
 }
 
@@ -198,10 +186,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     ];
     compare::check(&args.algo, &for_one_algorithm)?;
     args.draw.check(args.network.inputs().chain(&args.avoid))?;
-    // The lists of paths are A* already, with the exact distance as their heuristic.
-    if args.k > 1 && !matches!(args.algo[0], Algo::Auto | Algo::Astar) {
-        bail!("--algo chooses how to find a single path; leave out either it or -k");
-    }
+    let checked = args.algo.iter().map(|&algorithm| args.options(algorithm).check());
+    compare::add_notes(&checked.collect::<Result<Vec<_>, _>>()?);
     match args.network.read(&args.shared.files)?.graph {
         AnyGraph::Integer(graph) => answer_all(&graph, args),
         AnyGraph::Float(graph) => answer_all(&graph, args),
@@ -210,6 +196,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 
 fn answer_all<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> {
     check_coordinates(graph, args)?;
+    args.algo.iter().try_for_each(|&algorithm| args.options(algorithm).check_graph(graph))?;
     let files = &args.shared.files;
     let ceiling = args.max_cost.as_ref().map(|text| {
         W::parse_ceiling(text)
@@ -233,8 +220,7 @@ fn answer_all<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> 
     let limits = args.shared.limits();
     let route = |(from, to)| {
         let route = graph.route(from, to).limits(limits.clone()).changes(&closures);
-        let route = route.algorithm(args.algo[0].algorithm());
-        let route = if args.parallel_edges { route.parallel_edges(true) } else { route };
+        let route = args.options(args.algo[0]).apply(route);
         ceiling.into_iter().fold(route, Route::max_cost)
     };
     if args.draw.is_wanted() || args.algo.len() > 1 {
@@ -267,9 +253,6 @@ fn framed<T>(args: &Args, print: impl FnOnce() -> anyhow::Result<T>) -> anyhow::
 fn check_coordinates<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<()> {
     match graph.coordinates().map(|coordinates| coordinates.surface()) {
         None if args.geojson => bail!("--geojson needs longitudes and latitudes; give them with --coords"),
-        None if args.algo.contains(&Algo::Astar) && graph.index_size().is_none() => {
-            bail!("--algo astar needs to know where the nodes are; add --coords, or prepare the graph")
-        }
         Some(Surface::Plane) if args.geojson && graph.coordinates().is_some_and(|it| it.is_projected()) => {
             bail!(
                 "--geojson needs longitudes and latitudes, but this map's coordinates are projected; give others with --coords"
@@ -288,7 +271,8 @@ fn answer<W: Number>(
     args: &Args,
     printer: &mut Printer<'_, W, impl Write>,
 ) -> anyhow::Result<Summary<W>> {
-    let summary = match args.variety() {
+    let options = args.options(args.algo[0]);
+    let summary = match options.variety() {
         Some(variety) => {
             let (summary, routes) = Summary::of(route.alternatives(variety)?);
             for route in routes.iter().flatten() {
@@ -307,7 +291,7 @@ fn answer<W: Number>(
             }
             summary
         }
-        None => stream::stream(args.listing(route), args, printer)?,
+        None => stream::stream(options.listing(route), args, printer)?,
     };
     printer.finish(&summary)?;
     Ok(summary)

@@ -4,11 +4,12 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Context;
 use sunward::Graph;
-use sunward::graph::{Changes, EdgeId, NodeId, Route};
+use sunward::graph::{Algorithm, Changes, EdgeId, NodeId, Route};
 use sunward_viz::{Drawing, MAX_PATHS, Panel, Trace};
 
 use super::print::{Item, Printer};
-use super::{Algo, Args, answer, framed};
+use super::{Args, answer, framed};
+use crate::choice::name_of;
 use crate::compare::{self, Trial};
 use crate::draw::traced;
 use crate::report::{Exit, Number, Summary};
@@ -38,14 +39,14 @@ impl<W: Number> Single<'_, W> {
         }
     }
 
-    fn trial(&self, algo: Algo) -> anyhow::Result<Trial<NodeId, W, EdgeId>> {
-        let route = self.route.clone().algorithm(algo.algorithm());
+    fn trial(&self, algo: Algorithm) -> anyhow::Result<Trial<NodeId, W, EdgeId>> {
+        let route = self.route.clone().algorithm(algo);
         let (outcome, trace) = traced(self.args.draw.is_wanted(), |observer| match observer {
             Some(observer) => route.shortest_observed(observer),
             None => route.shortest(),
         });
         let (summary, path) = Summary::of(outcome.with_context(|| self.printer(io::sink()).trip())?);
-        Ok(Trial { name: compare::name_of(&algo), summary, path, trace })
+        Ok(Trial { name: name_of(algo), summary, path, trace })
     }
 
     fn one_path(&self) -> anyhow::Result<Exit> {
@@ -92,8 +93,9 @@ impl<W: Number> Single<'_, W> {
             Err(error) if is_cut_off(error) => "the paths that were printed".into(),
             Err(_) => return summary.map(|summary| summary.exit()),
         };
+        let listing = || self.args.options(self.args.algo[0]).listing(self.route.clone());
         let trace = (self.args.draw.is_replay() && self.args.alternatives.is_none())
-            .then(|| Trace::listing(self.args.listing(self.route.clone()), printer.drawn.len().max(1)));
+            .then(|| Trace::listing(listing(), printer.drawn.len().max(1)));
         let panel = Panel::new(printer.drawn).caption(caption).trace(trace);
         self.args.draw.save_then(|| self.drawing(&[panel]), || Ok(summary?.exit()))
     }

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::ValueEnum;
-use sunward::tour::Method;
+use sunward::options::TourOptions;
+use sunward::tour::{DEFAULT_TIME, Method};
 use sunward_io::{StopsFormat, StopsOptions};
 
 use crate::args::Shared;
+use crate::choice::{choice, default};
 use crate::draw::Draw;
 use crate::network::Network;
 
@@ -22,7 +23,9 @@ const EXAMPLES: &str = "Examples:
     mut_arg("graph", |arg| arg.value_name("FILE").help(
         "TSPLIB, a table of points, a distance matrix, or with --stops a graph; - is standard input"
     )),
-    mut_arg("time", |arg| arg.help("Search for this long, such as 500ms or 10s [default: 2s, without --steps]")),
+    mut_arg("time", |arg| arg.help(format!(
+        "Search for this long, such as 500ms or 10s [default: {DEFAULT_TIME:?}, without --steps]"
+    ))),
     mut_arg("max_expansions", |arg| arg.visible_alias("steps").help(
         "Search for this many steps; without --time, a seed then always gives the same tour"
     )),
@@ -49,12 +52,13 @@ pub struct Args {
     pub open: bool,
 
     /// How to search
-    #[arg(long, visible_alias = "algo", value_name = "NAME", value_enum, ignore_case = true, default_value_t = Choice::Auto)]
-    method: Choice,
+    #[arg(long, visible_alias = "algo", value_name = "NAME", value_parser = choice::<Method>(), ignore_case = true)]
+    #[arg(default_value = default::<Method>())]
+    method: Method,
 
     /// Seed the random choices
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
+    #[arg(long, value_name = "N", default_value_t = TourOptions::default().seed)]
+    seed: u64,
 
     /// Also print each improvement of the best cost
     #[arg(long)]
@@ -69,8 +73,8 @@ pub struct Args {
     pub output: Option<PathBuf>,
 
     /// Read the stops as this [default: as the content shows]
-    #[arg(long, value_enum, ignore_case = true, conflicts_with = "stops")]
-    format: Option<Format>,
+    #[arg(long, value_parser = choice::<StopsFormat>(), ignore_case = true, conflicts_with = "stops")]
+    format: Option<StopsFormat>,
 
     #[command(flatten)]
     pub network: Network,
@@ -82,60 +86,17 @@ pub struct Args {
     pub draw: Draw,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Choice {
-    /// By the number of stops and the budget
-    Auto,
-    /// Simulated annealing
-    #[value(alias = "annealing")]
-    Anneal,
-    /// An ant colony
-    Ants,
-    /// A genetic search
-    Genetic,
-    /// Held-Karp, which proves its tour optimal; for few stops
-    Exact,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    /// A position in each row
-    Points,
-    /// The cost from each stop to each
-    Matrix,
-    /// A .tsp or .atsp file
-    Tsplib,
-}
-
-impl Choice {
-    fn method(self) -> Method {
-        match self {
-            Self::Auto => Method::Auto,
-            Self::Anneal => Method::Anneal,
-            Self::Ants => Method::Ants,
-            Self::Genetic => Method::Genetic,
-            Self::Exact => Method::Exact,
-        }
-    }
-}
-
-/// What `--method` calls it.
-pub fn method_name(method: Method) -> String {
-    let choice = Choice::value_variants().iter().find(|choice| choice.method() == method);
-    choice.map(crate::compare::name_of).unwrap_or_default()
-}
-
 impl Args {
-    pub(super) fn method(&self) -> Method {
-        self.method.method()
+    /// The ends are left out, as only the stops can give their numbers.
+    pub(super) fn options(&self) -> TourOptions {
+        let mut options = TourOptions::default();
+        options.open = self.open;
+        options.method = self.method;
+        options.seed = self.seed;
+        options
     }
 
     pub(super) fn stops_options(&self) -> anyhow::Result<StopsOptions> {
-        let format = self.format.map(|format| match format {
-            Format::Points => StopsFormat::Points,
-            Format::Matrix => StopsFormat::Matrix,
-            Format::Tsplib => StopsFormat::Tsplib,
-        });
-        Ok(format.into_iter().fold(self.network.for_stops()?, StopsOptions::format))
+        Ok(self.format.into_iter().fold(self.network.for_stops()?, StopsOptions::format))
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use sunward::tour::Tour;
 
 use super::Answer;
-use super::args::method_name;
+use crate::choice::name_of;
 use crate::report::{Number, Status, write_json_path};
 
 impl<W: Number> Answer<'_, W> {
@@ -25,7 +25,7 @@ impl<W: Number> Answer<'_, W> {
         tour.cost.write_exactly(out)?;
         write!(out, r#","order":"#)?;
         serde_json::to_writer(&mut *out, &self.names_of(&tour.order))?;
-        write!(out, r#","closed":{},"method":"{}","#, tour.is_closed, method_name(tour.method))?;
+        write!(out, r#","closed":{},"method":"{}","#, tour.is_closed, name_of(tour.method))?;
         if let Some((graph, path)) = self.graph.zip(tour.path.as_ref()) {
             write!(out, r#""path":{{"cost":"#)?;
             path.cost.write_exactly(out)?;

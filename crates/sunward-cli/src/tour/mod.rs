@@ -11,8 +11,9 @@ use std::path::Path;
 use anyhow::{anyhow, ensure};
 pub use args::Args;
 use sunward::graph::{Names, NodeId, NodeRef};
+use sunward::options::distinct_stops;
 use sunward::tour::{Stops, Tour, TourQuery};
-use sunward::{Error, Event, Graph, Note};
+use sunward::{Error, Event, Graph};
 use sunward_io::{AnyGraph, AnyStops, StopsFile, read_closures, read_stops, write_tour};
 use sunward_viz::Drawing;
 
@@ -67,21 +68,14 @@ fn of_stops<W: Number>(stops: &Stops<W>, file: &StopsFile, args: &Args) -> anyho
 }
 
 fn on_graph<W: Number>(graph: &Graph<W>, list: &Path, args: &Args) -> anyhow::Result<Exit> {
-    let (mut names, mut nodes, mut repeated) = (Names::new(), Vec::new(), None);
-    for node in args.shared.files.read_nodes(list, graph.names())? {
-        let name = graph.names().get(node).unwrap_or_default();
-        if names.insert(&name)?.index() == nodes.len() {
-            nodes.push(node);
-        } else {
-            repeated.get_or_insert(name);
-        }
-    }
-    if let Some(name) = repeated {
-        notes::add(Note::new(
-            "repeated_stop",
-            format!("a stop that is listed again, such as {}, counts once", Printable(&name)),
-        ));
-    }
+    let listed = args.shared.files.read_nodes(list, graph.names())?;
+    let name = |node| graph.names().get(node).unwrap_or_default();
+    // An end that is no node is reported as no stop, below.
+    let ends = [&args.start, &args.end].into_iter().flatten().filter_map(|end| graph.node(end.as_str()).ok());
+    let (nodes, repeated) = distinct_stops(listed, ends, |node| Printable(&name(node)).to_string());
+    repeated.into_iter().for_each(notes::add);
+    let mut names = Names::new();
+    nodes.iter().try_for_each(|&node| names.insert(&name(node)).map(drop))?;
     let closures = match &args.avoid {
         Some(file) => read_closures(args.shared.files.open(file)?, graph)?,
         None => graph.changes(),
@@ -106,19 +100,17 @@ fn find_stop(flag: &str, name: &str, names: &Names) -> anyhow::Result<usize> {
 }
 
 fn solve<'a, W: Number>(
-    mut query: TourQuery<W>,
+    query: TourQuery<W>,
     names: &'a Names,
     graph: Option<&'a Graph<W>>,
     args: &'a Args,
 ) -> anyhow::Result<Answer<'a, W>> {
-    if let Some(name) = &args.start {
-        query = query.start(find_stop("--start", name, names)?);
-    }
-    if let Some(name) = &args.end {
-        query = query.end(find_stop("--end", name, names)?);
-    }
+    let mut options = args.options();
+    options.start = args.start.as_ref().map(|name| find_stop("--start", name, names)).transpose()?;
+    options.end = args.end.as_ref().map(|name| find_stop("--end", name, names)).transpose()?;
     args.shared.start_pool()?;
-    let query = query.open(args.open).method(args.method()).seed(args.seed).limits(args.shared.limits());
+    let query = options.apply(query).limits(args.shared.limits());
+    query.notes().into_iter().for_each(notes::add);
     let progress = Progress::new("Searching");
     let (summary, tour) = Summary::of(query.solve_observed(|event| {
         if let Event::Improved { cost, .. } = event {

@@ -7,7 +7,7 @@ use sunward::graph::Direction;
 use sunward::tour::Tour;
 
 use super::Answer;
-use super::args::method_name;
+use crate::choice::name_of;
 use crate::report::{Number, Printable, Status, StoppedBy};
 
 const LINE_WIDTH: usize = 80;
@@ -30,7 +30,7 @@ impl<W: Number> Answer<'_, W> {
                     if count == 1 { "" } else { "s" },
                     tour.cost.tidy(),
                     self.summary.guarantee,
-                    method_name(tour.method),
+                    name_of(tour.method),
                     self.summary.work()
                 )
             }

@@ -66,6 +66,13 @@ fn no_path_and_a_limit_are_told_apart() {
 }
 
 #[test]
+fn a_comparison_notes_an_option_only_if_no_algorithm_uses_it() {
+    let errors = |algo| run(&format!("{MAZE} --heuristic octile --algo {algo}"), "").err;
+    assert!(errors("bfs,dijkstra").contains("--heuristic has no effect"));
+    assert_eq!(errors("bfs,astar"), "");
+}
+
+#[test]
 fn bad_requests_are_named() {
     for (flags, cause) in [
         ("--to 6,1", "the goal 6,1 is blocked"),

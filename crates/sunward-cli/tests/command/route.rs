@@ -35,6 +35,9 @@ fn flags_choose_what_counts_as_a_path() {
     assert_eq!(with("-k 4 --walks --undirected"), [3, 5, 5, 5]);
     assert_eq!(with("-k 9 --max-cost 4.5"), [3]);
     assert_eq!(with("--algo dijkstra"), [3]);
+    for algo in ["bidirectional", "dijkstra", "astar"] {
+        assert_eq!(with(&format!("-k 9 --parallel-edges --algo {algo}")), [3, 5, 5]);
+    }
 }
 
 #[test]

@@ -16,8 +16,8 @@ from . import _native, operators
 from ._audit import Audit, audit
 from ._errors import CostOverflow, InputError, InputWarning, LimitReached, NoPath, SunwardError, UnknownNode
 from ._graph import Graph
-from ._graph_paths import Alternative, Alternatives, GraphPath, GraphPaths
-from ._grid import Grid, GridOptions
+from ._graph_paths import Alternative, Alternatives, GraphPath, GraphPaths, RouteOptions
+from ._grid import FieldOptions, Grid, GridOptions
 from ._grid_paths import Field, GridPath, GridRun
 from ._limits import Budget, Limits
 from ._native import Cancel
@@ -44,13 +44,13 @@ from ._tour import Stops, Tour, TourOptions
 __version__ = _native.VERSION
 
 __all__ = [
-    "Alternative", "Alternatives", "Audit", "Budget", "Cancel", "CostOverflow", "Event", "Field", "Graph", "GraphPath",
-    "GraphPaths", "Grid", "GridOptions", "GridPath", "GridRun", "Improvement", "InputError", "InputWarning",
-    "LimitReached", "Limits", "NoPath", "OptimizerOptions", "Path", "Puzzle", "PuzzlePath", "Result", "SearchOptions",
-    "Solution", "StatePath", "Stats", "Stops", "SunwardError", "Tour", "TourOptions", "UnknownNode", "anneal",
-    "anneal_in_place", "ants", "anytime", "astar", "audit", "beam", "bidirectional", "breadth_first",
-    "depth_first", "dijkstra", "genetic", "greedy", "ida_star", "iterative_deepening", "operators",
-    "optimal_solutions", "solutions",
+    "Alternative", "Alternatives", "Audit", "Budget", "Cancel", "CostOverflow", "Event", "Field",
+    "FieldOptions", "Graph", "GraphPath", "GraphPaths", "Grid", "GridOptions", "GridPath", "GridRun",
+    "Improvement", "InputError", "InputWarning", "LimitReached", "Limits", "NoPath", "OptimizerOptions",
+    "Path", "Puzzle", "PuzzlePath", "Result", "RouteOptions", "SearchOptions", "Solution", "StatePath",
+    "Stats", "Stops", "SunwardError", "Tour", "TourOptions", "UnknownNode", "anneal", "anneal_in_place",
+    "ants", "anytime", "astar", "audit", "beam", "bidirectional", "breadth_first", "depth_first", "dijkstra",
+    "genetic", "greedy", "ida_star", "iterative_deepening", "operators", "optimal_solutions", "solutions",
 ]  # fmt: skip
 
 # Pickles and tracebacks then name the public place, which leaves the private modules free to move.

@@ -31,7 +31,7 @@ def whole(value: Any, what: str, below: int = 2**32) -> int:
 
 
 def thread_count(threads: int | None) -> int | None:
-    return None if threads is None else whole(threads, "threads", 1025)
+    return None if threads is None else whole(threads, "threads")
 
 
 def existing(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,7 +14,7 @@ from . import _edges, _frames, _graph_paths, _native, _networkx, _pickles, _tour
 from ._arguments import Costs, FilePath, existing, masked, thread_count, whole
 from ._edges import DEFAULT_WEIGHT, Parts
 from ._errors import InputError
-from ._graph_paths import Alternatives, GraphPath, GraphPaths
+from ._graph_paths import Alternatives, GraphPath, GraphPaths, RouteOptions
 from ._limits import Limits
 from ._nodes import Numbering
 from ._results import answer, answers, failure
@@ -306,20 +306,19 @@ class Graph:
         source: Hashable,
         target: Hashable,
         *,
-        algorithm: Literal["auto", "bidirectional", "dijkstra", "astar"] = "auto",
         max_cost: float | None = None,
-        **limits: Unpack[Limits],
+        **options: Unpack[RouteOptions],
     ) -> GraphPath:
-        """A shortest path. Every algorithm is optimal; "astar" needs positions or an index.
+        """A shortest path; see `RouteOptions`.
 
         Raises:
             NoPath: There is none.
             LimitReached: A limit came first, or every path costs more than `max_cost`.
             UnknownNode: An end is not in the graph.
         """
-        raw = self._native.path(self._numbering[source], self._numbering[target], algorithm, max_cost, limits)
+        raw = self._native.path(self._numbering[source], self._numbering[target], max_cost, options)
         if raw[0] is None:
-            return GraphPath(self, raw, algorithm)
+            return GraphPath(self, raw, options)
         raise failure(raw, partial(GraphPath, self), _no_path(source, target))
 
     def paths(
@@ -330,7 +329,7 @@ class Graph:
         *,
         parallel_edges: bool = False,
         max_cost: float | None = None,
-        **limits: Unpack[Limits],
+        **options: Unpack[RouteOptions],
     ) -> GraphPaths:
         """The paths that visit no node twice, cheapest first, lazily: all of them, or the first `k`.
 
@@ -341,7 +340,7 @@ class Graph:
             (self._numbering[source], self._numbering[target]),
             "edges" if parallel_edges else "nodes",
         )
-        return GraphPaths(self, (*ends, kind, max_cost, limits), k)
+        return GraphPaths(self, (*ends, kind, max_cost, options), k)
 
     def walks(
         self,
@@ -350,11 +349,11 @@ class Graph:
         k: int | None = None,
         *,
         max_cost: float | None = None,
-        **limits: Unpack[Limits],
+        **options: Unpack[RouteOptions],
     ) -> GraphPaths:
         """As `paths`, but nodes and edges may repeat, so there are often infinitely many."""
         ends = self._numbering[source], self._numbering[target]
-        return GraphPaths(self, (*ends, "walks", max_cost, limits), k)
+        return GraphPaths(self, (*ends, "walks", max_cost, options), k)
 
     def alternatives(
         self,
@@ -362,13 +361,18 @@ class Graph:
         target: Hashable,
         k: int = 3,
         *,
-        max_overlap: float = 0.6,
-        max_stretch: float = 1.3,
-        **limits: Unpack[Limits],
+        max_overlap: float | None = None,
+        max_stretch: float | None = None,
+        **options: Unpack[RouteOptions],
     ) -> Alternatives:
-        """Up to `k` routes that really differ and make no pointless detours, the shortest first."""
+        """Up to `k` routes that really differ and make no pointless detours, the shortest first.
+
+        Args:
+            max_overlap: The most of any earlier route that one may share; 0.6 by default.
+            max_stretch: The most that one may cost, as a multiple of the shortest; 1.3 by default.
+        """
         ends = self._numbering[source], self._numbering[target]
-        raw = self._native.alternatives(*ends, (whole(k, "k"), max_overlap, max_stretch), limits)
+        raw = self._native.alternatives(*ends, (whole(k, "k"), max_overlap, max_stretch), options)
         return answer(raw, partial(_graph_paths.alternatives, self), _no_path(source, target))
 
     def batch(
@@ -427,10 +431,9 @@ class Graph:
 
         A start or an end that is not among the stops is added to them.
         """
-        ends = {
-            end: self._numbering[node] for end in ("start", "end") if (node := options.get(end)) is not None
-        }
-        numbers = list(dict.fromkeys([*self._numbering.numbers(stops).tolist(), *ends.values()]))
+        ends = [self._numbering[node] for end in ("start", "end") if (node := options.get(end)) is not None]
+        listed = self._numbering.numbers(stops).tolist()
+        numbers = _native.Stops.distinct(listed, ends, lambda number: repr(self._numbering.nodes[number]))
         names = Numbering(self._numbering.named(numbers), self._numbering.from_file)
         return _tour.solve(partial(self._native.tour, numbers), names, self, **options)
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from numpy.typing import NDArray
 
@@ -12,11 +12,22 @@ from . import _native
 from ._arguments import masked, whole
 from ._drawing import Drawable, strip
 from ._errors import LimitReached
+from ._limits import Limits
 from ._results import Listing, Path, stats_of, steps
 
 if TYPE_CHECKING:
     from ._graph import Graph
     from ._native import _Raw as Raw
+
+
+class RouteOptions(Limits, total=False):
+    """Keywords of a graph's `path`, `paths`, `walks` and `alternatives`, beside those of `Limits`.
+
+    Attributes:
+        algorithm: Every one is optimal. For one path or alternatives, "astar" needs positions or an index.
+    """
+
+    algorithm: Literal["auto", "bidirectional", "dijkstra", "astar"]
 
 
 class GraphPath(Path[Any]):
@@ -27,8 +38,8 @@ class GraphPath(Path[Any]):
             from 0. Edges that were left out are not counted.
     """
 
-    def __init__(self, graph: Graph, raw: Raw, algorithm: str | None = None) -> None:
-        self._origin = graph, algorithm
+    def __init__(self, graph: Graph, raw: Raw, options: Mapping[str, Any] | None = None) -> None:
+        self._origin = graph, options
         self._raw = raw
         self.edge_ids: list[int]
         self.cost, numbers, self.edge_ids = raw[1]
@@ -45,11 +56,11 @@ class GraphPath(Path[Any]):
         return _draw([self], self._origin and self._origin[1])
 
 
-def _draw(paths: Sequence[GraphPath], algorithm: str | None) -> _native.Drawing:
+def _draw(paths: Sequence[GraphPath], options: Mapping[str, Any] | None) -> _native.Drawing:
     if not paths or paths[0]._origin is None:
         return strip(paths[0].nodes if paths else ())
     graph: Graph = paths[0]._origin[0]
-    return graph._native.draw(graph._numbering.labels(), [path._raw[1] for path in paths], algorithm)
+    return graph._native.draw(graph._numbering.labels(), [path._raw[1] for path in paths], options)
 
 
 class Alternative(GraphPath):

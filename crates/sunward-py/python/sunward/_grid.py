@@ -26,30 +26,38 @@ Corners = Literal["avoid", "cut", "squeeze"]
 Zero = Literal["wall", "floor", "cost"]
 
 
-class GridOptions(Limits, total=False):
-    """Keywords of a grid's searches, beside those of `Limits`.
+class FieldOptions(Limits, total=False):
+    """Keywords of `Grid.field` and of a grid's searches, beside those of `Limits`.
 
     Attributes:
         moves: 4, 8 (the default), or "any" for the truly shortest path in any direction. That runs between
-            cells' top-left corners, and lists the corners where it turns.
+            cells' top-left corners, and lists the corners where it turns. A field needs 4 or 8.
         corners: With 8 moves, a diagonal step may "avoid" walls (the default), "cut" past one, or "squeeze"
             between two.
         agent_size: Moves a square of this many cells a side, whose place is its top-left cell.
-        algorithm: "auto" is the fastest optimal one for the map.
-        weight: For "weighted", the factor on the heuristic; 1.5 by default.
-        heuristic: "auto" suits the moves. One that may overestimate drops the guarantee.
-        max_cost: Ignores paths that cost more.
-        waypoints: Lists only the ends and the cells where the path turns.
-        closest: If no goal can be reached, goes to the reachable cell that is closest to one.
+        max_cost: Ignores paths that cost more. In a field, cells that are further away count as having no way.
     """
 
     moves: Moves
     corners: Corners
     agent_size: int
+    max_cost: float | None
+
+
+class GridOptions(FieldOptions, total=False):
+    """Keywords of a grid's searches, beside those of `FieldOptions`.
+
+    Attributes:
+        algorithm: "auto" is the fastest optimal one for the map.
+        weight: The factor on the heuristic; 1.5 for "weighted". It makes "auto" and "astar" weighted too.
+        heuristic: "auto" suits the moves. One that may overestimate drops the guarantee.
+        waypoints: Lists only the ends and the cells where the path turns.
+        closest: If no goal can be reached, goes to the reachable cell that is closest to one.
+    """
+
     algorithm: Literal["auto", "bfs", "dfs", "dijkstra", "greedy", "astar", "weighted", "jps"]
     weight: float
     heuristic: Literal["auto", "manhattan", "octile", "euclidean", "chebyshev", "zero"]
-    max_cost: float | None
     waypoints: bool
     closest: bool
 
@@ -218,12 +226,11 @@ class Grid:
         """
         if start is None or type(goal) is not tuple:
             start, goal = self._ends(start, goal)
-        arguments, limits = _split(**options) if options else _DEFAULTS
-        raw = self._native.path(start, goal, arguments if options else None, limits)
+        raw = self._native.path(start, goal, options)
         if raw[0] is None:
-            return GridPath(self, goal, arguments, raw)
+            return GridPath(self, goal, options, raw)
         lack = f"no path leads from {_native.cell_of(start)} to a goal"
-        raise failure(raw, partial(GridPath, self, goal, arguments), lack)
+        raise failure(raw, partial(GridPath, self, goal, options), lack)
 
     def start(
         self,
@@ -232,10 +239,8 @@ class Grid:
         **options: Unpack[GridOptions],
     ) -> GridRun:
         """As `path`, but returns a search whose `step` does a few expansions at a time, such as one frame's."""
-        (start, goal), (arguments, limits) = self._ends(start, goal), _split(**options)
-        return GridRun(
-            self, self._native.start(start, goal, arguments, limits), partial(GridPath, self, goal, arguments)
-        )
+        start, goal = self._ends(start, goal)
+        return GridRun(self, self._native.start(start, goal, options), partial(GridPath, self, goal, options))
 
     def batch(
         self,
@@ -253,9 +258,8 @@ class Grid:
         Raises:
             LimitReached: As for `Graph.batch`.
         """
-        arguments, limits = _split(**options)
-        batch = self._native.batch(_trips(starts, goals), arguments, True, thread_count(threads), limits)
-        return answers(batch, partial(GridPath, self, None, arguments))
+        batch = self._native.batch(_trips(starts, goals), True, thread_count(threads), options)
+        return answers(batch, partial(GridPath, self, None, options))
 
     def costs(
         self,
@@ -266,28 +270,11 @@ class Grid:
         **options: Unpack[GridOptions],
     ) -> Costs:
         """As `batch`, but just the costs, in an array that is masked where there is no path."""
-        arguments, limits = _split(**options)
-        return masked(
-            *self._native.batch(_trips(starts, goals), arguments, False, thread_count(threads), limits)
-        )
+        return masked(*self._native.batch(_trips(starts, goals), False, thread_count(threads), options))
 
-    def field(
-        self,
-        goal: CellLike | Iterable[CellLike],
-        *,
-        moves: Literal[4, 8] = 8,
-        corners: Corners = "avoid",
-        agent_size: int = 1,
-        max_cost: float | None = None,
-        **limits: Unpack[Limits],
-    ) -> Field:
-        """The distance and the next step from every cell to the nearest goal, for crowds.
-
-        Args:
-            max_cost: Cells that are further away count as having no way.
-        """
-        rule, size = _rule(moves, corners), whole(agent_size, "agent_size")
-        return Field(*self._native.field(goal, rule, size, max_cost, limits))
+    def field(self, goal: CellLike | Iterable[CellLike], **options: Unpack[FieldOptions]) -> Field:
+        """The distance and the next step from every cell to the nearest goal, for crowds; see `FieldOptions`."""
+        return Field(*self._native.field(goal, options))
 
     def _ends(self, start: Any, goal: Any) -> tuple[Any, Any]:
         if start is None or goal is None:
@@ -332,16 +319,15 @@ def _kept(goal: Any) -> Any:
 
 def _costs(array: NDArray[Any], mask: Any, zero: Zero) -> NDArray[np.float64]:
     """Costs with infinity for walls."""
-    if zero not in ("wall", "floor", "cost"):
-        raise InputError(f"zero is {zero!r}, but must be 'wall', 'floor' or 'cost'")
+    meaning = _native.Grid.zero_name(str(zero))
     costs = array.astype(np.float64, order="C")
     costs[mask] = np.inf
     valid = (costs >= 0) & ((costs <= _native.MAX_CELL_COST) | (costs == np.inf))
     rule = f"from 0 to {_native.MAX_CELL_COST:g}, or infinity for a wall"
     require(valid, costs, lambda *at: f"the cost at {at}" if at else "the cost", rule)
-    if zero == "wall":
+    if meaning == "wall":
         costs[costs == 0] = np.inf
-    return np.where(costs == 0, 1.0, np.inf) if zero == "floor" else costs
+    return np.where(costs == 0, 1.0, np.inf) if meaning == "floor" else costs
 
 
 def _trips(starts: ArrayLike, goals: ArrayLike) -> NDArray[np.uint32]:
@@ -357,35 +343,3 @@ def _trips(starts: ArrayLike, goals: ArrayLike) -> NDArray[np.uint32]:
     valid = (trips >= 0) & (trips < 2**32) & (trips == np.floor(trips))
     require(valid, trips, lambda query, _: f"in query {query}, a row or column", "a whole number on the map")
     return trips.astype(np.uint32, order="C")
-
-
-def _rule(moves: Moves, corners: Corners) -> str:
-    if moves not in (4, 8, "any") or corners not in ("avoid", "cut", "squeeze"):
-        raise InputError("moves must be 4, 8 or 'any', and corners 'avoid', 'cut' or 'squeeze'")
-    if moves != 8 and corners != "avoid":
-        raise InputError("corners is for 8 moves alone")
-    return corners if moves == 8 else "4" if moves == 4 else "any"
-
-
-def _split(
-    *,
-    moves: Moves = 8,
-    corners: Corners = "avoid",
-    agent_size: int = 1,
-    algorithm: str = "auto",
-    weight: float | None = None,
-    heuristic: str = "auto",
-    max_cost: float | None = None,
-    waypoints: bool = False,
-    closest: bool = False,
-    **limits: Any,
-) -> tuple[tuple[Any, ...], dict[str, Any]]:
-    """The search's arguments, and its limits."""
-    if weight is not None and algorithm != "weighted":
-        raise InputError("weight is for algorithm='weighted' alone")
-    movement = _rule(moves, corners), whole(agent_size, "agent_size")
-    search = algorithm, 1.5 if weight is None else weight, heuristic, max_cost
-    return (*movement, *search, bool(waypoints), bool(closest)), limits
-
-
-_DEFAULTS = _split()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
@@ -25,8 +25,8 @@ CellLike = Sequence[SupportsIndex] | NDArray[Any]
 class GridPath(Path[Cell]):
     """A path across a `Grid`. Its nodes are ``(row, column)``: every cell, or the waypoints, or the corners."""
 
-    def __init__(self, grid: Grid, goals: Any, arguments: tuple[Any, ...], raw: Raw) -> None:
-        self._origin = grid, grid._edits, goals, arguments
+    def __init__(self, grid: Grid, goals: Any, options: Mapping[str, Any], raw: Raw) -> None:
+        self._origin = grid, grid._edits, goals, options
         self._raw = raw
         self.cost = raw[1][0]
 

@@ -69,7 +69,8 @@ class Puzzle:
         shape: The numbers of rows and of columns, for boards that are given flat and are not square.
         algorithm: "quick" is immediate, and has no guarantee.
         heuristic: "auto" turns to pattern databases when a board proves hard.
-        tables: The size of those databases, which are built on first need and kept in the user's cache folder.
+        tables: The size of those databases, "small" by default. They are built on first need, and kept in the
+            user's cache folder.
         max_cost: Ignores solutions of more moves.
         threads: For one hard board; all cores by default.
     """
@@ -81,7 +82,7 @@ class Puzzle:
         shape: tuple[int, int] | None = None,
         algorithm: Literal["auto", "idastar", "astar", "quick"] = "auto",
         heuristic: Literal["auto", "misplaced", "manhattan", "linear-conflict", "patterns"] = "auto",
-        tables: Literal["none", "small", "large"] = "small",
+        tables: Literal["none", "small", "large"] | None = None,
         max_cost: int | None = None,
         threads: int | None = None,
     ) -> None:
@@ -89,7 +90,13 @@ class Puzzle:
         self._goal = None if goal is None else _parse(goal, size)
         self._size = size if self._goal is None else self._goal[:2]
         ceiling = None if max_cost is None else whole(max_cost, "max_cost")
-        self._settings = (algorithm, heuristic, tables, ceiling, thread_count(threads))
+        self._options = {
+            "algorithm": algorithm,
+            "heuristic": heuristic,
+            "tables": tables,
+            "max_cost": ceiling,
+        }
+        self._threads = thread_count(threads)
         self._solvers: dict[tuple[int, int], _native.Puzzle] = {}
 
     def solve(self, board: str | ArrayLike, **limits: Unpack[Limits]) -> PuzzlePath:
@@ -102,13 +109,20 @@ class Puzzle:
         width, height, tiles = _parse(board, self._size)
         if (width, height) not in self._solvers:
             goal = self._goal or (width, height, bytes([*range(1, len(tiles)), 0]))
-            self._solvers[width, height] = _native.Puzzle(goal, *self._settings)
+            self._solvers[width, height] = _native.Puzzle(goal, self._options, self._threads)
         solver, start = self._solvers[width, height], (width, height, tiles)
         lack = "the board cannot reach the goal: their parities differ"
         return answer(solver.solve(start, limits), partial(PuzzlePath, solver, start), lack)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_solvers": {}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        # Pickles of the first release hold the options in a tuple.
+        if "_settings" in state:
+            *values, self._threads = vars(self).pop("_settings")
+            self._options = dict(zip(("algorithm", "heuristic", "tables", "max_cost"), values, strict=True))
 
 
 def _parse(board: str | ArrayLike, size: tuple[int, int] | None) -> Tiles:

@@ -20,7 +20,6 @@ from ._arguments import (
     numeric,
     require,
     thread_count,
-    whole,
 )
 from ._drawing import Drawable, strip
 from ._errors import CostOverflow, InputError, NoPath
@@ -224,17 +223,12 @@ def solve(
     *,
     start: Hashable = None,
     end: Hashable = None,
-    open: bool = False,
-    method: str = "auto",
-    seed: int = 0,
     threads: int | None = None,
     progress: Callable[[float], object] | None = None,
-    **limits: Any,
+    **options: Any,
 ) -> Tour:
-    ends = [None if stop is None else names[stop] for stop in (start, end)]
-    raw, stranded = native(
-        (*ends, bool(open), method, whole(seed, "seed", 2**64), thread_count(threads), progress, limits)
-    )
+    ends = {key: names[stop] for key, stop in (("start", start), ("end", end)) if stop is not None}
+    raw, stranded = native((thread_count(threads), progress, ends | options))
     if raw[0] == "unreachable":
         stops = names.named(stranded)
         cause = (

@@ -3,22 +3,24 @@
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use sunward::graph::{EdgeId, GraphPath, NodeId};
+use sunward::options::RouteOptions;
 use sunward::{Graph, Path};
 use sunward_viz::{MAX_PATHS, Panel, Trace};
 
 use super::View;
-use super::queries::{ALGORITHMS, listing};
-use crate::convert::{Number, choice};
+use super::queries::listing;
+use crate::convert::Number;
 use crate::draw::Drawing;
 use crate::files::NodeNames;
 use crate::limits::Keywords;
+use crate::options::Request;
 use crate::outcome::{InputError, raise};
 use crate::tour::Tour;
 
 /// A path's cost, nodes and edges.
 pub type Numbered<'py> = (Bound<'py, PyAny>, Vec<u32>, Vec<u32>);
 /// The arguments of `ranked`.
-pub type Ranked<'py> = (u32, u32, PyBackedStr, Option<Bound<'py, PyAny>>, Keywords);
+pub type Ranked<'py> = (u32, u32, PyBackedStr, Option<Bound<'py, PyAny>>, Request<RouteOptions>);
 
 fn path_of<W: Number>((cost, nodes, edges): Numbered<'_>) -> PyResult<GraphPath<W>> {
     Ok(Path::new(
@@ -38,17 +40,17 @@ impl<W: Number> View<W> {
         py: Python<'_>,
         names: NodeNames,
         paths: Vec<Numbered<'_>>,
-        algorithm: Option<&str>,
+        keywords: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Drawing> {
         let ends = paths.first().and_then(|(_, nodes, _)| Some([*nodes.first()?, *nodes.last()?]));
         let ends = ends.ok_or_else(|| InputError::new_err("there is no path to draw"))?;
         let (graph, paths) =
             (self.named(names)?, paths.into_iter().map(path_of).collect::<PyResult<Vec<_>>>()?);
-        let algorithm = algorithm.map(|name| choice("algorithm", name, &ALGORITHMS)).transpose()?;
+        let search = keywords.map(Request::<RouteOptions>::again).transpose()?;
         let route = self.limited(ends, None, Keywords::default())?;
         Drawing::of(py, || {
-            let trace = algorithm
-                .map(|it| Trace::record(|observer| route.algorithm(it).shortest_observed(observer)).1);
+            let trace = search
+                .map(|it| Trace::record(|observer| it.options.apply(route).shortest_observed(observer)).1);
             sunward_viz::Drawing::graph(
                 &graph,
                 ends.map(NodeId::new),
@@ -62,11 +64,11 @@ impl<W: Number> View<W> {
         &self,
         py: Python<'_>,
         names: NodeNames,
-        (from, to, kind, max_cost, limits): Ranked<'_>,
+        (from, to, kind, max_cost, Request { options, limits }): Ranked<'_>,
         count: usize,
         is_replay: bool,
     ) -> PyResult<Drawing> {
-        let (graph, route) = (self.named(names)?, self.limited([from, to], max_cost, limits)?);
+        let (graph, route) = (self.named(names)?, options.apply(self.limited([from, to], max_cost, limits)?));
         Drawing::of(py, || {
             let mut paths = Vec::new();
             let ended = listing(route.clone(), &kind)

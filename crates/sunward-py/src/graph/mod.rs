@@ -16,6 +16,7 @@ use pyo3::types::PyBytes;
 use sunward::graph::{
     Changes, Coordinates, Direction, Edge, EdgeId, GraphPath, Names, NodeId, Route, Snapper,
 };
+use sunward::options::RouteOptions;
 use sunward::{Error, message};
 use sunward_io::{AnyGraph, GraphFile, GraphOptions, read_coordinates, read_graph};
 
@@ -24,6 +25,7 @@ use crate::draw::Drawing;
 use crate::files::{self, Input, NodeNames, Positions};
 use crate::interrupt::{detached, in_parallel, is_interrupted};
 use crate::limits::Keywords;
+use crate::options::Request;
 use crate::outcome::{InputError, raise};
 
 /// A graph as its queries see it.
@@ -274,11 +276,10 @@ impl Graph {
         py: Python<'py>,
         source: u32,
         target: u32,
-        algorithm: &str,
         max_cost: Option<Bound<'py, PyAny>>,
-        limits: Keywords,
+        keywords: Request<RouteOptions>,
     ) -> PyResult<crate::outcome::Raw<'py>> {
-        either!(AnyView, &self.0, view => view.path(py, [source, target], algorithm, max_cost, limits))
+        either!(AnyView, &self.0, view => view.path(py, [source, target], max_cost, keywords))
     }
 
     fn ranked(
@@ -287,9 +288,9 @@ impl Graph {
         target: u32,
         kind: &str,
         max_cost: Option<Bound<'_, PyAny>>,
-        limits: Keywords,
+        keywords: Request<RouteOptions>,
     ) -> PyResult<Paths> {
-        either!(AnyView, &self.0, view => view.ranked([source, target], kind, max_cost, limits).map(Paths::from))
+        either!(AnyView, &self.0, view => view.ranked([source, target], kind, max_cost, keywords).map(Paths::from))
     }
 
     /// `variety` is the count, the most overlap and the most stretch.
@@ -298,10 +299,10 @@ impl Graph {
         py: Python<'py>,
         source: u32,
         target: u32,
-        variety: (usize, f64, f64),
-        limits: Keywords,
+        variety: (usize, Option<f64>, Option<f64>),
+        keywords: Request<RouteOptions>,
     ) -> PyResult<crate::outcome::Raw<'py>> {
-        either!(AnyView, &self.0, view => view.alternatives(py, [source, target], variety, limits))
+        either!(AnyView, &self.0, view => view.alternatives(py, [source, target], variety, keywords))
     }
 
     fn batch<'py>(
@@ -329,15 +330,15 @@ impl Graph {
         either!(AnyView, &self.0, view => view.matrix(py, [sources, targets], threads, limits))
     }
 
-    /// With an `algorithm`, it also shows what that explores.
+    /// With the `keywords` of a search, it also shows what that explores.
     fn draw(
         &self,
         py: Python<'_>,
         names: NodeNames,
         paths: Vec<draw::Numbered<'_>>,
-        algorithm: Option<&str>,
+        keywords: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Drawing> {
-        either!(AnyView, &self.0, view => view.draw(py, names, paths, algorithm))
+        either!(AnyView, &self.0, view => view.draw(py, names, paths, keywords))
     }
 
     /// Lists `count` paths afresh, and draws them.

@@ -2,20 +2,15 @@
 
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use sunward::graph::{Algorithm, MatrixQuery, NodeId, Paths, Route, Variety};
+use sunward::graph::{MatrixQuery, NodeId, Paths, Route};
+use sunward::options::RouteOptions;
 
 use super::{View, numbered};
-use crate::convert::{Number, ceiling, choice};
+use crate::convert::{Number, ceiling};
 use crate::interrupt::{detached, quietly_in_parallel};
 use crate::limits::Keywords;
+use crate::options::Request;
 use crate::outcome::{Raw, raise, raw};
-
-pub(super) const ALGORITHMS: [(&str, Algorithm); 4] = [
-    ("auto", Algorithm::Auto),
-    ("bidirectional", Algorithm::Bidirectional),
-    ("dijkstra", Algorithm::Dijkstra),
-    ("astar", Algorithm::AStar),
-];
 
 pub(super) fn listing<W: Number>(route: Route<W>, kind: &str) -> Paths<W> {
     if kind == "walks" { route.walks() } else { route.parallel_edges(kind == "edges").paths() }
@@ -37,12 +32,11 @@ impl<W: Number> View<W> {
         &self,
         py: Python<'py>,
         ends: [u32; 2],
-        algorithm: &str,
         max_cost: Option<Bound<'py, PyAny>>,
-        limits: Keywords,
+        Request { options, limits }: Request<RouteOptions>,
     ) -> PyResult<Raw<'py>> {
-        let route =
-            self.limited(ends, max_cost, limits)?.algorithm(choice("algorithm", algorithm, &ALGORITHMS)?);
+        options.check_graph(&self.graph).map_err(raise)?;
+        let route = options.apply(self.limited(ends, max_cost, limits)?);
         raw(py, detached(py, || route.shortest())?.map_err(raise)?.map(numbered))
     }
 
@@ -51,23 +45,22 @@ impl<W: Number> View<W> {
         ends: [u32; 2],
         kind: &str,
         max_cost: Option<Bound<'_, PyAny>>,
-        limits: Keywords,
+        Request { options, limits }: Request<RouteOptions>,
     ) -> PyResult<Paths<W>> {
-        Ok(listing(self.limited(ends, max_cost, limits)?, kind))
+        Ok(listing(options.apply(self.limited(ends, max_cost, limits)?), kind))
     }
 
     pub(super) fn alternatives<'py>(
         &self,
         py: Python<'py>,
         ends: [u32; 2],
-        (count, overlap, stretch): (usize, f64, f64),
-        limits: Keywords,
+        (count, overlap, stretch): (usize, Option<f64>, Option<f64>),
+        Request { mut options, limits }: Request<RouteOptions>,
     ) -> PyResult<Raw<'py>> {
-        let (route, variety) = (
-            self.limited(ends, None, limits)?,
-            Variety::new(count).max_overlap(overlap).max_stretch(stretch),
-        );
-        let outcome = detached(py, || route.alternatives(variety))?.map_err(raise)?;
+        (options.alternatives, options.max_overlap, options.max_stretch) = (Some(count), overlap, stretch);
+        options.check().and_then(|_| options.check_graph(&self.graph)).map_err(raise)?;
+        let (route, variety) = (options.apply(self.limited(ends, None, limits)?), options.variety());
+        let outcome = detached(py, || route.alternatives(variety.unwrap_or(count.into())))?.map_err(raise)?;
         raw(
             py,
             outcome.map(|all| {

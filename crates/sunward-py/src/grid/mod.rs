@@ -1,7 +1,6 @@
 //! Grids, with cells as `[row, column]`.
 
 mod cells;
-mod options;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -10,19 +9,19 @@ pub use cells::cell_of;
 use cells::{Goals, Place};
 use numpy::ndarray::{Array2, Array3};
 use numpy::{PyArray1, PyArray2, PyArray3, PyReadonlyArray2};
-use options::{Arguments, MOVES, options};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use sunward::Error;
-use sunward::grid::{Cell, FieldQuery, GridPath};
-use sunward_io::{MapFile, MapFormat, MapOptions, Unknown, Zero, read_map};
+use sunward::grid::{Cell, GridPath};
+use sunward::options::{Choice, GridOptions};
+use sunward_io::{MapFile, MapOptions, Zero, read_map};
 use sunward_viz::{Panel, Trace};
 
-use crate::convert::{choice, finite_ceiling};
 use crate::draw::Drawing;
 use crate::files::{self, Input};
 use crate::interrupt::{detached, in_parallel};
 use crate::limits::Keywords;
+use crate::options::{Request, named};
 use crate::outcome::{self, InputError, Raw, raw};
 
 /// The engine writes a cell as `x,y`.
@@ -98,27 +97,21 @@ impl Grid {
     ) -> PyResult<Self> {
         let mut options = MapOptions::new();
         if let Some(name) = format {
-            options = options.format(choice(
-                "format",
-                name,
-                &[("maze", MapFormat::Maze), ("table", MapFormat::Table)],
-            )?);
+            options = options.format(named("format", name)?);
         }
         if let Some(name) = zero {
-            options = options.zero(choice(
-                "zero",
-                name,
-                &[("wall", Zero::Wall), ("floor", Zero::Floor), ("cost", Zero::Cost)],
-            )?);
+            options = options.zero(named("zero", name)?);
         }
         if let Some(name) = unknown {
-            options = options.unknown(choice(
-                "unknown",
-                name,
-                &[("wall", Unknown::Wall), ("floor", Unknown::Floor)],
-            )?);
+            options = options.unknown(named("unknown", name)?);
         }
         input.read(py, |source| read_map(source, &options)).map(Self::from)
+    }
+
+    /// The usual name of a meaning of 0.
+    #[staticmethod]
+    fn zero_name(zero: &str) -> PyResult<Option<&'static str>> {
+        named("zero", zero).map(Zero::name)
     }
 
     fn write<'py>(&self, py: Python<'py>, path: Option<PathBuf>) -> PyResult<Bound<'py, PyBytes>> {
@@ -186,20 +179,16 @@ impl Grid {
         Ok(map.into())
     }
 
-    /// Without `arguments`, the options are the library's defaults.
     fn path<'py>(
         &self,
         py: Python<'py>,
         start: Place,
         goals: Goals,
-        arguments: Option<Arguments>,
-        limits: Keywords,
+        keywords: Request<GridOptions>,
     ) -> PyResult<Raw<'py>> {
         let map = self.map();
-        let mut route = map.grid.route_to_any(start.0, goals.0).limits(limits.watched());
-        if let Some(arguments) = arguments {
-            route = options(arguments)?(route);
-        }
+        let route =
+            keywords.options.apply(map.grid.route_to_any(start.0, goals.0)).limits(keywords.limits.watched());
         raw(py, detached(py, || route.shortest())?.map_err(raise)?.map(|path| flat(py, path)))
     }
 
@@ -209,28 +198,31 @@ impl Grid {
         py: Python<'_>,
         path: (f64, Vec<Place>),
         goals: Goals,
-        arguments: Arguments,
+        keywords: &Bound<'_, PyAny>,
         is_traced: bool,
     ) -> PyResult<Drawing> {
         let (map, cost, cells) = (self.map(), path.0, Vec::from_iter(path.1.into_iter().map(|cell| cell.0)));
         let (Some(&(x, y)), Some(&(last_x, last_y))) = (cells.first(), cells.last()) else {
             return Err(InputError::new_err("there is no path to draw"));
         };
-        let moves = choice("moves", &arguments.0, &MOVES)?;
-        let route = options(arguments)?(map.grid.route_to_any((x, y), goals.0.clone()))
+        let options = Request::<GridOptions>::again(keywords)?.options;
+        let route = options
+            .apply(map.grid.route_to_any((x, y), goals.0.clone()))
             .limits(Keywords::default().watched());
         Drawing::of(py, || {
             let trace = is_traced.then(|| Trace::record(|observer| route.shortest_observed(observer)).1);
             let edges = vec![(); cells.len() - 1];
             let panel = Panel::new([GridPath::new(cost, cells, edges)]).trace(trace);
-            let drawing = sunward_viz::Drawing::grid(&map.grid, (x, y), &goals.0, moves, &[panel]);
+            let drawing =
+                sunward_viz::Drawing::grid(&map.grid, (x, y), &goals.0, options.movement(), &[panel]);
             Ok(drawing.title(format!("From ({y}, {x}) to ({last_y}, {last_x})")))
         })
     }
 
-    fn start(&self, start: Place, goals: Goals, arguments: Arguments, limits: Keywords) -> PyResult<Run> {
+    fn start(&self, start: Place, goals: Goals, keywords: Request<GridOptions>) -> PyResult<Run> {
         let map = self.map();
-        let route = options(arguments)?(map.grid.route_to_any(start.0, goals.0)).limits(limits.watched());
+        let route =
+            keywords.options.apply(map.grid.route_to_any(start.0, goals.0)).limits(keywords.limits.watched());
         Ok(Run(crate::interrupt::guarded(|| route.start())?.map_err(raise)?))
     }
 
@@ -238,14 +230,13 @@ impl Grid {
     fn batch<'py>(
         &self,
         trips: PyReadonlyArray2<'py, u32>,
-        arguments: Arguments,
         build: bool,
         threads: Option<usize>,
-        limits: Keywords,
+        keywords: Request<GridOptions>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, map, options) = (trips.py(), self.map(), options(arguments)?);
+        let (py, map, Request { options, limits }) = (trips.py(), self.map(), keywords);
         let ask = |[a, b, c, d]: [u32; 4], limits| {
-            options(map.grid.route((b, a), (d, c))).limits(limits).shortest()
+            options.apply(map.grid.route((b, a), (d, c))).limits(limits).shortest()
         };
         crate::batch::answer(
             py,
@@ -262,16 +253,11 @@ impl Grid {
         &self,
         py: Python<'py>,
         goals: Goals,
-        moves: &str,
-        agent_size: u32,
-        max_cost: Option<Bound<'py, PyAny>>,
-        limits: Keywords,
+        keywords: Request<GridOptions>,
     ) -> PyResult<FieldArrays<'py>> {
         let map = self.map();
-        let query = map.grid.field(goals.0).moves(choice("moves", moves, &MOVES)?).agent_size(agent_size);
-        let query = finite_ceiling(max_cost.as_ref())?
-            .into_iter()
-            .fold(query.limits(limits.watched()), FieldQuery::max_cost);
+        let query = map.grid.field(goals.0).limits(keywords.limits.watched());
+        let query = keywords.options.apply_to_field(query).map_err(raise)?;
         let (height, width) = (map.grid.height(), map.grid.width());
         let arrays = detached(py, || {
             let (field, size) = (query.solve()?, (height as usize, width as usize));

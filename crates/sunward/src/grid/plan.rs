@@ -2,7 +2,7 @@
 
 use super::layer::Layer;
 use super::moves::{DIAGONAL, Moves, STRAIGHT, Spot};
-use crate::{Error, Guarantee};
+use crate::{Error, Guarantee, Note, Setting, message};
 
 /// How a [`Route`](super::Route) is searched for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,6 +25,21 @@ pub enum Algorithm {
     Weighted(f64),
     /// A* that jumps to where a path may need to turn. Optimal. It needs a grid without terrain costs.
     JumpPoint,
+}
+
+impl Algorithm {
+    fn is_blind(self) -> bool {
+        matches!(self, Self::BreadthFirst | Self::DepthFirst | Self::Dijkstra)
+    }
+
+    /// Says so if this search would make no use of `estimator`.
+    pub(crate) fn notes_on(self, estimator: Estimator) -> Vec<Note> {
+        if !self.is_blind() || matches!(estimator, Estimator::Auto | Estimator::Zero) {
+            return Vec::new();
+        }
+        let cause = " has no effect: breadth-first, depth-first and Dijkstra's search make no estimates";
+        vec![Note::new("option_not_used", message![Setting::new("heuristic"), cause])]
+    }
 }
 
 /// How the distance that remains is estimated. It is scaled by the cheapest terrain.
@@ -107,11 +122,11 @@ impl Plan {
     ) -> Result<Self, Error> {
         let is_uniform = layer.terrain.is_uniform();
         check(moves, algorithm, is_uniform).map_err(Error::Invalid)?;
-        let estimator = match (algorithm, estimator, moves) {
-            (Algorithm::BreadthFirst | Algorithm::DepthFirst | Algorithm::Dijkstra, ..) => Estimator::Zero,
-            (_, Estimator::Auto, Moves::Four) => Estimator::Manhattan,
-            (_, Estimator::Auto, Moves::Any) => Estimator::Euclidean,
-            (_, Estimator::Auto, _) => Estimator::Octile,
+        let estimator = match (estimator, moves) {
+            _ if algorithm.is_blind() => Estimator::Zero,
+            (Estimator::Auto, Moves::Four) => Estimator::Manhattan,
+            (Estimator::Auto, Moves::Any) => Estimator::Euclidean,
+            (Estimator::Auto, _) => Estimator::Octile,
             _ => estimator,
         };
         let (greater, lesser, is_admissible) = match estimator {

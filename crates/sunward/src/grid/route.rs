@@ -7,7 +7,7 @@ use super::search::{Halt, Search};
 use super::{Algorithm, Cell, Estimator, Grid, GridPath, Moves, path};
 use crate::cost::tolerant;
 use crate::limits::Meter;
-use crate::{Error, Event, Guarantee, Limits, Observer, Outcome, Reason, Stats};
+use crate::{Error, Event, Guarantee, Limits, Note, Observer, Outcome, Reason, Stats};
 
 /// What [`Route::shortest`] returns.
 pub type RouteResult = Result<Outcome<GridPath, f64>, Error>;
@@ -133,6 +133,11 @@ impl Route<'_> {
     pub fn or_closest(mut self, or_closest: bool) -> Self {
         self.request.or_closest = or_closest;
         self
+    }
+
+    /// Says which of the options have no effect on this search, if any.
+    pub fn notes(&self) -> Vec<Note> {
+        self.request.algorithm.notes_on(self.request.estimator)
     }
 
     /// Finds the path. That there is none is known at once, without a search.

@@ -36,7 +36,7 @@ mod stops;
 
 pub use exact::MAX_EXACT_STOPS;
 pub use metric::Tsplib;
-pub use query::{TourQuery, TourResult};
+pub use query::{DEFAULT_TIME, TourQuery, TourResult};
 pub use stops::{MAX_MATRIX_STOPS, MAX_STOPS, Stops};
 
 use crate::graph::GraphPath;

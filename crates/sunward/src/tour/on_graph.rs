@@ -26,7 +26,7 @@ impl<W: Cost> OnGraph<W> {
         }
     }
 
-    fn nodes(&self) -> Result<&[NodeId], Error> {
+    pub fn nodes(&self) -> Result<&[NodeId], Error> {
         self.nodes.as_deref().map_err(Error::clone)
     }
 

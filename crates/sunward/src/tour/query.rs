@@ -9,12 +9,15 @@ use super::{MAX_EXACT_STOPS, Method, Shape, Stops, Tour, exact, methods, reach};
 use crate::graph::{Changes, NodeRef};
 use crate::limits::Meter;
 use crate::optimize::{Improvement, seeded};
-use crate::{Cost, Error, Event, Graph, Guarantee, Limits, Outcome, Reason};
+use crate::{Cost, Error, Event, Graph, Guarantee, Limits, Note, Outcome, Reason, Setting, message};
 
-const DEFAULT_TIME: Duration = Duration::from_secs(2);
+/// How long a search without a budget takes.
+pub const DEFAULT_TIME: Duration = Duration::from_secs(2);
 /// Routing a tour's legs gets at least this long, even after cancelling, so that the best tour has its path.
 const TIME_FOR_LEGS: Duration = Duration::from_millis(500);
 const EXACT_BY_DEFAULT: usize = 16;
+/// The optimisers need more stops than this.
+const ALWAYS_EXACT: usize = 3;
 
 /// What [`TourQuery::solve`] returns.
 pub type TourResult<W> = Result<Outcome<Tour<W>, W>, Error>;
@@ -110,6 +113,25 @@ impl<W: Cost> TourQuery<W> {
     /// bounds the genetic population and the exact method's table.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Says which of the options have no effect on this tour, if any.
+    pub fn notes(&self) -> Vec<Note> {
+        let count = match &self.on_graph {
+            Some(on_graph) => on_graph.nodes().ok().map(<[_]>::len),
+            None => self.stops.get().map(Stops::stop_count),
+        };
+        let text = match self.method {
+            Method::Exact if self.seed != 0 => {
+                message![Setting::new("seed"), " has no effect: the exact method makes no random choices"]
+            }
+            Method::Anneal | Method::Ants | Method::Genetic if count.is_some_and(|it| it <= ALWAYS_EXACT) => {
+                let cause = format!(" has no effect: up to {ALWAYS_EXACT} stops are always solved exactly");
+                message![Setting::new("method"), cause]
+            }
+            _ => return Vec::new(),
+        };
+        vec![Note::new("option_not_used", text)]
     }
 
     /// Finds the tour. The genetic search and the ants use all threads of the current rayon pool.
@@ -214,8 +236,11 @@ impl<W: Cost> TourQuery<W> {
             return Err(Error::Unreachable);
         }
         let is_exact_in_reach = count <= EXACT_BY_DEFAULT && exact::fits::<W>(count, meter);
-        if count <= 3 || self.method == Method::Exact || (self.method == Method::Auto && is_exact_in_reach) {
-            let lifted = (count <= 3).then(|| meter.replace_limits(Limits::new()));
+        if count <= ALWAYS_EXACT
+            || self.method == Method::Exact
+            || (self.method == Method::Auto && is_exact_in_reach)
+        {
+            let lifted = (count <= ALWAYS_EXACT).then(|| meter.replace_limits(Limits::new()));
             let order = exact::best_order(stops, shape, meter)?.ok_or(Error::Unreachable)?;
             if let Some(limits) = lifted {
                 _ = meter.replace_limits(limits);

@@ -16,7 +16,7 @@ use super::planner::Work;
 use super::{Graph, GraphPath, NodeId, Route};
 use crate::cost::{greater, lesser, overshoots, tolerant};
 use crate::limits::Meter;
-use crate::{Cost, Error, Guarantee, Outcome};
+use crate::{Cost, Error, Guarantee, Message, Outcome, Setting, message};
 
 /// Every part of a route that costs up to this share of the shortest path is itself a shortest path.
 const LOCALLY_SHORTEST: f64 = 0.2;
@@ -33,9 +33,14 @@ pub struct Variety {
 }
 
 impl Variety {
+    /// The limit on overlap, unless another is set.
+    pub const DEFAULT_MAX_OVERLAP: f64 = 0.6;
+    /// The limit on stretch, unless another is set.
+    pub const DEFAULT_MAX_STRETCH: f64 = 1.3;
+
     /// Up to `count` routes, the shortest included, with an overlap of at most 0.6 and a stretch of at most 1.3.
     pub fn new(count: usize) -> Self {
-        Self { count, max_overlap: 0.6, max_stretch: 1.3 }
+        Self { count, max_overlap: Self::DEFAULT_MAX_OVERLAP, max_stretch: Self::DEFAULT_MAX_STRETCH }
     }
 
     /// Limits [`Alternative::overlap`]: from 0 to 1.
@@ -48,17 +53,26 @@ impl Variety {
         Self { max_stretch, ..self }
     }
 
+    /// What is out of range, if anything.
+    pub(crate) fn fault(self) -> Option<Message> {
+        match self {
+            Self { count: 0, .. } => Some("ask for at least one route".into()),
+            Self { max_overlap, .. } if !(0.0..=1.0).contains(&max_overlap) => Some(message![
+                Setting::new("max_overlap"),
+                format!(" is {max_overlap}, but must be from 0 to 1, such as 0.6 for 60%")
+            ]),
+            Self { max_stretch, .. } if !(1.0..f64::INFINITY).contains(&max_stretch) => Some(message![
+                Setting::new("max_stretch"),
+                format!(
+                    " is {max_stretch}, but must be finite and at least 1, such as 1.3 for up to 30% longer"
+                )
+            ]),
+            _ => None,
+        }
+    }
+
     fn checked(self) -> Result<Self, Error> {
-        Err(Error::Invalid(match self {
-            Self { count: 0, .. } => "ask for at least one route".into(),
-            Self { max_overlap, .. } if !(0.0..=1.0).contains(&max_overlap) => {
-                format!("the overlap limit is {max_overlap}, but must be from 0 to 1")
-            }
-            Self { max_stretch, .. } if !(1.0..f64::INFINITY).contains(&max_stretch) => {
-                format!("the stretch limit is {max_stretch}, but must be finite and at least 1")
-            }
-            _ => return Ok(self),
-        }))
+        self.fault().map_or(Ok(self), |fault| Err(Error::Invalid(fault.to_string())))
     }
 }
 

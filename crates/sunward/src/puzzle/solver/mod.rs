@@ -13,7 +13,9 @@ use super::watched::Listener;
 use super::{Board, Move, TableSize, TableStore, quick};
 use crate::limits::Meter;
 use crate::problem::Reversible;
-use crate::{Error, Event, Guarantee, Limits, Outcome, Path, Problem, Reason, threads};
+use crate::{
+    Error, Event, Guarantee, Limits, Note, Outcome, Path, Problem, Reason, Setting, message, threads,
+};
 
 /// The most cells of a board that is solved optimally.
 pub const MAX_OPTIMAL_CELLS: usize = 25;
@@ -137,6 +139,33 @@ impl Puzzle {
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
+    }
+
+    /// Says which of the options have no effect on this puzzle, if any.
+    pub fn notes(&self) -> Vec<Note> {
+        let (is_quick, mut notes) = (self.algorithm == Algorithm::Quick, Vec::new());
+        if is_quick && self.estimator != Estimator::Auto {
+            notes.push(message![
+                Setting::new("heuristic"),
+                " has no effect: the quick method makes no estimates"
+            ]);
+        }
+        let may_use_tables = match self.estimator {
+            _ if is_quick || !self.is_searchable() => false,
+            Estimator::Auto => self.algorithm != Algorithm::AStar,
+            other => other == Estimator::Patterns,
+        };
+        if self.table_size == TableSize::Large && !may_use_tables {
+            notes.push(message![
+                Setting::new("tables"),
+                format!(
+                    " has no effect: tables serve optimal searches of up to {MAX_OPTIMAL_CELLS} cells, with "
+                ),
+                Setting::new("heuristic").to("patterns"),
+                " or by IDA* with the default heuristic"
+            ]);
+        }
+        notes.into_iter().map(|text| Note::new("option_not_used", text)).collect()
     }
 
     /// The goal.

@@ -1,0 +1,44 @@
+//! Options as plain data, for programs that take them from people: a command line, keywords or a form.
+//!
+//! A front end fills in a struct, which holds the defaults, and applies it to a query's builder. Names are parsed by
+//! [`Choice`]. Refusals and notes name [`Setting`](crate::Setting)s, which the front end spells in its own way.
+//!
+//! ```
+//! use sunward::options::{Choice, GridOptions};
+//! use sunward::{Grid, Guarantee, Setting};
+//!
+//! let mut options = GridOptions::default();
+//! options.algorithm = Choice::parse(Setting::new("algorithm"), "A*")?;
+//! options.weight = Some(2.0);
+//! let notes = options.check()?;
+//!
+//! let grid = Grid::new(9, 9)?;
+//! let outcome = options.apply(grid.route((0, 0), (8, 3))).shortest()?;
+//! assert_eq!((outcome.guarantee(), notes), (Guarantee::Within(2.0), vec![]));
+//! # Ok::<(), sunward::Error>(())
+//! ```
+//!
+//! An option that does not apply is refused by `check`, or gets the note `option_not_used`. Those notes come from
+//! `check` too, or where they depend on the input, from the builder's `notes`.
+
+mod choice;
+mod grid;
+mod puzzle;
+mod route;
+mod tour;
+
+use std::num::NonZeroUsize;
+
+pub use choice::{Choice, Name};
+pub use grid::{Corners, GridOptions};
+pub use puzzle::PuzzleOptions;
+pub use route::RouteOptions;
+pub use tour::{TourOptions, distinct_stops};
+
+/// How many threads to start. `None` or 0 asks for one on each core.
+pub fn thread_count(wanted: Option<usize>) -> usize {
+    /// More would only use up the system's threads.
+    const MOST: usize = 1024;
+    let count = wanted.and_then(NonZeroUsize::new).or_else(|| std::thread::available_parallelism().ok());
+    count.map_or(1, NonZeroUsize::get).min(MOST)
+}
