@@ -1,5 +1,6 @@
 //! Flags that several subcommands share.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -22,7 +23,7 @@ pub struct Shared {
 
     /// How many threads to use [default: all cores]
     #[arg(long, value_name = "N")]
-    threads: Option<usize>,
+    threads: Option<NonZeroUsize>,
 
     /// Stop a query after this long, such as 500ms or 2s
     #[arg(long, value_name = "DURATION", value_parser = duration)]
@@ -114,10 +115,13 @@ impl Shared {
 
     /// Sizes the pool that the library's parallel work runs on.
     pub fn start_pool(&self) -> anyhow::Result<()> {
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads()).build_global()?)
+        Ok(sunward::Threads::set_global(Some(self.threads()))?)
     }
 
     pub fn threads(&self) -> usize {
-        sunward::options::thread_count(self.threads)
+        self.threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get)
+            .min(sunward::Threads::MAX)
     }
 }

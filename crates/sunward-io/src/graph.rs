@@ -1,244 +1,15 @@
 //! Reading a graph, whatever its format.
 
-use sunward::graph::{Coordinates, Direction, Names, NodeId, Surface};
-use sunward::{Graph, Message, Note, Setting, message};
+use sunward::graph::Direction;
+use sunward::message;
 
-use crate::adjacency::ZERO_EDGES;
-use crate::dialect::{DECIMAL, DELIMITER, HEADER};
-use crate::error::{listed, quoted};
-use crate::lines::Lines;
-use crate::matrix_market::SUM_DUPLICATES;
+use crate::error::quoted;
+use crate::formats::read_text_graph;
+use crate::graph_file::in_degrees;
+use crate::graph_options::{KEEP, NAMES, SOURCE, TARGET, UNDIRECTED, UNWEIGHTED, WEIGHT};
+use crate::kept_columns::read_with_columns;
 use crate::table::plain;
-use crate::{Error, Source, adjacency, dimacs, edge_table, graphml, matrix_market, prepared, spellings};
-
-pub(crate) const ADJACENCY: Setting = Setting::new("adjacency");
-pub(crate) const SOURCE: Setting = Setting::new("source");
-pub(crate) const TARGET: Setting = Setting::new("target");
-pub(crate) const UNDIRECTED: Setting = Setting::new("undirected");
-pub(crate) const UNWEIGHTED: Setting = Setting::new("unweighted");
-pub(crate) const WEIGHT: Setting = Setting::new("weight");
-
-/// A graph with the weight type that its file calls for.
-#[derive(Clone, Debug)]
-pub enum AnyGraph {
-    /// Every weight is a whole number, and costs are exact.
-    Integer(Graph<u64>),
-    /// Some weight has a fraction, or is written like `1e20`.
-    Float(Graph<f64>),
-}
-
-impl AnyGraph {
-    /// The nodes' names.
-    pub fn names(&self) -> &Names {
-        match self {
-            Self::Integer(graph) => graph.names(),
-            Self::Float(graph) => graph.names(),
-        }
-    }
-
-    /// Which ways edges can be crossed.
-    pub fn direction(&self) -> Direction {
-        match self {
-            Self::Integer(graph) => graph.direction(),
-            Self::Float(graph) => graph.direction(),
-        }
-    }
-
-    /// The nodes' positions, if the graph has them.
-    pub fn coordinates(&self) -> Option<&Coordinates> {
-        match self {
-            Self::Integer(graph) => graph.coordinates(),
-            Self::Float(graph) => graph.coordinates(),
-        }
-    }
-
-    /// See [`Graph::with_coordinates`].
-    ///
-    /// # Errors
-    /// Unless there is one entry for each node.
-    pub fn with_coordinates(&self, coordinates: Coordinates) -> Result<Self, sunward::Error> {
-        match self {
-            Self::Integer(graph) => graph.with_coordinates(coordinates).map(Self::Integer),
-            Self::Float(graph) => graph.with_coordinates(coordinates).map(Self::Float),
-        }
-    }
-}
-
-impl From<Graph<u64>> for AnyGraph {
-    fn from(graph: Graph<u64>) -> Self {
-        Self::Integer(graph)
-    }
-}
-
-impl From<Graph<f64>> for AnyGraph {
-    fn from(graph: Graph<f64>) -> Self {
-        Self::Float(graph)
-    }
-}
-
-/// A graph file's format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum GraphFormat {
-    /// DIMACS `.gr`.
-    Dimacs,
-    /// A row for each edge.
-    EdgeList,
-    /// GraphML.
-    GraphMl,
-    /// Matrix Market.
-    MatrixMarket,
-    /// What [`GraphFile::save`] writes.
-    Prepared,
-    /// A row and a column for each node.
-    AdjacencyMatrix,
-}
-
-/// A graph, and how its file was understood.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct GraphFile {
-    /// The graph. Its edges are in the file's order.
-    pub graph: AnyGraph,
-    /// The format that was recognised.
-    pub format: GraphFormat,
-    /// The columns that the sources and targets came from, in an edge list.
-    pub ends: Option<[String; 2]>,
-    /// The column or attribute that the weights came from, in formats that have a choice.
-    pub weight: Option<String>,
-    /// What could be the weight, if [`GraphOptions::unweighted_if_unclear`] took effect.
-    pub weight_choices: Vec<String>,
-    /// What was assumed in reading it.
-    pub notes: Vec<Note>,
-}
-
-impl GraphFile {
-    /// A graph that came from no file, ready to [`save`](Self::save).
-    pub fn new(graph: impl Into<AnyGraph>) -> Self {
-        Self {
-            graph: graph.into(),
-            format: GraphFormat::Prepared,
-            ends: None,
-            weight: None,
-            weight_choices: Vec::new(),
-            notes: Vec::new(),
-        }
-    }
-}
-
-/// What a file cannot say for itself.
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct GraphOptions {
-    undirected: bool,
-    pub(crate) adjacency: bool,
-    pub(crate) zero_edges: Option<bool>,
-    pub(crate) sum_duplicates: Option<bool>,
-    pub(crate) weight: Option<String>,
-    pub(crate) unweighted: bool,
-    pub(crate) source: Option<String>,
-    pub(crate) target: Option<String>,
-    pub(crate) degrees: bool,
-    pub(crate) names: Option<String>,
-    unweighted_if_unclear: bool,
-}
-
-impl GraphOptions {
-    /// Edges are directed, and the weights are in the one column that can hold them.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Whether every edge can be crossed both ways.
-    pub fn undirected(mut self, undirected: bool) -> Self {
-        self.undirected = undirected;
-        self
-    }
-
-    /// Whether a table is an adjacency matrix, even if it could be an edge list.
-    pub fn adjacency(mut self, adjacency: bool) -> Self {
-        self.adjacency = adjacency;
-        self
-    }
-
-    /// Whether a 0 off an adjacency matrix's diagonal is an edge. By default it is one only if the first rows have `inf`.
-    pub fn zero_edges(mut self, are_edges: bool) -> Self {
-        self.zero_edges = Some(are_edges);
-        self
-    }
-
-    /// Whether repeated entries of a Matrix Market file add up to one edge. By default they are parallel edges.
-    pub fn sum_duplicates(mut self, sum: bool) -> Self {
-        self.sum_duplicates = Some(sum);
-        self
-    }
-
-    /// Takes an edge list's sources from the column with this name, or this number from 1.
-    pub fn source(mut self, column: impl Into<String>) -> Self {
-        self.source = Some(column.into());
-        self
-    }
-
-    /// Likewise its targets.
-    pub fn target(mut self, column: impl Into<String>) -> Self {
-        self.target = Some(column.into());
-        self
-    }
-
-    /// Whether the `x` and `y` of GraphML or a prepared file are longitude and latitude, even if the file does not say so.
-    pub fn degrees(mut self, degrees: bool) -> Self {
-        self.degrees = degrees;
-        self
-    }
-
-    /// Takes the weights from the column or attribute with this name, or the column with this number from 1.
-    pub fn weight(mut self, column: impl Into<String>) -> Self {
-        self.weight = Some(column.into());
-        self
-    }
-
-    /// Names GraphML's nodes by this attribute, such as igraph's `name` or yEd's `label`, and not by their ids.
-    pub fn names(mut self, attribute: impl Into<String>) -> Self {
-        self.names = Some(attribute.into());
-        self
-    }
-
-    /// Whether every edge costs 1, whatever the file says.
-    pub fn unweighted(mut self, unweighted: bool) -> Self {
-        self.unweighted = unweighted;
-        self
-    }
-
-    /// Whether every edge costs 1 when several columns could be the weight. Otherwise that is an error.
-    pub fn unweighted_if_unclear(mut self, allowed: bool) -> Self {
-        self.unweighted_if_unclear = allowed;
-        self
-    }
-
-    /// Passes on the names of several `things` that could be the weight, or asks for a choice.
-    pub(crate) fn unclear_weight(&self, things: &str, names: Vec<String>) -> Result<Vec<String>, Message> {
-        if self.unweighted_if_unclear {
-            return Ok(names);
-        }
-        Err(match &names[..] {
-            [name] => message![
-                quoted(name),
-                " is declared as text, but holds numbers; make it the weight with ",
-                WEIGHT,
-                ", or use ",
-                UNWEIGHTED
-            ],
-            _ => message![
-                format!("any of the {things} {} could be the weight; choose one with ", listed(&names)),
-                WEIGHT
-            ],
-        })
-    }
-
-    pub(crate) fn direction(&self) -> Direction {
-        if self.undirected { Direction::Undirected } else { Direction::Directed }
-    }
-}
+use crate::{AnyGraph, Error, GraphFile, GraphFormat, GraphOptions, Source, prepared, spellings};
 
 /// Reads a graph, recognising the format by its content. Time and memory are linear in the file.
 ///
@@ -270,62 +41,13 @@ pub fn read_graph(source: Source<'_>, options: &GraphOptions) -> Result<GraphFil
 }
 
 fn read_any(mut source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
-    graphml::check_options(&mut source, options)?;
     if prepared::recognises(&mut source)? {
-        return read_prepared(source, options);
+        read_prepared(source, options)
+    } else if options.keep.is_empty() {
+        read_text_graph(source, options)
+    } else {
+        read_with_columns(source, options)
     }
-    let size = source.size;
-    let mut lines = Lines::open(source)?;
-    let format = match () {
-        () if graphml::recognises(&lines) => GraphFormat::GraphMl,
-        () if matrix_market::recognises(&lines) => GraphFormat::MatrixMarket,
-        // A matrix comes before DIMACS, since its row `a 0 4 2` looks like an arc.
-        () => match adjacency::recognise(&mut lines, options)? {
-            Some(layout) => {
-                check_settings(GraphFormat::AdjacencyMatrix, options, &lines)?;
-                return adjacency::read(lines, layout, options);
-            }
-            None if dimacs::recognises(&lines) => GraphFormat::Dimacs,
-            None => GraphFormat::EdgeList,
-        },
-    };
-    check_settings(format, options, &lines)?;
-    let graph = match format {
-        GraphFormat::GraphMl => return graphml::read(lines, options),
-        GraphFormat::Dimacs => dimacs::read(lines, size, options.direction())?,
-        GraphFormat::MatrixMarket => matrix_market::read(lines, options)?,
-        _ => return edge_table::read(lines, options),
-    };
-    Ok(GraphFile { format, ..GraphFile::new(graph) })
-}
-
-/// Refuses a setting that the format has no use for, since the user expects it to change something.
-fn check_settings(format: GraphFormat, options: &GraphOptions, lines: &Lines<'_>) -> Result<(), Error> {
-    use GraphFormat::{AdjacencyMatrix, Dimacs, EdgeList, GraphMl, MatrixMarket};
-    let tables = &[EdgeList, AdjacencyMatrix][..];
-    let settings = [
-        (SOURCE, options.source.is_some(), &[EdgeList][..]),
-        (TARGET, options.target.is_some(), &[EdgeList]),
-        (WEIGHT, options.weight.is_some(), &[EdgeList, GraphMl]),
-        (UNWEIGHTED, options.unweighted, &[EdgeList, AdjacencyMatrix, GraphMl, MatrixMarket]),
-        (ADJACENCY, options.adjacency, &[AdjacencyMatrix]),
-        (ZERO_EDGES, options.zero_edges.is_some(), &[AdjacencyMatrix]),
-        (SUM_DUPLICATES, options.sum_duplicates.is_some(), &[MatrixMarket]),
-        (DELIMITER, lines.dialect.separator.is_some(), tables),
-        (DECIMAL, lines.dialect.decimal.is_some(), tables),
-        (HEADER, lines.dialect.has_header.is_some(), tables),
-    ];
-    let needless =
-        settings.into_iter().find(|(_, is_given, formats)| *is_given && !formats.contains(&format));
-    let Some((setting, ..)) = needless else { return Ok(()) };
-    let called = match format {
-        AdjacencyMatrix => "an adjacency matrix",
-        Dimacs => "a DIMACS file",
-        GraphMl => "a GraphML file",
-        MatrixMarket => "a Matrix Market file",
-        _ => "an edge list",
-    };
-    Err(lines.file_error(message![called, " has no use for ", setting, "; leave it out"]))
 }
 
 /// Options that agree with how the file was prepared are allowed, so that it can stand in for the original.
@@ -341,7 +63,26 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
         ];
         return Err(Error::new(&name, None, cause));
     }
+    if options.names.is_some() {
+        return Err(Error::new(
+            &name,
+            None,
+            message!["a prepared file has no choice of names; leave out ", NAMES],
+        ));
+    }
     let mut file = prepared::graph::read(source)?;
+    let is_own = |column: &str| file.weight.as_deref().is_some_and(|own| plain(own) == plain(column));
+    let lacking =
+        options.keep.iter().find(|column| !is_own(column) && file.graph.find_column(column).is_none());
+    if let Some(column) = lacking {
+        let cause = format!("this keeps no column {}; prepare the original again with ", quoted(column));
+        return Err(Error::new(&name, None, message![cause, KEEP.to(column.clone())]));
+    }
+    let other_weight = options.weight.as_deref().filter(|column| !is_own(column));
+    if let Some((column, weights)) = other_weight.and_then(|column| file.graph.find_column(column)) {
+        let graph = file.graph.weighted_by(weights).map_err(|error| Error::new(&name, None, error))?;
+        (file.weight, file.graph) = (Some(column.to_owned()), graph);
+    }
     if options.degrees {
         file.graph = in_degrees(file.graph, &name)?;
     }
@@ -365,22 +106,4 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
         None,
         message!["this was prepared ", conflict, "; leave that out, or prepare the original again with it"],
     ))
-}
-
-/// Takes a graph's x and y as longitude and latitude.
-pub(crate) fn in_degrees(graph: AnyGraph, file: &str) -> Result<AnyGraph, Error> {
-    let Some(plane) = graph.coordinates().filter(|it| it.surface() == Surface::Plane) else {
-        return Ok(graph);
-    };
-    let positions = (0..graph.names().len() as u32).map(|node| plane.get(NodeId::new(node)));
-    Coordinates::new(Surface::Earth, positions).and_then(|earth| graph.with_coordinates(earth)).map_err(
-        |error| {
-            let cause = format!("x and y are not degrees: {error}; leave out ");
-            Error::new(
-                file,
-                None,
-                message![cause, Setting::new("degrees"), ", or correct the crs that says they are"],
-            )
-        },
-    )
 }

@@ -12,6 +12,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![warn(missing_debug_implementations)]
+
 mod adjacency;
 mod atomic;
 mod boards;
@@ -29,10 +31,16 @@ mod edge_table;
 mod edges;
 mod error;
 mod foreign;
+mod formats;
+mod frame;
 mod graph;
+mod graph_file;
+mod graph_options;
 mod graphml;
+mod kept_columns;
 mod lines;
 mod map;
+mod map_file;
 mod marks;
 mod matrix_market;
 mod node_lists;
@@ -54,8 +62,13 @@ pub use columns::NamedColumns;
 pub use contest::{Contest, read_contest};
 pub use coordinates::read_coordinates;
 pub use error::Error;
-pub use graph::{AnyGraph, GraphFile, GraphFormat, GraphOptions, read_graph};
-pub use map::{Frame, MapFile, MapFormat, MapOptions, Unknown, Zero, is_map, read_map};
+pub use formats::FormatName;
+pub use frame::Frame;
+pub use graph::read_graph;
+pub use graph_file::{AnyGraph, GraphFile, GraphFormat};
+pub use graph_options::GraphOptions;
+pub use map::{MapOptions, is_map, read_map};
+pub use map_file::{MapFile, MapFormat, Unknown, Zero};
 pub use node_lists::{read_closures, read_nodes};
 pub use notes::Notes;
 pub use queries::read_queries;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use sunward::options::{PuzzleOptions, thread_count};
+use sunward::options::PuzzleOptions;
 use sunward::puzzle::{Board, Move};
 use sunward_io::TableCache;
 use sunward_viz::{Panel, Trace};
@@ -42,7 +42,8 @@ impl Puzzle {
     ) -> PyResult<Self> {
         let puzzle = keywords.options.apply(sunward::puzzle::Puzzle::new(board(goal)?));
         warn(py, &puzzle.notes())?;
-        Ok(Self(puzzle.store(Arc::new(TableCache::for_user())).threads(thread_count(threads)), threads))
+        let count = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        Ok(Self(puzzle.store(Arc::new(TableCache::for_user())).threads(count), threads))
     }
 
     /// The answer is the cost, the boards' tiles and the moves.

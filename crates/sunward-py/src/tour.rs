@@ -10,10 +10,9 @@ use sunward::options::{Choice, TourOptions, distinct_stops};
 use sunward::tour::TourQuery;
 use sunward_io::{AnyStops, StopsOptions, read_stops};
 
-use crate::convert::{Number, either};
+use crate::convert::{Number, either, numbered};
 use crate::draw::Drawing;
 use crate::files::{self, Input, NodeNames, Positions};
-use crate::graph::numbered;
 use crate::interrupt::in_parallel;
 use crate::notes::warn;
 use crate::options::{self, named};

@@ -13,14 +13,12 @@ pub use paths::Paths;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use sunward::graph::{
-    Changes, Coordinates, Direction, Edge, EdgeId, GraphPath, Names, NodeId, Route, Snapper,
-};
+use sunward::graph::{Changes, Coordinates, Direction, Edge, EdgeId, Names, NodeId, Route, Snapper};
 use sunward::options::RouteOptions;
 use sunward::{Error, message};
 use sunward_io::{AnyGraph, GraphFile, GraphOptions, read_coordinates, read_graph};
 
-use crate::convert::{Number, either};
+use crate::convert::{Number, either, numbered};
 use crate::draw::Drawing;
 use crate::files::{self, Input, NodeNames, Positions};
 use crate::interrupt::{detached, in_parallel, is_interrupted};
@@ -55,15 +53,6 @@ impl<G: Into<AnyGraph>> From<G> for Graph {
             AnyGraph::Float(graph) => AnyView::Float(View { graph, changes: None }),
         })
     }
-}
-
-/// A path's cost, nodes and edges.
-pub fn numbered<W>(path: GraphPath<W>) -> (W, Vec<usize>, Vec<usize>) {
-    (
-        path.cost,
-        path.nodes.into_iter().map(NodeId::index).collect(),
-        path.edges.into_iter().map(EdgeId::index).collect(),
-    )
 }
 
 #[derive(FromPyObject)]
@@ -125,6 +114,7 @@ impl Graph {
         flags: [bool; 3],
         matrix: (bool, Option<bool>, Option<bool>),
         coords: Option<Input>,
+        keep: Vec<String>,
     ) -> PyResult<(Self, Bound<'py, PyAny>)> {
         let ([source, target, weight, names], [undirected, unweighted, degrees]) = (columns, flags);
         let mut options = GraphOptions::new()
@@ -137,6 +127,7 @@ impl Graph {
         options = source.into_iter().fold(options, GraphOptions::source);
         options = target.into_iter().fold(options, GraphOptions::target);
         options = weight.into_iter().fold(options, GraphOptions::weight);
+        options = keep.into_iter().fold(options, GraphOptions::keep);
         options = names.into_iter().fold(options, GraphOptions::names);
         let mut graph = input.read(py, |source| read_graph(source, &options))?.graph;
         if let Some(coords) = coords {

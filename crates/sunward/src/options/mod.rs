@@ -27,18 +27,8 @@ mod puzzle;
 mod route;
 mod tour;
 
-use std::num::NonZeroUsize;
-
 pub use choice::{Choice, Name};
 pub use grid::{Corners, GridOptions};
 pub use puzzle::PuzzleOptions;
 pub use route::RouteOptions;
 pub use tour::{TourOptions, distinct_stops};
-
-/// How many threads to start. `None` or 0 asks for one on each core.
-pub fn thread_count(wanted: Option<usize>) -> usize {
-    /// More would only use up the system's threads.
-    const MOST: usize = 1024;
-    let count = wanted.and_then(NonZeroUsize::new).or_else(|| std::thread::available_parallelism().ok());
-    count.map_or(1, NonZeroUsize::get).min(MOST)
-}

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::Error;
+use crate::{Error, Reason};
 
 /// How a search ended: with an answer `T`, a proof that there is none, or at a limit.
 ///
@@ -57,6 +57,24 @@ pub enum Outcome<T, C> {
 }
 
 impl<T, C> Outcome<T, C> {
+    /// A [`Found`](Self::Found).
+    #[inline]
+    pub fn answered(answer: T, guarantee: Guarantee, stats: Stats) -> Self {
+        Self::Found { answer, guarantee, stats }
+    }
+
+    /// An [`Unreachable`](Self::Unreachable). It claims a proof.
+    #[inline]
+    pub fn unreachable(stats: Stats) -> Self {
+        Self::Unreachable { stats }
+    }
+
+    /// A [`Stopped`](Self::Stopped).
+    #[inline]
+    pub fn stopped(reason: Reason, best: Option<T>, lower_bound: Option<C>, stats: Stats) -> Self {
+        Self::Stopped { reason, best, lower_bound, stats }
+    }
+
     /// The answer, for callers that expect one.
     ///
     /// # Errors
@@ -122,55 +140,6 @@ impl fmt::Display for Guarantee {
     }
 }
 
-/// The limit that stopped a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reason {
-    /// [`Limits::time`](crate::Limits::time).
-    Time,
-    /// [`Limits::expansions`](crate::Limits::expansions).
-    Expansions,
-    /// [`Limits::memory`](crate::Limits::memory), or more than 2³¹ stored states.
-    Memory,
-    /// Nothing costs as little as the query's `max_cost`.
-    Cost,
-    /// A [`beam`](crate::search::beam) died out after dropping states.
-    Width,
-    /// A method with no guarantee found nothing within `max_cost`, though something may be.
-    GaveUp,
-    /// [`Cancel::cancel`](crate::Cancel::cancel).
-    Cancelled,
-}
-
-impl Reason {
-    /// A word for programs to read, such as `time` or `gave_up`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Time => "time",
-            Self::Expansions => "expansions",
-            Self::Memory => "memory",
-            Self::Cost => "cost",
-            Self::Width => "width",
-            Self::GaveUp => "gave_up",
-            Self::Cancelled => "cancelled",
-        }
-    }
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Time => "the time limit",
-            Self::Expansions => "the expansion limit",
-            Self::Memory => "the memory limit",
-            Self::Cost => "the cost ceiling",
-            Self::Width => "the beam's width",
-            Self::GaveUp => "an inexact method, which found nothing under the cost ceiling",
-            Self::Cancelled => "cancellation",
-        })
-    }
-}
-
 /// The work that a search has done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -181,6 +150,14 @@ pub struct Stats {
     pub generated: u64,
     /// Wall-clock time since the search began, pauses between steps included.
     pub elapsed: Duration,
+}
+
+impl Stats {
+    /// From its parts. A [`Meter`](crate::Meter) gives them ready made.
+    #[inline]
+    pub fn new(expanded: u64, generated: u64, elapsed: Duration) -> Self {
+        Self { expanded, generated, elapsed }
+    }
 }
 
 /// A sequence of nodes `N` (states, for a [`Problem`](crate::Problem)), the edges `E` (moves) between
@@ -198,6 +175,7 @@ pub struct Path<N, C, E = ()> {
 
 impl<N, C, E> Path<N, C, E> {
     /// A path from its parts, such as one that was stored. Nothing is checked.
+    #[inline]
     pub fn new(cost: C, nodes: Vec<N>, edges: Vec<E>) -> Self {
         Self { cost, nodes, edges }
     }
