@@ -2,8 +2,7 @@
 
 use sunward::options::{Choice, Name};
 
-use crate::map::{MapFormat, Unknown, Zero};
-use crate::stops::StopsFormat;
+use crate::{MapFormat, StopsFormat, Unknown, Zero};
 
 /// The other formats are always known by their content.
 impl Choice for MapFormat {
