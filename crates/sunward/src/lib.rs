@@ -65,6 +65,7 @@
 pub mod graph;
 pub mod grid;
 pub mod optimize;
+pub mod options;
 mod pool;
 pub mod puzzle;
 mod radix_queue;
