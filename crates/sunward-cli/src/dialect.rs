@@ -9,6 +9,11 @@ use sunward_io::Source;
 /// The files that have been opened. The first is the main input.
 static OPENED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+/// Begins a run, whose first file will be its main input.
+pub fn begin() {
+    OPENED.lock().unwrap_or_else(PoisonError::into_inner).clear();
+}
+
 #[derive(clap::Args)]
 pub struct Dialect {
     /// What separates the main table's fields: a mark, tab or space; for another file, write FILE=MARK

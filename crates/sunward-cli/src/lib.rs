@@ -60,7 +60,8 @@ enum Command {
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let matches = Cli::command().get_matches_from(arguments);
     let is_json = |(_, flags): (_, &ArgMatches)| matches!(flags.try_get_one("json"), Ok(Some(&true)));
-    notes::set_json(matches.subcommand().is_some_and(is_json));
+    notes::begin(matches.subcommand().is_some_and(is_json));
+    dialect::begin();
     let result = match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command {
         Command::Route(args) => route::run(&args),
         Command::Grid(args) => grid::run(&args),

@@ -1,17 +1,17 @@
 //! Notes and errors from the library, with its settings spelt as flags.
 
 use std::io::{self, Write};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use serde_json::{Value, json};
 use sunward::{Message, Note, Setting};
 use sunward_io::Notes;
 
-/// Notes on the input hold for every result that the process prints.
-static LOG: Mutex<Log> = Mutex::new(Log { files: Vec::new(), others: Vec::new(), told: Vec::new() });
-static IN_JSON: OnceLock<bool> = OnceLock::new();
+/// Notes on the input hold for every result that a run prints.
+static LOG: Mutex<Log> = Mutex::new(Log::new(false));
 
 struct Log {
+    is_json: bool,
     files: Vec<Notes>,
     others: Vec<Note>,
     /// Those that are on standard error already.
@@ -23,6 +23,10 @@ fn with_log<T>(work: impl FnOnce(&mut Log) -> T) -> T {
 }
 
 impl Log {
+    const fn new(is_json: bool) -> Self {
+        Self { is_json, files: Vec::new(), others: Vec::new(), told: Vec::new() }
+    }
+
     fn all(&self) -> Vec<Note> {
         self.files.iter().flat_map(Notes::to_vec).chain(self.others.iter().cloned()).collect()
     }
@@ -53,9 +57,9 @@ pub fn describe(error: &anyhow::Error) -> String {
     causes.collect::<Vec<_>>().join(": ")
 }
 
-/// Says whether results are JSON, which then carries the notes.
-pub fn set_json(is_json: bool) {
-    _ = IN_JSON.set(is_json);
+/// Begins a run with no notes. If its results are JSON, that carries them.
+pub fn begin(is_json: bool) {
+    with_log(|log| *log = Log::new(is_json));
 }
 
 /// Includes whatever reading a file will note.
@@ -70,7 +74,7 @@ pub fn add(note: Note) {
 
 /// Prints the new notes to standard error, unless JSON carries them.
 pub fn tell() {
-    if IN_JSON.get() != Some(&true) {
+    if !with_log(|log| log.is_json) {
         tell_regardless();
     }
 }

@@ -18,6 +18,15 @@ pub(crate) struct Dialect {
     pub has_header: Option<bool>,
 }
 
+impl Dialect {
+    /// One of the settings that the user has given, if there is one.
+    pub fn given(self) -> Option<Setting> {
+        (self.separator.map(|_| DELIMITER))
+            .or(self.decimal.map(|_| DECIMAL))
+            .or(self.has_header.map(|_| HEADER))
+    }
+}
+
 impl Source<'_> {
     /// Splits a table's rows at this punctuation mark, or at `tab`, or at any run of `space`.
     ///

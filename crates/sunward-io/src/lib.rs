@@ -60,6 +60,7 @@ pub use notes::Notes;
 pub use queries::read_queries;
 pub use scenario::{Trip, read_scenario};
 pub use source::Source;
+pub use spellings::resolve as resolve_name;
 pub use stops::{AnyStops, StopsFile, StopsFormat, StopsOptions, is_stops, read_stops, write_tour};
 pub use table_cache::{CacheEvent, TableCache};
 

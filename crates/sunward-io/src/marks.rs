@@ -58,6 +58,11 @@ fn has_thousands(text: &str, decimal: char) -> bool {
     is_grouped(whole, other_mark(decimal)) && fraction.bytes().all(|digit| digit.is_ascii_digit())
 }
 
+/// The text without its thousands separators, if this is its decimal mark and it has some.
+pub(crate) fn without_thousands(text: &str, decimal: char) -> Option<String> {
+    has_thousands(text, decimal).then(|| text.replace(other_mark(decimal), ""))
+}
+
 impl Marks {
     pub fn of_table(declared: Option<char>, has_semicolons: bool, notes: Notes) -> Self {
         Self { table: Some(TableMarks { declared, has_semicolons, notes }), ..Self::default() }
@@ -74,10 +79,7 @@ impl Marks {
 
     /// The text without thousands separators, which are known only once the decimal mark is declared.
     pub fn ungrouped<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        match self.declared() {
-            Some(decimal) if has_thousands(text, decimal) => text.replace(other_mark(decimal), "").into(),
-            _ => text.into(),
-        }
+        self.declared().and_then(|decimal| without_thousands(text, decimal)).map_or(text.into(), Cow::Owned)
     }
 
     /// Records a number in which `mark` was taken as the decimal mark.

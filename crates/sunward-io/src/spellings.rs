@@ -16,8 +16,12 @@ pub(crate) fn find(names: &Names, name: &str) -> Option<NodeId> {
     in_any_form(name).or_else(|| in_any_form(name.strip_prefix('\'')?))
 }
 
-/// As [`find`], with the error that suggests near names.
-pub(crate) fn resolve(names: &Names, name: &str) -> Result<NodeId, sunward::Error> {
+/// The node that a user means by `name`: the one called exactly that, or else that in another Unicode form (NFC or
+/// NFD), or else that without an apostrophe in front.
+///
+/// # Errors
+/// If there is none. The error suggests near names.
+pub fn resolve(names: &Names, name: &str) -> Result<NodeId, sunward::Error> {
     find(names, name).map_or_else(|| name.resolve(names), Ok)
 }
 

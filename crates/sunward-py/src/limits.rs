@@ -41,7 +41,6 @@ impl Cancel {
 pub struct Keywords {
     limits: Limits,
     time: Option<Duration>,
-    memory: Option<usize>,
     cancel: Option<sunward::Cancel>,
 }
 
@@ -49,7 +48,7 @@ impl FromPyObject<'_, '_> for Keywords {
     type Error = PyErr;
 
     fn extract(keywords: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let Self { mut limits, mut time, mut memory, mut cancel } = Self::default();
+        let Self { mut limits, mut time, mut cancel } = Self::default();
         for (name, value) in keywords.cast::<PyDict>()?.iter() {
             let name: String = name.extract()?;
             let amount = || match real(&value) {
@@ -62,22 +61,21 @@ impl FromPyObject<'_, '_> for Keywords {
                 "time" | "expansions" | "steps" | "memory" | "cancel" if value.is_none() => {}
                 "time" => time = Some(Duration::try_from_secs_f64(amount()?).unwrap_or(Duration::MAX)),
                 "expansions" | "steps" => limits = limits.expansions(amount()? as u64),
-                "memory" => memory = Some(amount()? as usize),
+                "memory" => limits = limits.memory(amount()? as usize),
                 "cancel" => cancel = Some(value.cast::<Cancel>()?.get().0.clone()),
                 _ => {
                     return Err(PyTypeError::new_err(format!("got an unexpected keyword argument '{name}'")));
                 }
             }
         }
-        let limits = memory.into_iter().fold(time.into_iter().fold(limits, Limits::time), Limits::memory);
-        Ok(Self { limits, time, memory, cancel })
+        Ok(Self { limits: time.into_iter().fold(limits, Limits::time), time, cancel })
     }
 }
 
 impl Keywords {
     /// Starts the clock for the callbacks of one search.
     pub fn watch(&self) -> Arc<Watch> {
-        Arc::new(Watch::start(self.time, self.memory, self.cancel.clone()))
+        Arc::new(Watch::start(self.time, self.cancel.clone()))
     }
 
     /// For work on the calling thread, which looks for signals itself.

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::ops::ControlFlow::{self, Continue};
 use std::sync::Arc;
 
 use pyo3::exceptions::PyTypeError;
@@ -13,10 +14,6 @@ use crate::bound::LowerBound;
 use crate::convert::{Number, each_item, get, is_hidden, real};
 use crate::interrupt::{callback, pause_at};
 use crate::watch::Watch;
-
-/// Successors beyond this many are held back until the last has come, so that a limit leaves the engine few to
-/// work through.
-const SUCCESSORS_PASSED_AT_ONCE: usize = 1024;
 
 /// Any hashable object, hashed once.
 #[derive(Clone)]
@@ -122,9 +119,16 @@ fn parse_move<C: Number>(item: &Bound<'_, PyAny>) -> PyResult<Move<C>> {
 }
 
 impl Adjacency {
-    fn list<C: Number>(&self, state: &Bound<'_, PyAny>, mut emit: impl FnMut(Move<C>)) -> PyResult<()> {
-        let (py, weight) = (state.py(), self.weight.bind(state.py()));
+    fn list<C: Number, T>(
+        &self,
+        state: &Bound<'_, PyAny>,
+        mut emit: impl FnMut(Move<C>) -> ControlFlow<T>,
+    ) -> PyResult<ControlFlow<T>> {
+        let (py, weight, mut flow) = (state.py(), self.weight.bind(state.py()), Continue(()));
         each_item(&self.neighbors.bind(py).get_item(state)?, |next, data| {
+            if flow.is_break() {
+                return Ok(());
+            }
             let cost = match weight.is_callable() {
                 true if self.is_reversed => weight.call1((&next, state, data))?,
                 true => weight.call1((state, &next, data))?,
@@ -132,21 +136,25 @@ impl Adjacency {
                     get(&data, weight)?.map_or_else(|| pyo3::IntoPyObjectExt::into_bound_py_any(1, py), Ok)?
                 }
             };
-            if is_hidden(&cost) { Ok(()) } else { to_move(next, cost, None).map(&mut emit) }
-        })
+            if !is_hidden(&cost) {
+                flow = emit(to_move(next, cost, None)?);
+            }
+            Ok(())
+        })?;
+        Ok(flow)
     }
 }
 
 impl<C: Number> Space<C> {
     /// Once the watch has tripped, the list is cut short or empty.
-    fn list(
+    fn list<T>(
         &self,
         source: &Py<PyAny>,
         state: &State,
-        mut emit: impl FnMut(State, C, Label),
-    ) -> Result<(), Raised> {
+        mut emit: impl FnMut(State, C, Label) -> ControlFlow<T>,
+    ) -> Result<ControlFlow<T>, Raised> {
         if !self.watch.allows() {
-            return Ok(());
+            return Ok(Continue(()));
         }
         let emit = |(next, cost, label): Move<C>| emit(next, cost, label);
         let listed = callback(|py| match source.bind(py).cast_exact::<Adjacency>() {
@@ -156,22 +164,27 @@ impl<C: Number> Space<C> {
         listed.ok_or(Raised)
     }
 
-    fn drain(&self, moves: &Bound<'_, PyAny>, mut emit: impl FnMut(Move<C>)) -> PyResult<()> {
-        let mut held = Vec::new();
+    fn drain<T>(
+        &self,
+        moves: &Bound<'_, PyAny>,
+        mut emit: impl FnMut(Move<C>) -> ControlFlow<T>,
+    ) -> PyResult<ControlFlow<T>> {
         for (index, item) in moves.try_iter()?.enumerate() {
-            let next = parse_move(&item?)?;
-            if index < SUCCESSORS_PASSED_AT_ONCE {
-                emit(next)
-            } else {
-                held.push(next)
-            }
+            let flow = emit(parse_move(&item?)?);
             pause_at(moves.py(), index)?;
-            if !self.watch.allows_holding(size_of_val(&held[..])) {
-                return Ok(());
+            if flow.is_break() || !self.watch.allows() {
+                return Ok(flow);
             }
         }
-        held.into_iter().for_each(emit);
-        Ok(())
+        Ok(Continue(()))
+    }
+}
+
+/// An `emit` that never breaks.
+fn unbroken<C>(mut emit: impl FnMut(State, C, Label)) -> impl FnMut(State, C, Label) -> ControlFlow<()> {
+    move |next, cost, label| {
+        emit(next, cost, label);
+        Continue(())
     }
 }
 
@@ -182,12 +195,28 @@ impl<C: Number> Problem for Space<C> {
     type Error = Raised;
 
     fn successors(&self, state: &State, emit: impl FnMut(State, C, Label)) -> Result<(), Raised> {
+        self.successors_until(state, unbroken(emit)).map(drop)
+    }
+
+    fn successors_until<T>(
+        &self,
+        state: &State,
+        emit: impl FnMut(State, C, Label) -> ControlFlow<T>,
+    ) -> Result<ControlFlow<T>, Raised> {
         self.list(&self.successors, state, emit)
     }
 }
 
 impl<C: Number> Reversible for Space<C> {
     fn predecessors(&self, state: &State, emit: impl FnMut(State, C, Label)) -> Result<(), Raised> {
+        self.predecessors_until(state, unbroken(emit)).map(drop)
+    }
+
+    fn predecessors_until<T>(
+        &self,
+        state: &State,
+        emit: impl FnMut(State, C, Label) -> ControlFlow<T>,
+    ) -> Result<ControlFlow<T>, Raised> {
         self.list(self.predecessors.as_ref().unwrap_or(&self.successors), state, emit)
     }
 }

@@ -1,6 +1,6 @@
 //! Limits that hold within one expansion or step, where the engine cannot look.
 //!
-//! A generator of successors may never end, and callbacks may turn slow. Once the watch has tripped, callbacks are
+//! Callbacks may turn slow between two of its checks. Once the watch has tripped, callbacks are
 //! skipped, so what the engine then concludes is void.
 
 use std::sync::OnceLock;
@@ -19,7 +19,6 @@ const GRACE: Duration = Duration::from_millis(25);
 pub struct Watch {
     began: Instant,
     time: Option<Duration>,
-    memory: Option<usize>,
     cancel: Option<Cancel>,
     /// When the switch was last seen not to be thrown, in microseconds since `began`.
     uncancelled_at: AtomicU64,
@@ -27,13 +26,13 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn start(time: Option<Duration>, memory: Option<usize>, cancel: Option<Cancel>) -> Self {
+    pub fn start(time: Option<Duration>, cancel: Option<Cancel>) -> Self {
         let (began, uncancelled_at) = (Instant::now(), AtomicU64::new(0));
-        Self { began, time, memory, cancel, uncancelled_at, tripped: OnceLock::new() }
+        Self { began, time, cancel, uncancelled_at, tripped: OnceLock::new() }
     }
 
     pub fn can_trip(&self) -> bool {
-        self.time.is_some() || self.memory.is_some() || self.cancel.is_some()
+        self.time.is_some() || self.cancel.is_some()
     }
 
     /// The limit for which some work was refused.
@@ -44,17 +43,10 @@ impl Watch {
     /// Whether another callback may run. After one refusal, none may.
     #[inline]
     pub fn allows(&self) -> bool {
-        self.allows_holding(0)
-    }
-
-    /// Whether a list of successors that takes this many bytes may grow.
-    #[inline]
-    pub fn allows_holding(&self, bytes: usize) -> bool {
         if self.tripped().is_some() {
             return false;
         }
-        let is_full = self.memory.is_some_and(|most| bytes > most);
-        let Some(reason) = is_full.then_some(Reason::Memory).or_else(|| self.overdue()) else { return true };
+        let Some(reason) = self.overdue() else { return true };
         _ = self.tripped.set(reason);
         false
     }

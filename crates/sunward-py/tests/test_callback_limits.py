@@ -51,6 +51,21 @@ def test_an_endless_generator_is_stopped(search, reason):
     assert caught.value.reason == reason and (caught.value.lower_bound or 0) <= 1
 
 
+@pytest.mark.parametrize("search", SEARCHES[:4] + SEARCHES[5:])
+def test_memory_holds_where_each_state_has_many_successors(search):
+    fresh = itertools.count(1)
+
+    def moves(_):
+        for state in itertools.islice(fresh, 30_000):
+            # A successor takes 40 bytes at least.
+            assert state < 10**7 // 40 + 10_000
+            yield state, 0
+
+    with pytest.raises(LimitReached) as caught:
+        search(moves, -1, never, memory=10**7)
+    assert caught.value.reason == "memory"
+
+
 def test_an_audit_reports_what_it_saw_before_an_endless_generator():
     report = sunward.audit(0, endless, -1, never, memory=10**6)
     assert (report.stopped, report.overestimate, report.inconsistency) == ("memory", None, None)

@@ -15,6 +15,7 @@ def town():
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.filterwarnings("ignore:.* edges have no attribute")
 def test_paths_agree_with_brute_force(kind):
     for seed in range(120):
         G, a, b = random_graph(kind, seed)

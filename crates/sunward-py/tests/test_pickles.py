@@ -30,6 +30,7 @@ def samples():
 
 
 @pytest.mark.parametrize("stored", [False, True])
+@pytest.mark.filterwarnings("ignore:.* edges have no attribute")
 def test_graphs_grids_and_paths_pickle(stored):
     content = (
         (Path(__file__).parent / "fixtures/v1.pickle").read_bytes() if stored else pickle.dumps(samples())
@@ -56,6 +57,7 @@ def raised(call, *arguments, **keywords):
     return caught.value
 
 
+@pytest.mark.filterwarnings("ignore:.* edges have no attribute")
 def test_no_pickle_holds_numpys_objects():
     a, b, c = np.int64(1), (np.int32(2), np.str_("x")), np.float32(0.5)
     G = nx.MultiDiGraph([(a, b, np.int8(7), {"weight": np.int64(2)}), (b, c, 0, {"weight": 1})])

@@ -1,10 +1,11 @@
 """Notes on tables, and the keywords that settle them."""
 
+import json
 import warnings
 
 import pytest
 
-from sunward import Graph, Grid, InputError, InputWarning, Stops
+from sunward import Graph, Grid, InputError, InputWarning, Stops, _native
 
 
 @pytest.fixture
@@ -53,3 +54,19 @@ def test_every_reader_takes_the_dialect(write):
     assert Grid.read(write("7:9\n1.200:1.200\n"), **dialect).path((0, 0), (0, 1)).cost == 1200
     with pytest.raises(InputError, match="must be True or False"):
         Graph.read(write("a b\n"), header=0)
+
+
+def test_a_name_from_a_file_is_found_in_either_unicode_form(tmp_path):
+    (tmp_path / "roads.txt").write_text("Bern Z\u00fcrich 1\nZu\u0308rich Chur 2\n", encoding="utf-8")
+    with pytest.warns(InputWarning, match="Unicode"):
+        graph = Graph.read(tmp_path / "roads.txt")
+    assert [graph.path(name, "Chur").cost for name in ("Z\u00fcrich", "Zu\u0308rich")] == [2, 2]
+
+
+def test_a_second_run_of_the_command_starts_afresh(write, capfd):
+    assert _native.command(["sunward", "info", str(write("a;b;1.200\n", "first.csv"))]) == 0
+    assert "decimal point" in capfd.readouterr().err
+    second = str(write("a:b:5\n", "second.csv"))
+    assert _native.command(["sunward", "info", second, "--json", "--delimiter", ":"]) == 0
+    facts = json.loads(capfd.readouterr().out)
+    assert facts["edges"] == 1 and "notes" not in facts

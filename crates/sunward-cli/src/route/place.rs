@@ -24,7 +24,7 @@ pub fn resolve<W: Cost>(
     flag: &'static str,
     text: &str,
 ) -> anyhow::Result<NodeId> {
-    let typed = match (graph.node(text), pair(text), graph.coordinates()) {
+    let typed = match (sunward_io::resolve_name(graph.names(), text), pair(text), graph.coordinates()) {
         (Ok(node), ..) => return Ok(node),
         (Err(error), None, _) => bail!("{flag}: {error}"),
         (Err(error), Some(_), None) => bail!("{flag}: {error}; to give a position, add --coords"),

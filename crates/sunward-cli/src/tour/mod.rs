@@ -10,7 +10,7 @@ use std::path::Path;
 
 use anyhow::{anyhow, ensure};
 pub use args::Args;
-use sunward::graph::{Names, NodeId, NodeRef};
+use sunward::graph::{Names, NodeId};
 use sunward::tour::{Stops, Tour, TourQuery};
 use sunward::{Error, Event, Graph, Note};
 use sunward_io::{AnyGraph, AnyStops, StopsFile, read_closures, read_stops, write_tour};
@@ -99,7 +99,7 @@ fn finish<W: Number>(
 }
 
 fn find_stop(flag: &str, name: &str, names: &Names) -> anyhow::Result<usize> {
-    name.resolve(names).map(NodeId::index).map_err(|error| match error {
+    sunward_io::resolve_name(names, name).map(NodeId::index).map_err(|error| match error {
         Error::UnknownNode { name, hint, .. } => anyhow!("{flag}: there is no stop {name:?}{hint}"),
         other => other.into(),
     })

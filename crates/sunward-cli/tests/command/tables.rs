@@ -65,3 +65,52 @@ fn our_own_csv_is_read_back() {
     let matrix = run(&format!("matrix {graph}"), "").out;
     assert_eq!(run("matrix -", &matrix).out, matrix);
 }
+
+#[test]
+fn numbers_that_may_be_costs_are_names_with_a_note() {
+    let matrix = |corner: &str, last: u32| format!("{corner},5,3,8\n5,0,2,1\n3,2,0,4\n8,{last},4,0\n");
+    for command in ["tour - --json", "route - --from 5 --to 8 --json"] {
+        let code = |text: &str, flag: &str| {
+            let answer = run(&format!("{command} {flag}"), text).json();
+            assert_eq!(answer["status"], "found");
+            answer["notes"][0]["code"].clone()
+        };
+        for corner in ["", "-", "x", "NA"] {
+            assert_eq!(code(&matrix(corner, 1), ""), "numeric_names", "{command} {corner:?}");
+            assert!(code(&matrix(corner, 1), "--header yes").is_null());
+        }
+        assert!(code(&matrix("id", 1), "").is_null() && code(&matrix("", 9), "").is_null());
+    }
+}
+
+#[test]
+fn a_typed_name_is_found_in_either_unicode_form() {
+    let forms = ["Z\u{fc}rich", "Zu\u{308}rich"];
+    let roads = format!("Bern {} 1\n{} Chur 2\n", forms[0], forms[1]);
+    for name in forms {
+        assert_eq!(
+            run(&format!("route - --from {name} --to Chur --json"), &roads).json()["paths"][0]["cost"],
+            2
+        );
+        let points = format!("name,x,y\nBern,0,0\n{},3,4\n", forms[1]);
+        assert_eq!(run(&format!("tour - --start {name} --json"), &points).json()["status"], "found");
+    }
+}
+
+#[test]
+fn whole_weights_stay_exact_or_get_a_note() {
+    let route =
+        |flags: &str, text: &str| run(&format!("route - --from a --to c --json {flags}"), text).json();
+    let exact = route("", "a b 1e17\nb c 5\na d 1e17\nd c 1\n");
+    assert_eq!(exact["paths"][0]["nodes"], json!(["a", "d", "c"]));
+    assert_eq!(exact["paths"][0]["cost"], 100_000_000_000_000_001u64);
+    assert!(exact["notes"].is_null());
+
+    let long = "a b 9007199254740992\nb c 1\n";
+    assert_eq!(route("--max-cost 9007199254740993.0", long)["paths"][0]["cost"], 9_007_199_254_740_993u64);
+    assert_eq!(route("--max-cost 9007199254740992.9", long)["paths"], json!([]));
+
+    let rounded = route("", &format!("a c 2\n{}", "a b 1e18\n".repeat(19)));
+    assert_eq!(rounded["notes"][0]["code"], "rounded_costs");
+    assert_eq!(rounded["paths"][0]["cost"].as_f64(), Some(2.0));
+}

@@ -8,7 +8,7 @@ use super::Cell;
 use crate::lines::Lines;
 use crate::number::{counts_up, is_numeric};
 use crate::spellings::{self, unescaped};
-use crate::table::{MOST_JOINED_LINES, MOST_TITLE_ROWS, Row, Separator, comment};
+use crate::table::{MOST_JOINED_LINES, MOST_TITLE_ROWS, Row, Separator, comment, names_may_be_costs};
 
 /// How many rows are looked at, a title included.
 pub(super) const HEAD_ROWS: usize = 40;
@@ -27,6 +27,8 @@ pub(crate) struct Layout {
     pub(super) width: usize,
     /// Whether those rows have no edges to themselves.
     pub(super) has_empty_diagonal: bool,
+    /// Whether the names could be the first row and column of a larger matrix.
+    pub(super) has_doubtful_names: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -109,6 +111,7 @@ impl Head {
                 }
                 text = format!("{text}\n{}", numbered.next()?.1);
             }
+            row.ungroup(lines.dialect.decimal);
             Some((row.len() > 0 && !is_comment(&text, &row)).then_some((number, row)))
         });
         let (line_numbers, rows): (_, Vec<_>) = rows.flatten().take(HEAD_ROWS).unzip();
@@ -187,6 +190,12 @@ impl Head {
             has_infinity: cells().any(|field| Cell::of(field) == Cell::Infinite),
             width,
             has_empty_diagonal,
+            has_doubtful_names: shape.has_header() && shape.has_labels() && {
+                let fields = Vec::from_iter(first.iter());
+                let (corner, names) = fields.split_at(usize::from(shape == Shape::Corner));
+                let rows = Vec::from_iter(body.iter().map(|row| Vec::from_iter(row.iter())));
+                names_may_be_costs(&corner.concat(), names, &rows)
+            },
         })
     }
 }

@@ -15,7 +15,7 @@ use crate::graph::{ADJACENCY, SOURCE, TARGET};
 use crate::lines::Lines;
 use crate::number::{Numbers, Weight};
 use crate::spellings::{self, unescaped};
-use crate::table::{Row, Separator, join_quoted_lines, text};
+use crate::table::{Row, Separator, join_quoted_lines, note_numeric_names, text};
 use crate::{Error, GraphFile, GraphFormat, GraphOptions, edge_table};
 
 pub(crate) const ZERO_EDGES: Setting = Setting::new("zero_edges");
@@ -138,6 +138,9 @@ pub(crate) fn read(mut lines: Lines<'_>, layout: Layout, options: &GraphOptions)
         ));
     }
 
+    if layout.has_doubtful_names {
+        note_numeric_names(&lines, layout.first_line);
+    }
     let names = match layout.columns {
         Some(columns) => columns,
         None if layout.has_labels => labels,

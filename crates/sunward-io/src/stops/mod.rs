@@ -114,6 +114,15 @@ pub fn read_stops(source: Source<'_>, options: &StopsOptions) -> Result<StopsFil
 fn read_any(mut source: Source<'_>, options: &StopsOptions) -> Result<StopsFile, Error> {
     let kind = Kind::of(&mut source, options.format)?;
     let lines = Lines::open(source)?;
+    let fixed_grammar = match kind {
+        Kind::Tsplib => Some("a TSPLIB file"),
+        Kind::Json => Some("JSON"),
+        Kind::Lists => Some("a list of lists"),
+        Kind::Points | Kind::Matrix(_) | Kind::Triangle(_) => None,
+    };
+    if let Some((called, setting)) = fixed_grammar.zip(lines.dialect.given()) {
+        return Err(lines.file_error(message![called, " has no use for ", setting, "; leave it out"]));
+    }
     match kind {
         _ if options.weight.is_some() && !matches!(kind, Kind::Json) => Err(lines.file_error(message![
             Setting::new("weight"),

@@ -2,6 +2,7 @@
 //! header with a title above it.
 
 mod comments;
+mod corner;
 mod layout;
 mod route_output;
 mod row;
@@ -9,6 +10,7 @@ mod title;
 
 use comments::begins_with_node;
 pub(crate) use comments::{MarkedRow, comment};
+pub(crate) use corner::{names_may_be_costs, note_numeric_names};
 pub(crate) use layout::MOST_TITLE_ROWS;
 use layout::{Layout, SAMPLE_LINES, SampleLine};
 pub(crate) use row::{DELIMITERS, Row, Separator};
@@ -18,7 +20,7 @@ pub(crate) use title::names_a_node;
 use crate::Error;
 use crate::columns::end_columns;
 use crate::error::{listed, quoted};
-use crate::lines::Lines;
+use crate::lines::{LONGEST_LINE, Lines};
 use crate::number::Numbers;
 use crate::source::NOT_TEXT;
 
@@ -189,9 +191,12 @@ pub(crate) fn join_quoted_lines(
         if !lines.advance()? {
             break;
         }
-        joined.push('\n');
-        joined.push_str(text(lines)?);
-        if row.split(&joined, separator) {
+        let line = text(lines)?;
+        if joined.len() + line.len() > LONGEST_LINE {
+            break;
+        }
+        joined.extend(["\n", line]);
+        if line.contains('"') && row.split(&joined, separator) {
             return Ok(());
         }
     }

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use crate::marks::without_thousands;
+use crate::number::is_numeric;
+
 pub(crate) const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
 
 /// What stands between a table's fields.
@@ -63,6 +66,18 @@ impl Row {
     pub fn strip_apostrophes(&mut self) {
         for field in &mut self.fields {
             field.start += usize::from(self.text[field.clone()].starts_with('\''));
+        }
+    }
+
+    /// Lets fields such as `1.234,5` be recognised as numbers, if the user has declared the `decimal` mark.
+    pub fn ungroup(&mut self, decimal: Option<char>) {
+        let Some(decimal) = decimal else { return };
+        for field in &mut self.fields {
+            let text = &self.text[field.clone()];
+            if let Some(number) = without_thousands(text, decimal).filter(|_| !is_numeric(text)) {
+                *field = self.text.len()..self.text.len() + number.len();
+                self.text.push_str(&number);
+            }
         }
     }
 

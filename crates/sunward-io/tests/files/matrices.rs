@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use sunward::graph::NodeId;
-use sunward_io::{Source, StopsOptions, read_stops};
+use sunward_io::{AnyStops, Source, StopsOptions, read_stops};
 
 use crate::stops::{assert_all, assert_refused, open, read, read_with};
 
@@ -161,5 +161,52 @@ proptest::proptest! {
         read(&rows);
         read(&format!("[{lists}]"));
         read(&format!("{{\"costs\":[{}]}}", lists.replace(",]", "]").trim_end_matches(',')));
+    }
+}
+
+#[test]
+fn a_triangle_heeds_what_the_user_says() {
+    let read = |text: &str, say: fn(Source<'_>) -> Source<'_>| {
+        let file = read_stops(say(Source::new("f", text.as_bytes())), &StopsOptions::new()).unwrap();
+        let cost = match &file.stops {
+            AnyStops::Integer(stops) => stops.cost(0, 1).map(|cost| cost as f64),
+            AnyStops::Float(stops) => stops.cost(0, 1),
+        };
+        (Vec::from_iter(file.names.iter()).join(" "), cost.unwrap())
+    };
+    assert_eq!(read("a:0\nb:5:0\nc:7:4:0\n", |it| it.delimiter(":").unwrap()), ("a b c".into(), 5.0));
+    for grouped in
+        ["0\n1.234,5;0\n2.000,5;1.000.000;0\n", "0;1.234,5;1.000,5\n1.000,5;0;2.000,5\n1.000,5;3.000,5;0\n"]
+    {
+        assert_eq!(read(grouped, |it| it.decimal(",").unwrap()), ("1 2 3".into(), 1234.5));
+    }
+    assert_eq!(read("10 20 30 40\n5 7 9\n4 8\n6\n", |it| it.header(true)), ("10 20 30 40".into(), 5.0));
+    assert_eq!(read("Km by road\n0\n5 0\n7 4 0\n", |it| it.header(false)), ("1 2 3".into(), 5.0));
+}
+
+#[test]
+fn json_has_no_dialect() {
+    for text in ["[[0, 5], [5, 0]]", r#"{"matrix": [[0, 5], [5, 0]]}"#] {
+        let source = Source::new("f", text.as_bytes()).decimal(",").unwrap();
+        let error = read_stops(source, &StopsOptions::new()).unwrap_err();
+        assert!(error.to_string().contains("has no use for"), "{error}");
+    }
+}
+
+#[test]
+fn a_quote_that_is_never_closed_is_refused_within_one_line_limit() {
+    let line = || io::repeat(b'x').take(30 << 20).chain(&b"\n"[..]);
+    let mut rest = line().chain(line()).chain(line()).chain(line()).chain(line()).take(u64::MAX);
+    let source = Source::new("f", (&b"a,b,1\nb,c,2\nc,d,3\n\"d"[..]).chain(&mut rest));
+    let error = sunward_io::read_graph(source, &sunward_io::GraphOptions::new()).unwrap_err();
+    assert!(error.to_string().starts_with("f:4: a double quote is never closed"), "{error}");
+    assert!(u64::MAX - rest.limit() < 140 << 20);
+}
+
+#[test]
+fn a_number_in_a_column_name_does_not_make_spaces_the_separator() {
+    for [a, b, c] in [["Gate 1", "B", "C"], ["A", "B", "Pier 3 West"], ["Gate 1", "Gate 2", "Gate 3"]] {
+        let text = format!("{a}\t{b}\t{c}\n0\t1\t2\n1\t0\t3\n2\t3\t0\n");
+        assert_eq!(read(&text), format!("{a}:0,1,2 {b}:1,0,3 {c}:2,3,0"));
     }
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from numbers import Integral
 from typing import Any
@@ -20,6 +21,7 @@ class Numbering(dict[Hashable, int]):
     """Each node's number. Consecutive integers are kept as a `range`, and have no entries.
 
     A file's names are text or numbers according to its format, so with `from_file` either spelling finds one.
+    So does either Unicode form of an accent.
     """
 
     def __init__(self, nodes: Sequence[Any], from_file: bool = False) -> None:
@@ -33,7 +35,10 @@ class Numbering(dict[Hashable, int]):
 
     def find(self, node: Any) -> int | None:
         if self.from_file and isinstance(node, str) and node not in self:
-            if not (node.isascii() and node.isdigit() and len(node) < 20 and str(int(node)) == node):
+            if not node.isascii():
+                forms = (unicodedata.normalize("NFC", node), unicodedata.normalize("NFD", node))
+                return next((self[form] for form in forms if form in self), None)
+            if not (node.isdigit() and len(node) < 20 and str(int(node)) == node):
                 return None
             node = int(node)
         if isinstance(self.nodes, range):

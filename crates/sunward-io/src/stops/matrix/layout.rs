@@ -6,7 +6,7 @@ use super::names::{are_alike, last_label};
 use super::rows::{Head, is_cell, is_cost, is_data, is_mark, is_remark, is_zero, stated_count};
 use crate::Error;
 use crate::number::counts_up;
-use crate::table::{Row, Separator, plain};
+use crate::table::{Row, Separator, names_may_be_costs, plain};
 
 pub(in crate::stops) struct Layout {
     pub(super) separator: Separator,
@@ -32,6 +32,8 @@ pub(in crate::stops) struct Layout {
     pub names_agree: bool,
     /// Whether those rows cost nothing to themselves, and are as many as they should be.
     pub has_empty_diagonal: bool,
+    /// Whether the names could be the first row and column of a larger matrix.
+    pub(super) has_doubtful_names: bool,
 }
 
 /// A row without its indent.
@@ -222,6 +224,10 @@ impl Layout {
                 .map(|column| row.1.get(left + column))
                 .is_some_and(|cell| is_zero(cell) || is_mark(cell))
         };
+        let has_doubtful_names = header.zip(names).filter(|_| has_labels).is_some_and(|(header, names)| {
+            let corner = if header.fields.len() > names.len() { header.get(0) } else { "" };
+            names_may_be_costs(corner, names, &Vec::from_iter(body.iter().map(|line| line.fields.clone())))
+        });
         let rows = body.iter().enumerate();
         Ok(Some(Self {
             separator: head.separator,
@@ -232,6 +238,7 @@ impl Layout {
             has_labels,
             has_last_labels,
             has_tail,
+            has_doubtful_names,
             has_empty_corner: header.is_some_and(|header| header.get(0).is_empty()),
             first_line: body[0].number,
             count,

@@ -21,7 +21,7 @@ use super::{AnyStops, StopsFile, StopsFormat};
 use crate::error::quoted;
 use crate::lines::Lines;
 use crate::number::Numbers;
-use crate::table::Row;
+use crate::table::{Row, note_numeric_names};
 use crate::{Error, Notes};
 
 const SQUARE: &str =
@@ -67,6 +67,9 @@ pub(super) fn read(mut lines: Lines<'_>, layout: &Layout) -> Result<StopsFile, E
     if own_columns.len() < count {
         let rows = own_columns.len();
         return Err(lines.file_error(format_args!("there are {count} columns but {rows} rows; {SQUARE}")));
+    }
+    if let Some((line, _)) = layout.header.as_ref().filter(|_| layout.has_doubtful_names) {
+        note_numeric_names(&lines, *line);
     }
     let stops = cells.into_stops(count, |from, to| from * count + own_columns[to], lines.file())?;
     let stops = mirrored(stops, &lines.notes, lines.file())?;

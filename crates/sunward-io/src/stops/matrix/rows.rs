@@ -97,6 +97,7 @@ impl Head {
         let (mut rows, mut row, mut bytes) = (Vec::new(), Row::default(), 0);
         // A fault is reported when the whole file is read.
         while rows.len() < HEAD_ROWS && advance(&mut row, &mut lines, separator) == Ok(true) {
+            row.ungroup(lines.dialect.decimal);
             rows.push((lines.number(), row.clone()));
             bytes += lines.line().len();
         }
@@ -118,7 +119,9 @@ impl Head {
         let last_costs = |row: &Row| {
             let fields = (0..row.len()).rev().map(|column| row.get(column));
             let texts = fields.clone().take(2).take_while(|field| !is_cell(field)).count();
-            fields.skip(texts).take_while(|field| is_cell(field)).filter(|field| is_cost(field)).count()
+            let cells = fields.skip(texts).take_while(|field| is_cell(field));
+            // One number alone may be part of a column's name, such as `Gate 2`.
+            if cells.clone().count() > 1 { cells.filter(|field| is_cost(field)).count() } else { 0 }
         };
         (self.rows().map(last_costs).sum(), self.rows().filter(|row| row.len() > 1).count())
     }

@@ -91,12 +91,13 @@ impl Triangle {
             rows.iter().take_while(|(_, row)| row.iter().filter(|it| is_cost(it)).count() < 2).count();
         let atlas =
             (0..titles.min((rows.len() + 1).saturating_sub(FEWEST_ROWS))).map(|start| (start, Label::Last));
-        let may_stand_above = |start: usize| {
-            start != first_data + 1 || {
+        let may_stand_above = |start: usize| match head.has_header {
+            Some(true) => start > 0,
+            _ if start != first_data + 1 || stated_count(&rows[first_data].1).is_some() => true,
+            Some(false) => false,
+            None => {
                 let row = &rows[first_data].1;
-                stated_count(row).is_some()
-                    || row.get(0).is_empty()
-                    || (0..2).any(|from| counts_up(row.iter(), from))
+                row.get(0).is_empty() || (0..2).any(|from| counts_up(row.iter(), from))
             }
         };
         let is_found = |&(start, label): &(usize, Label)| {
@@ -123,7 +124,9 @@ impl Triangle {
         }
         let (labels, stated) =
             (roll.into_names(), self.above.as_ref().and_then(|(_, row)| stated_count(row)));
-        let header = self.header(labels.as_ref(), costs.longest_row()).filter(|_| stated.is_none());
+        let header = self
+            .header(labels.as_ref(), costs.longest_row(), lines.dialect.has_header)
+            .filter(|_| stated.is_none());
         let declared = stated.or(header.as_ref().filter(|_| labels.is_none()).map(Vec::len));
         let shape = costs.shape(declared).map_err(|cause| lines.file_error(cause))?;
         if declared.is_none() && labels.is_none() {
@@ -137,7 +140,12 @@ impl Triangle {
     }
 
     /// The line above the rows, unless it is a title.
-    fn header(&self, labels: Option<&Names>, longest_row: usize) -> Option<Vec<String>> {
+    fn header(
+        &self,
+        labels: Option<&Names>,
+        longest_row: usize,
+        has_header: Option<bool>,
+    ) -> Option<Vec<String>> {
         let fields =
             Vec::from_iter(self.above.as_ref()?.1.iter().skip_while(|it| it.is_empty()).map(String::from));
         let is_header = match labels {
@@ -147,7 +155,7 @@ impl Triangle {
             }
             None => fields.len() > 2,
         };
-        is_header.then_some(fields)
+        has_header.unwrap_or(is_header).then_some(fields)
     }
 }
 
