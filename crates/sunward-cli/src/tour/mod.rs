@@ -10,7 +10,7 @@ use std::path::Path;
 
 use anyhow::{anyhow, ensure};
 pub use args::Args;
-use sunward::graph::{Names, NodeId, NodeRef};
+use sunward::graph::{Names, NodeId};
 use sunward::options::distinct_stops;
 use sunward::tour::{Stops, Tour, TourQuery};
 use sunward::{Error, Event, Graph};
@@ -93,7 +93,7 @@ fn finish<W: Number>(
 }
 
 fn find_stop(flag: &str, name: &str, names: &Names) -> anyhow::Result<usize> {
-    name.resolve(names).map(NodeId::index).map_err(|error| match error {
+    sunward_io::resolve_name(names, name).map(NodeId::index).map_err(|error| match error {
         Error::UnknownNode { name, hint, .. } => anyhow!("{flag}: there is no stop {name:?}{hint}"),
         other => other.into(),
     })
