@@ -23,8 +23,8 @@ Signature = list[tuple[str, int, bool]]
 MODULES = ["sunward", "sunward.nx", "sunward.operators"]
 # Their constructors take private types, and are no part of the API.
 MADE_BY_THE_PACKAGE = {
-    "Alternative", "Field", "Graph", "GraphPath", "GraphPaths", "GridPath", "GridRun", "PuzzlePath", "Solution",
-    "StatePath", "Tour",
+    "Alternative", "Dag", "Edges", "Field", "Graph", "GraphPath", "GraphPaths", "GridPath", "GridRun", "PuzzlePath",
+    "Reach", "Solution", "StatePath", "Tour",
 }  # fmt: skip
 PROTOCOLS = {
     "__bool__", "__call__", "__contains__", "__enter__", "__eq__", "__exit__", "__getitem__", "__hash__",

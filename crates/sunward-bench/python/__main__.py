@@ -7,8 +7,11 @@ from pathlib import Path
 from calls import callbacks, interrupts, trivial
 from graphs import bay, gnutella, towns_and_flights
 from grids import grids
+from reach import reach
 
-SUITES = {it.__name__: it for it in (gnutella, towns_and_flights, bay, grids, callbacks, trivial, interrupts)}
+SUITES = {
+    it.__name__: it for it in (gnutella, towns_and_flights, bay, reach, grids, callbacks, trivial, interrupts)
+}
 
 if "SUNWARD_DATA" not in os.environ:
     print("skipped: SUNWARD_DATA is not set")

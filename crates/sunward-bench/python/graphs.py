@@ -1,7 +1,6 @@
 """Graphs, against SciPy, igraph, NetworkX and rustworkx."""
 
 import csv
-import gzip
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
@@ -12,9 +11,9 @@ import igraph
 import networkx as nx
 import numpy as np
 import rustworkx
+from inputs import bay_arcs, sparse
 from measure import Timing, capped, faster, timed
-from numpy.typing import NDArray
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csgraph
 
 import sunward
 
@@ -28,11 +27,6 @@ def rows(file: Path, delimiter: str = "\t") -> list[dict[str, str]]:
 
 def pairs(data: Path, name: str) -> list[tuple[str, str]]:
     return list(dict.fromkeys((row["source"], row["target"]) for row in rows(data / "graphs/answers" / name)))
-
-
-def sparse(edges: NDArray[Any], weights: NDArray[Any]) -> Any:
-    ends, size = edges.astype(np.int32).T, edges.max() + 1
-    return csr_array((weights.astype(float), tuple(ends)), shape=(size, size))
 
 
 def check(ours: Timing, peer: Timing) -> None:
@@ -94,11 +88,7 @@ def towns_and_flights(data: Path) -> None:
 
 
 def bay(data: Path) -> None:
-    with gzip.open(data / "graphs/USA-road-d.BAY.gr.gz", "rt") as file:
-        arcs = np.loadtxt((line[2:] for line in file if line[0] == "a"), int)
-    # SciPy would add parallel edges up.
-    arcs = np.unique(arcs, axis=0)
-    arcs = arcs[np.unique(arcs[:, :2], axis=0, return_index=True)[1]]
+    arcs = bay_arcs(data)
     queries = [(int(a), int(b)) for a, b in pairs(data, "BAY.p2p.tsv")][:50]
     matrix, graph = sparse(arcs[:, :2], arcs[:, 2]), sunward.Graph.from_edges(arcs)
     ig = igraph.Graph(arcs[:, :2], directed=True, edge_attrs={"weight": arcs[:, 2].astype(float).tolist()})

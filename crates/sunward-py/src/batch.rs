@@ -4,12 +4,48 @@ use numpy::PyArray1;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use sunward::{Error, Limits, Outcome, Path};
+use sunward::{Error, Limits, Outcome, Path, Reason};
 
 use crate::convert::Number;
 use crate::interrupt::quietly_in_parallel;
 use crate::limits::Keywords;
 use crate::outcome::raw;
+
+/// Asks every query, on all cores. With the answers comes the name of the first limit that stopped one.
+pub fn each<Q: Copy + Sync, T: Send>(
+    py: Python<'_>,
+    queries: &[Q],
+    (threads, limits): (Option<usize>, Keywords),
+    ask: impl Fn(Q, Limits) -> Result<T, Error> + Sync,
+    stop: impl Fn(&T) -> Option<Reason> + Sync,
+    raise: fn(Error) -> PyErr,
+) -> PyResult<(Vec<T>, Option<&'static str>)> {
+    // Another thread could change the array once the GIL is released.
+    let (queries, (limits, switch)) =
+        (Vec::from_iter(queries.iter().copied().enumerate()), limits.switched());
+    let one = |&(index, query): &(usize, Q)| match ask(query, limits.clone()) {
+        Ok(answer) if stop(&answer).is_some() && switch.is_cancelled() => {
+            Err((index, Error::Stopped(Reason::Cancelled)))
+        }
+        other => other.map_err(|error| (index, error)),
+    };
+    let answers = quietly_in_parallel(py, (threads, &switch), || {
+        queries.par_iter().map(one).collect::<Result<Vec<_>, _>>()
+    })?;
+    let answers = answers.map_err(|(index, error)| match error {
+        Error::Invalid(message) => raise(Error::Invalid(format!("in query {index}, {message}"))),
+        other => raise(other),
+    })?;
+    let limit = answers.iter().find_map(stop).map(|reason| reason.name());
+    Ok((answers, limit))
+}
+
+pub fn stop_of<T, W>(outcome: &Outcome<T, W>) -> Option<Reason> {
+    match outcome {
+        Outcome::Stopped { reason, .. } => Some(*reason),
+        _ => None,
+    }
+}
 
 /// Returns the outcomes if paths are to be built, and otherwise an array of costs. With either comes the name of
 /// the first limit that stopped a query.
@@ -22,27 +58,8 @@ pub fn answer<'py, Q: Copy + Sync, N: Send, E: Send, W: Number, T: IntoPyObject<
     convert: impl Fn(Path<N, W, E>) -> T,
     raise: fn(Error) -> PyErr,
 ) -> PyResult<Bound<'py, PyAny>> {
-    // Another thread could change the array once the GIL is released.
-    let (queries, (limits, switch)) =
-        (Vec::from_iter(queries.iter().copied().enumerate()), limits.switched());
-    let one = |&(index, query): &(usize, Q)| match ask(query, limits.clone()) {
-        Ok(Outcome::Stopped { .. }) if switch.is_cancelled() => {
-            Err((index, Error::Stopped(sunward::Reason::Cancelled)))
-        }
-        Ok(outcome) => Ok(outcome.map(|path| (path.cost, build.then(|| Box::new(path))))),
-        Err(error) => Err((index, error)),
-    };
-    let outcomes = quietly_in_parallel(py, (threads, &switch), || {
-        queries.par_iter().map(one).collect::<Result<Vec<_>, _>>()
-    })?;
-    let outcomes = outcomes.map_err(|(index, error)| match error {
-        Error::Invalid(message) => raise(Error::Invalid(format!("in query {index}, {message}"))),
-        other => raise(other),
-    })?;
-    let limit = outcomes.iter().find_map(|outcome| match outcome {
-        Outcome::Stopped { reason, .. } => Some(reason.name()),
-        _ => None,
-    });
+    let ask = |query, limits| Ok(ask(query, limits)?.map(|path| (path.cost, build.then(|| Box::new(path)))));
+    let (outcomes, limit) = each(py, queries, (threads, limits), ask, stop_of, raise)?;
     if build {
         let converted = |outcome: Outcome<(W, Option<Box<_>>), W>| {
             py.check_signals()?;

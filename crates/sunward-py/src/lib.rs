@@ -34,6 +34,12 @@ mod _native {
     #[pymodule_export]
     use super::frames::named_columns;
     #[pymodule_export]
+    use super::graph::batches::{batch_alternatives, batch_paths};
+    #[pymodule_export]
+    use super::graph::reach::{Dag, Reach};
+    #[pymodule_export]
+    use super::graph::weights::{column, column_names, with_column, with_weights};
+    #[pymodule_export]
     use super::graph::{Graph, Paths};
     #[pymodule_export]
     use super::grid::{Grid, Run, cell_of, check_grid_size};

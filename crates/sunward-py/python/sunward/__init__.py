@@ -17,13 +17,15 @@ from ._audit import Audit, audit
 from ._errors import CostOverflow, InputError, InputWarning, LimitReached, NoPath, SunwardError, UnknownNode
 from ._graph import Graph
 from ._graph_paths import Alternative, Alternatives, GraphPath, GraphPaths
+from ._graph_weights import Edges
 from ._grid import Grid, GridOptions
 from ._grid_paths import Field, GridPath, GridRun
 from ._limits import Budget, Limits
 from ._native import Cancel
 from ._optimize import OptimizerOptions, Solution, anneal, anneal_in_place, ants, genetic
 from ._puzzle import Puzzle, PuzzlePath
-from ._results import Improvement, Path, Result, Stats
+from ._reach import Dag, Reach
+from ._results import Improvement, Path, Result
 from ._search import (
     anytime,
     astar,
@@ -39,17 +41,18 @@ from ._search import (
     solutions,
 )
 from ._space import Event, SearchOptions, StatePath
+from ._stats import Stats
 from ._tour import Stops, Tour, TourOptions
 
 __version__ = _native.VERSION
 
 __all__ = [
-    "Alternative", "Alternatives", "Audit", "Budget", "Cancel", "CostOverflow", "Event", "Field", "Graph", "GraphPath",
-    "GraphPaths", "Grid", "GridOptions", "GridPath", "GridRun", "Improvement", "InputError", "InputWarning",
-    "LimitReached", "Limits", "NoPath", "OptimizerOptions", "Path", "Puzzle", "PuzzlePath", "Result", "SearchOptions",
-    "Solution", "StatePath", "Stats", "Stops", "SunwardError", "Tour", "TourOptions", "UnknownNode", "anneal",
-    "anneal_in_place", "ants", "anytime", "astar", "audit", "beam", "bidirectional", "breadth_first",
-    "depth_first", "dijkstra", "genetic", "greedy", "ida_star", "iterative_deepening", "operators",
+    "Alternative", "Alternatives", "Audit", "Budget", "Cancel", "CostOverflow", "Dag", "Edges", "Event", "Field",
+    "Graph", "GraphPath", "GraphPaths", "Grid", "GridOptions", "GridPath", "GridRun", "Improvement", "InputError",
+    "InputWarning", "LimitReached", "Limits", "NoPath", "OptimizerOptions", "Path", "Puzzle", "PuzzlePath", "Reach",
+    "Result", "SearchOptions", "Solution", "StatePath", "Stats", "Stops", "SunwardError", "Tour", "TourOptions",
+    "UnknownNode", "anneal", "anneal_in_place", "ants", "anytime", "astar", "audit", "beam", "bidirectional",
+    "breadth_first", "depth_first", "dijkstra", "genetic", "greedy", "ida_star", "iterative_deepening", "operators",
     "optimal_solutions", "solutions",
 ]  # fmt: skip
 

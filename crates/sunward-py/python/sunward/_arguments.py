@@ -17,6 +17,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 Costs: TypeAlias = "np.ma.MaskedArray[Any, Any]"
 
 NO_INTEGER_PATH = np.iinfo(np.uint64).max
+HIGHEST_SIGNED = np.iinfo(np.int64).max
 # From here on, floats cannot hold every integer.
 LEAST_ROUNDED = np.float64(2**53)
 
@@ -104,13 +105,25 @@ def has_wide_integer(values: Any, array: NDArray[Any]) -> bool:
     return any(isinstance(value, Integral) and int(value) != float(value) for value in large)
 
 
+def signed(costs: NDArray[Any]) -> NDArray[Any]:
+    """Integers become signed where they fit, since unsigned differences wrap."""
+    fits = costs.dtype.kind == "u" and int(costs.max(initial=0)) < HIGHEST_SIGNED
+    return costs.view(np.int64) if fits else costs
+
+
+def masked_at(costs: NDArray[Any], missing: float) -> Costs:
+    """`masked`, in one pass, for costs that are all below `missing` or stand for no path by it."""
+    if missing == HIGHEST_SIGNED:
+        costs = costs.view(np.int64)
+    return np.ma.MaskedArray(costs, costs == costs.dtype.type(missing), fill_value=missing)
+
+
 def masked(costs: NDArray[Any], limit: str | None = None) -> Costs:
     """Masks the pairs with no path. Integers become signed where they fit, since unsigned differences wrap."""
     is_float = costs.dtype.kind == "f"
     mask = costs == (np.inf if is_float else NO_INTEGER_PATH)
-    signed = np.iinfo(np.int64).max
-    if not is_float and costs.max(where=~mask, initial=0) < signed:
-        costs = np.minimum(costs, np.uint64(signed), out=costs).view(np.int64)
+    if not is_float and costs.max(where=~mask, initial=0) < HIGHEST_SIGNED:
+        costs = np.minimum(costs, np.uint64(HIGHEST_SIGNED), out=costs).view(np.int64)
     result: Costs = np.ma.MaskedArray(
         costs, mask, fill_value=np.inf if is_float else np.iinfo(costs.dtype).max
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from numbers import Number
 from typing import Any, NamedTuple
 
@@ -30,18 +30,39 @@ class _Unchosen(str):
 DEFAULT_WEIGHT: str = _Unchosen("weight")
 
 
+def checked_weights(
+    weights: ArrayLike, count: int, name: Callable[[int], str], what: str = "weights"
+) -> NDArray[Any]:
+    """A copy as the engine takes it. `name` describes an edge's weight, and `what` all of them."""
+    if np.ma.is_masked(weights):
+        raise InputError(f"some {what} are masked; leave those edges out")
+    array = numeric(weights, what)
+    if array.shape != (count,):
+        raise InputError(f"{count} edges need as many {what}, not an array of the shape {array.shape}")
+    require((array >= 0) & (array < np.inf), array, name, "a finite number, 0 or more")
+    return native_costs(array)
+
+
+def with_column(parts: Parts, label: Hashable, weights: ArrayLike) -> Parts:
+    def name(edge: int) -> str:
+        ends = parts.numbering.named(parts.native.edges()[0].reshape(-1, 2)[edge].tolist())
+        return "the {!r} of edge {}, from {!r} to {!r},".format(label, edge, *ends)
+
+    costs = checked_weights(weights, parts.native.size()[1], name, f"values of {label!r}")
+    note_rounding(costs, has_wide_integer(weights, costs))
+    return parts._replace(native=_native.with_column(parts.native, str(label), costs))
+
+
+def kept_labels(keep: str | Iterable[Hashable]) -> list[Hashable]:
+    return [keep] if isinstance(keep, str) else list(keep)
+
+
 def assemble(numbering: Numbering, ends: NDArray[Any], weights: ArrayLike | None, directed: bool) -> Parts:
     def name(edge: int) -> str:
         return "the weight of the edge from {!r} to {!r}".format(*numbering.named(ends[edge].tolist()))
 
-    if np.ma.is_masked(weights):
-        raise InputError("some weights are masked; leave those edges out")
-    array = np.ones(len(ends), np.uint64) if weights is None else numeric(weights, "weights")
-    if array.shape != (len(ends),):
-        raise InputError(f"{len(ends)} edges need as many weights, not an array of the shape {array.shape}")
-    require((array >= 0) & (array < np.inf), array, name, "a finite number, 0 or more")
     ends = np.array(ends, np.uint32, order="C")
-    costs = native_costs(array)
+    costs = np.ones(len(ends), np.uint64) if weights is None else checked_weights(weights, len(ends), name)
     note_rounding(costs, has_wide_integer(weights, costs))
     return Parts(_native.Graph(len(numbering.nodes), ends, costs, directed), numbering)
 
@@ -129,6 +150,15 @@ def from_pandas(frame: Any, source: Hashable, target: Hashable, weight: Hashable
             )
     ends, weights = _from_columns(frame, source, target, weight)
     return assemble(*number_ends(ends, ()), weights, directed)
+
+
+def with_frame_columns(parts: Parts, frame: Any, keep: str | Iterable[Hashable]) -> Parts:
+    for label in kept_labels(keep):
+        if label not in (columns := _frames.labels(frame)):
+            raise InputError(f"the frame has no column {label!r} to keep; it has {columns}")
+        _frames.require_values(frame, label)
+        parts = with_column(parts, label, np.asarray(frame[label]))
+    return parts
 
 
 def from_scipy(matrix: Any, directed: bool) -> Parts:

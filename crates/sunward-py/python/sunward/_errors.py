@@ -5,10 +5,10 @@ from __future__ import annotations
 import inspect
 import warnings
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from ._results import Stats
+from ._pickles import pack_best, plain, unpack_best
+from ._stats import Stats
 
 _CAUSES = {
     "time": "the time limit",
@@ -39,8 +39,6 @@ class NoPath(SunwardError):
         self.stops = list(stops)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from ._pickles import plain
-
         return type(self), self.args, {**vars(self), "stops": plain(self.stops)}
 
 
@@ -68,13 +66,9 @@ class LimitReached(SunwardError):
         return f"stopped by {_CAUSES.get(self.reason, self.reason)}{best}"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from ._pickles import pack_best
-
         return type(self), self.args, pack_best(vars(self))
 
     def __setstate__(self, state: dict[str, Any] | None) -> None:
-        from ._pickles import unpack_best
-
         super().__setstate__(unpack_best(state or {}))
 
 
@@ -100,6 +94,12 @@ class InputWarning(UserWarning):
     def __init__(self, message: str, code: str = "") -> None:
         super().__init__(message)
         self.code = code
+
+
+def check_version(state: dict[str, Any]) -> None:
+    """Refuses a pickle that this release cannot open."""
+    if state["version"] != 1:
+        raise InputError("this pickle is from a newer Sunward; upgrade to open it")
 
 
 def note(code: str, text: str) -> None:

@@ -5,32 +5,30 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _edges, _frames, _graph_paths, _native, _networkx, _pickles, _tour
-from ._arguments import Costs, FilePath, existing, masked, thread_count, whole
+from ._arguments import FilePath, existing, thread_count, whole
 from ._edges import DEFAULT_WEIGHT, Parts
-from ._errors import InputError
+from ._errors import InputError, check_version
+from ._graph_base import Changes
+from ._graph_batches import BatchMethods
 from ._graph_paths import Alternatives, GraphPath, GraphPaths
+from ._graph_weights import WeightMethods
 from ._limits import Limits
 from ._nodes import Numbering
-from ._results import answer, answers, failure
+from ._reach import ReachMethods
+from ._results import answer, failure
 from ._tour import Tour, TourOptions
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class _Changes(NamedTuple):
-    nodes: list[int]
-    edges: list[int]
-    weights: list[tuple[int, float]]
-
-
-class Graph:
+class Graph(WeightMethods, ReachMethods, BatchMethods):
     """An immutable multigraph, made by `from_networkx`, `from_scipy`, `from_edges`, `from_pandas` or `read`.
 
     Nodes are any hashable objects. Weights are 0 or more; if all are integers, costs are exact integers. Any number
@@ -43,16 +41,13 @@ class Graph:
     [2, 5]
     """
 
-    def __init__(self, parts: Parts, changes: _Changes | None = None) -> None:
-        if not isinstance(parts, Parts):
-            raise TypeError("make a Graph with from_networkx, from_scipy, from_edges, from_pandas or read")
-        native, self._numbering, self._keys = parts
-        self._native: _native.Graph = native if changes is None else native.changed(*changes)
-        self._changes = changes
-
     @classmethod
     def from_networkx(
-        cls, graph: Any, weight: Hashable | Callable[[Any, Any, Any], float | None] = DEFAULT_WEIGHT
+        cls,
+        graph: Any,
+        weight: Hashable | Callable[[Any, Any, Any], float | None] = DEFAULT_WEIGHT,
+        *,
+        keep: str | Iterable[Hashable] = (),
     ) -> Graph:
         """A copy of any of NetworkX's four kinds of graph.
 
@@ -63,8 +58,9 @@ class Graph:
                 A function is called as ``weight(u, v, data)`` for each edge, and both ways for an undirected one.
                 If the two ways differ anywhere, the copy is directed, with an edge for each. In a multigraph
                 `data` is one edge's, unless the function works only on the dict of keys that NetworkX passes.
+            keep: Numeric attributes to keep as `columns`. Every edge that is copied must have them.
         """
-        return cls(_networkx.convert(graph, weight))
+        return cls(_networkx.with_attributes(_networkx.convert(graph, weight), graph, keep))
 
     @classmethod
     def from_scipy(cls, matrix: Any, *, directed: bool = True) -> Graph:
@@ -103,9 +99,15 @@ class Graph:
         weight: Hashable = DEFAULT_WEIGHT,
         *,
         directed: bool = True,
+        keep: str | Iterable[Hashable] = (),
     ) -> Graph:
-        """From a data frame with a row for each edge. With ``weight=None``, or only two columns, each counts 1."""
-        return cls(_edges.from_pandas(frame, source, target, weight, directed))
+        """From a data frame with a row for each edge. With ``weight=None``, or only two columns, each counts 1.
+
+        Args:
+            keep: Numeric columns to keep as `columns`.
+        """
+        parts = _edges.from_pandas(frame, source, target, weight, directed)
+        return cls(_edges.with_frame_columns(parts, frame, keep))
 
     @classmethod
     def read(
@@ -250,19 +252,17 @@ class Graph:
         Args:
             edges: Each is ``(u, v)`` for all that lead from u to v, or a multigraph's ``(u, v, key)``.
             edge_ids: Edges by their numbers, as a path's `edge_ids` gives them.
-            weights: From edges, in either form, to weights no lower than their own.
+            weights: From edges, in either form, to weights no lower than their own; `with_weights` takes any.
         """
         closed = [number for edge in edges for number in self._edge_ids(edge)] + list(
             map(self._edge_id, edge_ids)
         )
         raised = [
-            (number, weight)
-            for edge, weight in (weights or {}).items()
-            for number in (self._edge_ids(edge) if isinstance(edge, tuple) else [self._edge_id(edge)])
+            (number, weight) for edge, weight in (weights or {}).items() for number in self._edges_named(edge)
         ]
-        before = self._changes or _Changes([], [], [])
+        before = self._changes or Changes([], [], [])
         numbers = self._numbering.numbers(nodes).tolist()
-        changes = _Changes(before.nodes + numbers, before.edges + closed, before.weights + raised)
+        changes = Changes(before.nodes + numbers, before.edges + closed, before.weights + raised)
         return self._with(self._native, changes)
 
     def with_positions(
@@ -364,63 +364,17 @@ class Graph:
         *,
         max_overlap: float = 0.6,
         max_stretch: float = 1.3,
+        max_cost: float | None = None,
         **limits: Unpack[Limits],
     ) -> Alternatives:
-        """Up to `k` routes that really differ and make no pointless detours, the shortest first."""
+        """Up to `k` routes that really differ and make no pointless detours, the shortest first.
+
+        Args:
+            max_cost: Leaves out routes that cost more. If the shortest does, it raises `LimitReached`.
+        """
         ends = self._numbering[source], self._numbering[target]
-        raw = self._native.alternatives(*ends, (whole(k, "k"), max_overlap, max_stretch), limits)
+        raw = self._native.alternatives(*ends, (whole(k, "k"), max_overlap, max_stretch), max_cost, limits)
         return answer(raw, partial(_graph_paths.alternatives, self), _no_path(source, target))
-
-    def batch(
-        self,
-        sources: Iterable[Hashable],
-        targets: Iterable[Hashable],
-        *,
-        threads: int | None = None,
-        **limits: Unpack[Limits],
-    ) -> list[GraphPath | None]:
-        """A shortest path from each source to the target in the same place, or None, on all cores.
-
-        Raises:
-            LimitReached: Limits hold for each query. If any is stopped, `best` is the whole list, with an
-                exception of its own in that query's place. Cancelling leaves no `best`.
-        """
-        batch = self._native.batch(self._pairs(sources, targets), True, thread_count(threads), limits)
-        return answers(batch, partial(GraphPath, self))
-
-    def costs(
-        self,
-        sources: Iterable[Hashable],
-        targets: Iterable[Hashable],
-        *,
-        threads: int | None = None,
-        **limits: Unpack[Limits],
-    ) -> Costs:
-        """As `batch`, but just the costs, in an array that is masked where there is no path.
-
-        Raises:
-            LimitReached: In its `best`, the stopped queries are masked too.
-        """
-        return masked(
-            *self._native.batch(self._pairs(sources, targets), False, thread_count(threads), limits)
-        )
-
-    def matrix(
-        self,
-        sources: Iterable[Hashable],
-        targets: Iterable[Hashable] | None = None,
-        *,
-        threads: int | None = None,
-        **limits: Unpack[Limits],
-    ) -> Costs:
-        """The cost from every source (a row) to every target (a column), masked where there is no path.
-
-        Without targets, the sources are the targets too.
-        """
-        rows = self._numbering.numbers(sources).tolist()
-        columns = rows if targets is None else self._numbering.numbers(targets).tolist()
-        costs = self._native.matrix(rows, columns, thread_count(threads), limits)
-        return masked(costs.reshape(len(rows), len(columns)))
 
     def tour(self, stops: Iterable[Hashable], **options: Unpack[TourOptions]) -> Tour:
         """A short order in which to visit some nodes, with the whole way as its `path`; see `TourOptions`.
@@ -434,38 +388,8 @@ class Graph:
         names = Numbering(self._numbering.named(numbers), self._numbering.from_file)
         return _tour.solve(partial(self._native.tour, numbers), names, self, **options)
 
-    def _with(self, native: _native.Graph, changes: _Changes | None) -> Graph:
+    def _with(self, native: _native.Graph, changes: Changes | None) -> Graph:
         return Graph(Parts(native, self._numbering, self._keys), changes)
-
-    def _pairs(self, sources: Iterable[Hashable], targets: Iterable[Hashable]) -> NDArray[np.uint32]:
-        ends = self._numbering.numbers(sources), self._numbering.numbers(targets)
-        if len(ends[0]) != len(ends[1]):
-            raise InputError(
-                f"there are {len(ends[0])} sources but {len(ends[1])} targets; matrix() pairs all"
-            )
-        return np.column_stack(ends)
-
-    def _edge_id(self, number: Any) -> int:
-        if isinstance(number, bool):
-            raise InputError(
-                "an edge's id is a number, not a boolean; for a mask, pass numpy.flatnonzero(mask)"
-            )
-        return whole(number, "an edge's id", self.edge_count)
-
-    def _edge_ids(self, edge: Any) -> list[int]:
-        if not isinstance(edge, tuple | list | np.ndarray) or len(edge) not in (
-            2,
-            2 if self._keys is None else 3,
-        ):
-            raise InputError(
-                f"an edge is {edge!r}, but must be (u, v) or a multigraph's (u, v, key), in a list"
-            )
-        found = self._native.edges_between(self._numbering[edge[0]], self._numbering[edge[1]])
-        if self._keys is not None and len(edge) == 3:
-            found = [number for number in found if self._keys[number] == edge[2]]
-        if not found:
-            raise InputError(f"there is no edge {edge!r}")
-        return found
 
     def __getstate__(self) -> dict[str, Any]:
         changes = None if self._changes is None else _pickles.plain(tuple(self._changes))
@@ -476,12 +400,15 @@ class Graph:
             "nodes": nodes,
             "keys": _pickles.plain(self._keys),
             "changes": changes,
+            "columns": _pickles.pack_columns(self._native),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        _pickles.check_version(state)
-        parts = Parts(_pickles.unpack_graph(state["graph"]), Numbering(*state["nodes"]), state["keys"])
-        Graph.__init__(self, parts, None if state["changes"] is None else _Changes(*state["changes"]))
+        check_version(state)
+        # Pickles of the first release have no columns.
+        native = _pickles.with_columns(_pickles.unpack_graph(state["graph"]), state.get("columns", []))
+        parts = Parts(native, Numbering(*state["nodes"]), state["keys"])
+        Graph.__init__(self, parts, None if state["changes"] is None else Changes(*state["changes"]))
 
 
 def _no_path(source: Hashable, target: Hashable) -> str:

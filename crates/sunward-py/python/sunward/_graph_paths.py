@@ -12,10 +12,10 @@ from . import _native
 from ._arguments import masked, whole
 from ._drawing import Drawable, strip
 from ._errors import LimitReached
+from ._graph_base import GraphBase
 from ._results import Listing, Path, stats_of, steps
 
 if TYPE_CHECKING:
-    from ._graph import Graph
     from ._native import _Raw as Raw
 
 
@@ -23,11 +23,11 @@ class GraphPath(Path[Any]):
     """A path through a `Graph`.
 
     Attributes:
-        edge_ids: Each edge's place in the list, file or ``G.edges`` that the graph was made from, counting
-            from 0. Edges that were left out are not counted.
+        edge_ids: Each edge's place in `Graph.edges`, and so in the list, file or ``G.edges`` that the graph was
+            made from, counting from 0. Edges that were left out are not counted.
     """
 
-    def __init__(self, graph: Graph, raw: Raw, algorithm: str | None = None) -> None:
+    def __init__(self, graph: GraphBase, raw: Raw, algorithm: str | None = None) -> None:
         self._origin = graph, algorithm
         self._raw = raw
         self.edge_ids: list[int]
@@ -48,7 +48,7 @@ class GraphPath(Path[Any]):
 def _draw(paths: Sequence[GraphPath], algorithm: str | None) -> _native.Drawing:
     if not paths or paths[0]._origin is None:
         return strip(paths[0].nodes if paths else ())
-    graph: Graph = paths[0]._origin[0]
+    graph: GraphBase = paths[0]._origin[0]
     return graph._native.draw(graph._numbering.labels(), [path._raw[1] for path in paths], algorithm)
 
 
@@ -71,7 +71,7 @@ class Alternatives(list[Alternative], Drawable):
         return _draw(self, None)
 
 
-def alternatives(graph: Graph, raw: Raw) -> Alternatives:
+def alternatives(graph: GraphBase, raw: Raw) -> Alternatives:
     routes = Alternatives()
     for rank, (path, overlap, stretch) in enumerate(raw[1]):
         route = Alternative(graph, (None, path, max(stretch, 1.0) if rank else 1.0, *raw[3:]))
@@ -80,13 +80,20 @@ def alternatives(graph: Graph, raw: Raw) -> Alternatives:
     return routes
 
 
+def ranked(graph: GraphBase, raw: Raw) -> list[GraphPath]:
+    paths = [GraphPath(graph, (None, path, 1.0, None, *raw[4:])) for path in raw[1]]
+    for rank, path in enumerate(paths, 1):
+        path._rank = rank
+    return paths
+
+
 class GraphPaths(Listing[GraphPath], Drawable):
     """Paths or walks, cheapest first, found as they are asked for. It is empty if there is no path.
 
     Drawing it shows the first `k`, or without one the first 5, and does not use them up.
     """
 
-    def __init__(self, graph: Graph, query: tuple[Any, ...], most: int | None) -> None:
+    def __init__(self, graph: GraphBase, query: tuple[Any, ...], most: int | None) -> None:
         self._native = graph._native.ranked(*query)
         super().__init__(self._native.advance, partial(GraphPath, graph))
         self._origin = graph, query, 5 if most is None else most
@@ -117,7 +124,7 @@ class GraphPaths(Listing[GraphPath], Drawable):
         return costs
 
     def _drawing(self, is_replay: bool) -> _native.Drawing:
-        graph: Graph = self._origin[0]
+        graph: GraphBase = self._origin[0]
         return graph._native.draw_ranked(
             graph._numbering.labels(), self._origin[1], self._origin[2], is_replay
         )

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native, _pickles
+from . import _native
 from ._arguments import Costs, FilePath, existing, masked, numeric, require, thread_count, whole
-from ._errors import InputError
+from ._errors import InputError, check_version
 from ._grid_paths import Cell, CellLike, Field, GridPath, GridRun
 from ._limits import Limits
 from ._results import answers, failure
@@ -319,7 +319,7 @@ class Grid:
         return {"version": 1, "map": self._native.write(None)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        _pickles.check_version(state)
+        check_version(state)
         self._native = _native.Grid.read(state["map"], None, None, None)
 
 

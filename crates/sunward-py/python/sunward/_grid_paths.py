@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, Protocol, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,17 +15,23 @@ from ._errors import InputError
 from ._results import Path, answer
 
 if TYPE_CHECKING:
-    from ._grid import Grid
     from ._native import _Raw as Raw
 
 Cell = tuple[int, int]
 CellLike = Sequence[SupportsIndex] | NDArray[Any]
 
 
+class Editable(Protocol):
+    """What answers know of their `Grid`: its cells, and how often they were edited."""
+
+    _native: _native.Grid
+    _edits: int
+
+
 class GridPath(Path[Cell]):
     """A path across a `Grid`. Its nodes are ``(row, column)``: every cell, or the waypoints, or the corners."""
 
-    def __init__(self, grid: Grid, goals: Any, arguments: tuple[Any, ...], raw: Raw) -> None:
+    def __init__(self, grid: Editable, goals: Any, arguments: tuple[Any, ...], raw: Raw) -> None:
         self._origin = grid, grid._edits, goals, arguments
         self._raw = raw
         self.cost = raw[1][0]
@@ -45,7 +51,7 @@ class GridPath(Path[Cell]):
     def _drawing(self, is_replay: bool) -> _native.Drawing:
         if self._origin is None:
             return super()._drawing(is_replay)
-        grid: Grid = self._origin[0]
+        grid: Editable = self._origin[0]
         goals = self.nodes[-1] if self._origin[2] is None else self._origin[2]
         return grid._native.draw((self.cost, self.nodes), goals, self._origin[3], not self._is_outdated())
 
@@ -73,7 +79,7 @@ class GridPath(Path[Cell]):
 class GridRun:
     """A search that is run a few expansions at a time; see `Grid.start`."""
 
-    def __init__(self, grid: Grid, native: _native.Run, build: Callable[[Raw], GridPath]) -> None:
+    def __init__(self, grid: Editable, native: _native.Run, build: Callable[[Raw], GridPath]) -> None:
         self._grid = grid
         self._build = build
         self._native = native

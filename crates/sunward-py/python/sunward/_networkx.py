@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 from . import _native
 from ._arguments import note_rounding
-from ._edges import DEFAULT_WEIGHT, Parts, note_missing_weights
+from ._edges import DEFAULT_WEIGHT, Parts, kept_labels, note_missing_weights, with_column
 from ._errors import InputError, note
 from ._nodes import Numbering
 
@@ -42,6 +43,29 @@ def convert(graph: Any, weight: Any) -> Parts:
         )
     if findings["has_floats"]:
         note_rounding(parts.native.edges()[1], bool(findings["has_wide_integer"]))
+    return parts
+
+
+def with_attributes(parts: Parts, graph: Any, keep: str | Iterable[Hashable]) -> Parts:
+    """Adds a column for each attribute. The copy's own edges are looked up, since it may have left some out."""
+    if not (labels := kept_labels(keep)):
+        return parts
+    if graph.is_multigraph() and parts.keys is None:
+        raise InputError(
+            "keep= needs parallel edges kept apart; make the weight function take one edge's data"
+        )
+    ends = parts.numbering.named(parts.native.edges()[0].tolist())
+    edges = list(zip(ends[0::2], ends[1::2], *([] if parts.keys is None else [parts.keys]), strict=True))
+    attributes = [graph.get_edge_data(*edge) for edge in edges]
+    for label in labels:
+        values = [data.get(label) for data in attributes]
+        if (at := next((at for at, value in enumerate(values) if value is None), None)) is not None:
+            others = _listed(set(attributes[at]) - {label}) or "none"
+            raise InputError(
+                f"the edge {edges[at]!r} has no {label!r} to keep; it has {others}. Give every edge one, or leave "
+                "it out of keep="
+            )
+        parts = with_column(parts, label, values)
     return parts
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 from numbers import Integral
 from typing import Any
 
@@ -72,6 +73,34 @@ class Numbering(dict[Hashable, int]):
     def named(self, numbers: list[int]) -> list[Any]:
         nodes = self.nodes
         return [nodes[number] for number in numbers]
+
+    def one_or_many(self, nodes: Any) -> NDArray[np.uint32]:
+        """`numbers`, of a single node too. A tuple is one node if it is known as one, or if none of its items is."""
+        is_one = isinstance(nodes, str | bytes) or not hasattr(nodes, "__iter__") or self._knows(nodes)
+        if is_one or (isinstance(nodes, tuple) and nodes and not any(map(self._knows, nodes))):
+            return np.array([self[nodes]], np.uint32)
+        return self.numbers(nodes)
+
+    def _knows(self, thing: Any) -> bool:
+        return isinstance(thing, Hashable) and self.find(thing) is not None
+
+    def array(self, numbers: NDArray[Any]) -> NDArray[Any]:
+        """`named` for an array, with no work in Python for each node. The number -1 gives a filler to be masked."""
+        if isinstance(self.nodes, range):
+            return numbers.astype(np.int64, copy=False) + self.nodes.start
+        return self._table.take(numbers)
+
+    @cached_property
+    def _table(self) -> NDArray[Any]:
+        """The nodes and then the filler: as integers if all are, and fit."""
+        bounds = np.iinfo(np.int64)
+        are_integers = all(kind is int or issubclass(kind, np.integer) for kind in set(map(type, self.nodes)))
+        if (
+            are_integers
+            and bounds.min < min(self.nodes, default=0) <= max(self.nodes, default=0) <= bounds.max
+        ):
+            return np.array([*self.nodes, bounds.min], np.int64)
+        return np.fromiter([*self.nodes, None], object)
 
     def labels(self) -> int | list[str]:
         """The first of consecutive numbers, or a distinct text for each node."""

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import operator
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._errors import InputError
 
 # Deeper in than this, a node or a state is left as it is.
 DEEPEST = 8
@@ -17,9 +16,14 @@ DEEPEST = 8
 Packed = tuple[str, tuple[int, ...], bytes]
 
 
-def check_version(state: dict[str, Any]) -> None:
-    if state["version"] != 1:
-        raise InputError("this pickle is from a newer Sunward; upgrade to open it")
+class TiedToGraph:
+    """Is worked out from its graph as it is asked for, so a pickle would have to hold the whole graph."""
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            f"sunward.{type(self).__name__} does not pickle, since it refers to its graph; pickle the arrays or "
+            "paths that you need, or the graph"
+        )
 
 
 def pack(array: NDArray[Any]) -> Packed:
@@ -47,6 +51,8 @@ def plain(value: Any, depth: int = 0) -> Any:
 def pack_best(state: dict[str, Any]) -> dict[str, Any]:
     """The attributes of a `LimitReached`, whose `best` may be an array of costs, masked or not."""
     best = state["best"]
+    if isinstance(best, TiedToGraph):
+        return {**state, "best": None}
     if not isinstance(best, np.ndarray) or best.dtype.kind not in "iuf":
         return state
     masking = (
@@ -65,6 +71,16 @@ def unpack_best(state: dict[str, Any]) -> dict[str, Any]:
         if masking is not None:
             state["best"] = np.ma.MaskedArray(state["best"], unpack(masking[0]), fill_value=masking[1])
     return state
+
+
+def pack_columns(graph: _native.Graph) -> list[tuple[str, Packed]]:
+    return [(name, pack(_native.column(graph, name))) for name in _native.column_names(graph)]
+
+
+def with_columns(graph: _native.Graph, columns: list[tuple[str, Packed]]) -> _native.Graph:
+    for name, packed in columns:
+        graph = _native.with_column(graph, name, unpack(packed))
+    return graph
 
 
 def pack_graph(graph: _native.Graph) -> bytes | tuple[Any, ...]:

@@ -9,20 +9,13 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
 from . import _native
 from ._drawing import Drawable, strip
 from ._errors import LimitReached, NoPath
+from ._stats import Stats
 
 if TYPE_CHECKING:
     from ._native import _Raw as Raw
 
 N = TypeVar("N")
 T = TypeVar("T")
-
-
-class Stats(NamedTuple):
-    """The work that a search did: states expanded, successors looked at, and wall-clock time."""
-
-    expanded: int
-    generated: int
-    seconds: float
 
 
 class Improvement(NamedTuple):

@@ -24,6 +24,7 @@ from ._arguments import (
 )
 from ._drawing import Drawable, strip
 from ._errors import CostOverflow, InputError, NoPath
+from ._graph_base import GraphBase
 from ._graph_paths import GraphPath
 from ._limits import Budget
 from ._nodes import Numbering
@@ -32,7 +33,6 @@ from ._results import Improvement, Result, abridged, answer, stats_of
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._graph import Graph
     from ._native import _Raw as Raw
 
 
@@ -67,7 +67,7 @@ class Tour(Result, Drawable):
         path: On a graph, the whole way, unless a limit stopped its routing; otherwise None.
     """
 
-    def __init__(self, names: Numbering, place: Graph | Stops, raw: Raw) -> None:
+    def __init__(self, names: Numbering, place: GraphBase | Stops, raw: Raw) -> None:
         self._raw = (raw[0], None, *raw[2:])
         self.is_closed: bool
         self.method: str
@@ -82,7 +82,7 @@ class Tour(Result, Drawable):
     def _drawing(self, is_replay: bool) -> _native.Drawing:
         if self._origin is None:
             return strip(self.order)
-        place: Graph | Stops = self._origin[0]
+        place: GraphBase | Stops = self._origin[0]
         names: Numbering = self._origin[1]
         native: _native.Tour = self._origin[2]
         if isinstance(place, Stops):
@@ -219,7 +219,7 @@ def _cells(frame: Any) -> NDArray[Any]:
 def solve(
     native: Callable[[tuple[Any, ...]], tuple[Raw, list[int]]],
     names: Numbering,
-    place: Graph | Stops,
+    place: GraphBase | Stops,
     /,
     *,
     start: Hashable = None,

@@ -1,9 +1,12 @@
 //! Graphs.
 
 mod adjacency;
+pub mod batches;
 mod draw;
 mod paths;
 mod queries;
+pub mod reach;
+pub mod weights;
 
 use std::convert::Infallible;
 use std::path::PathBuf;
@@ -56,7 +59,9 @@ impl<G: Into<AnyGraph>> From<G> for Graph {
 }
 
 /// A path's cost, nodes and edges.
-pub fn numbered<W>(path: GraphPath<W>) -> (W, Vec<usize>, Vec<usize>) {
+pub type NumberedPath<W> = (W, Vec<usize>, Vec<usize>);
+
+pub fn numbered<W>(path: GraphPath<W>) -> NumberedPath<W> {
     (
         path.cost,
         path.nodes.into_iter().map(NodeId::index).collect(),
@@ -65,7 +70,7 @@ pub fn numbered<W>(path: GraphPath<W>) -> (W, Vec<usize>, Vec<usize>) {
 }
 
 #[derive(FromPyObject)]
-enum Weights<'py> {
+pub enum Weights<'py> {
     Integer(PyReadonlyArray1<'py, u64>),
     Float(PyReadonlyArray1<'py, f64>),
 }
@@ -171,6 +176,10 @@ impl Graph {
             let weights = graph.edges().iter().map(|edge| edge.weight);
             (PyArray1::from_iter(py, ends), PyArray1::from_iter(py, weights)).into_bound_py_any(py)
         })
+    }
+
+    fn has_integer_weights(&self) -> bool {
+        matches!(self.0, AnyView::Integer(_))
     }
 
     fn edges_between(&self, source: u32, target: u32) -> PyResult<Vec<usize>> {
@@ -299,9 +308,10 @@ impl Graph {
         source: u32,
         target: u32,
         variety: (usize, f64, f64),
+        max_cost: Option<Bound<'py, PyAny>>,
         limits: Keywords,
     ) -> PyResult<crate::outcome::Raw<'py>> {
-        either!(AnyView, &self.0, view => view.alternatives(py, [source, target], variety, limits))
+        either!(AnyView, &self.0, view => view.alternatives(py, [source, target], variety, max_cost, limits))
     }
 
     fn batch<'py>(

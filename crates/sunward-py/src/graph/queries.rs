@@ -2,9 +2,9 @@
 
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use sunward::graph::{Algorithm, MatrixQuery, NodeId, Paths, Route, Variety};
+use sunward::graph::{Algorithm, Alternative, MatrixQuery, NodeId, Paths, Route, Variety};
 
-use super::{View, numbered};
+use super::{NumberedPath, View, numbered};
 use crate::convert::{Number, ceiling, choice};
 use crate::interrupt::{detached, quietly_in_parallel};
 use crate::limits::Keywords;
@@ -19,6 +19,11 @@ pub(super) const ALGORITHMS: [(&str, Algorithm); 4] = [
 
 pub(super) fn listing<W: Number>(route: Route<W>, kind: &str) -> Paths<W> {
     if kind == "walks" { route.walks() } else { route.parallel_edges(kind == "edges").paths() }
+}
+
+/// Each route with its overlap and its stretch.
+pub(super) fn numbered_alternatives<W: Number>(all: Vec<Alternative<W>>) -> Vec<(NumberedPath<W>, f64, f64)> {
+    all.into_iter().map(|it| (numbered(it.path), it.overlap, it.stretch)).collect()
 }
 
 impl<W: Number> View<W> {
@@ -61,19 +66,15 @@ impl<W: Number> View<W> {
         py: Python<'py>,
         ends: [u32; 2],
         (count, overlap, stretch): (usize, f64, f64),
+        max_cost: Option<Bound<'py, PyAny>>,
         limits: Keywords,
     ) -> PyResult<Raw<'py>> {
         let (route, variety) = (
-            self.limited(ends, None, limits)?,
+            self.limited(ends, max_cost, limits)?,
             Variety::new(count).max_overlap(overlap).max_stretch(stretch),
         );
         let outcome = detached(py, || route.alternatives(variety))?.map_err(raise)?;
-        raw(
-            py,
-            outcome.map(|all| {
-                Vec::from_iter(all.into_iter().map(|it| (numbered(it.path), it.overlap, it.stretch)))
-            }),
-        )
+        raw(py, outcome.map(numbered_alternatives))
     }
 
     /// The costs, row after row.

@@ -1,0 +1,124 @@
+"""Many queries of a graph at once."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _graph_paths, _native
+from ._arguments import Costs, masked, thread_count, whole
+from ._errors import InputError
+from ._graph_base import GraphBase
+from ._graph_paths import Alternatives, GraphPath
+from ._limits import Limits
+from ._results import answers
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class BatchMethods(GraphBase):
+    def batch(
+        self,
+        sources: Iterable[Hashable],
+        targets: Iterable[Hashable],
+        *,
+        threads: int | None = None,
+        **limits: Unpack[Limits],
+    ) -> list[GraphPath | None]:
+        """A shortest path from each source to the target in the same place, or None, on all cores.
+
+        Raises:
+            LimitReached: Limits hold for each query. If any is stopped, `best` is the whole list, with an
+                exception of its own in that query's place. Cancelling leaves no `best`.
+        """
+        batch = self._native.batch(self._pairs(sources, targets), True, thread_count(threads), limits)
+        return answers(batch, partial(GraphPath, self))
+
+    def batch_paths(
+        self,
+        sources: Iterable[Hashable],
+        targets: Iterable[Hashable],
+        k: int,
+        *,
+        parallel_edges: bool = False,
+        max_cost: float | None = None,
+        threads: int | None = None,
+        **limits: Unpack[Limits],
+    ) -> list[list[GraphPath]]:
+        """The first `k` of `paths` for each pair, on all cores. A pair with no path has an empty list.
+
+        Raises:
+            LimitReached: As for `batch`. A stopped query's own `best` has the paths that it found.
+        """
+        request = self._pairs(sources, targets), max_cost, thread_count(threads), limits
+        kind = "edges" if parallel_edges else "nodes"
+        batch = _native.batch_paths(self._native, request, kind, whole(k, "k", 2**63))
+        return cast("list[list[GraphPath]]", answers(batch, partial(_graph_paths.ranked, self)))
+
+    def batch_alternatives(
+        self,
+        sources: Iterable[Hashable],
+        targets: Iterable[Hashable],
+        k: int = 3,
+        *,
+        max_overlap: float | None = None,
+        max_stretch: float | None = None,
+        max_cost: float | None = None,
+        threads: int | None = None,
+        **limits: Unpack[Limits],
+    ) -> list[Alternatives | None]:
+        """`alternatives` for each pair, with the same defaults, or None where there is no path, on all cores.
+
+        Raises:
+            LimitReached: As for `batch`.
+        """
+        request = self._pairs(sources, targets), max_cost, thread_count(threads), limits
+        batch = _native.batch_alternatives(self._native, request, whole(k, "k"), max_overlap, max_stretch)
+        return answers(batch, partial(_graph_paths.alternatives, self))
+
+    def costs(
+        self,
+        sources: Iterable[Hashable],
+        targets: Iterable[Hashable],
+        *,
+        threads: int | None = None,
+        **limits: Unpack[Limits],
+    ) -> Costs:
+        """As `batch`, but just the costs, in an array that is masked where there is no path.
+
+        Raises:
+            LimitReached: In its `best`, the stopped queries are masked too.
+        """
+        return masked(
+            *self._native.batch(self._pairs(sources, targets), False, thread_count(threads), limits)
+        )
+
+    def matrix(
+        self,
+        sources: Iterable[Hashable],
+        targets: Iterable[Hashable] | None = None,
+        *,
+        threads: int | None = None,
+        **limits: Unpack[Limits],
+    ) -> Costs:
+        """The cost from every source (a row) to every target (a column), masked where there is no path.
+
+        Without targets, the sources are the targets too.
+        """
+        rows = self._numbering.numbers(sources).tolist()
+        columns = rows if targets is None else self._numbering.numbers(targets).tolist()
+        costs = self._native.matrix(rows, columns, thread_count(threads), limits)
+        return masked(costs.reshape(len(rows), len(columns)))
+
+    def _pairs(self, sources: Iterable[Hashable], targets: Iterable[Hashable]) -> NDArray[np.uint32]:
+        ends = self._numbering.numbers(sources), self._numbering.numbers(targets)
+        if len(ends[0]) != len(ends[1]):
+            raise InputError(
+                f"there are {len(ends[0])} sources but {len(ends[1])} targets; matrix() pairs all"
+            )
+        return np.column_stack(ends)
