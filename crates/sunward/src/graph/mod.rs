@@ -44,7 +44,7 @@ pub use matrix::{MAX_MATRIX_CELLS, Matrix, MatrixQuery};
 use metric::Metric;
 pub use names::{Names, NodeRef};
 pub use ranked::{Costs, Paths};
-pub use reach::{Dag, PathCount, Reach, ReachQuery, ReachResult};
+pub use reach::{Dag, Isochrone, PathCount, Reach, ReachQuery, ReachResult};
 pub use route::{Algorithm, Route, RouteResult};
 pub use snap::{Snapped, Snapper};
 use topology::Topology;

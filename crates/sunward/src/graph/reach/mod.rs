@@ -1,6 +1,7 @@
 //! All that some sources reach.
 
 mod dag;
+mod isochrone;
 mod query;
 mod tree;
 
@@ -8,6 +9,7 @@ use std::fmt;
 use std::sync::OnceLock;
 
 pub use dag::{Dag, PathCount};
+pub use isochrone::Isochrone;
 pub use query::ReachQuery;
 use tree::Tree;
 
