@@ -8,7 +8,6 @@ use std::time::Duration;
 use anyhow::ensure;
 use bytesize::ByteSize;
 use sunward::Limits;
-use sunward::graph::{Names, NodeId};
 use sunward_io::Source;
 
 use crate::dialect::Dialect;
@@ -61,13 +60,6 @@ impl Files {
             self.encoding.iter().try_fold(Source::open(&path)?, |source, label| source.encoding(label))?;
         notes::follow(source.notes());
         self.dialect.apply(source, path.as_ref())
-    }
-
-    /// Reads a list of nodes that may not be empty.
-    pub fn read_nodes(&self, path: &Path, names: &Names) -> anyhow::Result<Vec<NodeId>> {
-        let nodes = sunward_io::read_nodes(self.open(path)?, names)?;
-        ensure!(!nodes.is_empty(), "{}: there are no nodes; write one a line", path.display());
-        Ok(nodes)
     }
 }
 

@@ -15,9 +15,11 @@ mod network;
 mod notes;
 mod ordered;
 mod output;
+mod places;
 mod prepare;
 mod progress;
 mod puzzle;
+mod reach;
 mod report;
 mod route;
 mod sheet;
@@ -44,6 +46,7 @@ const AFTER_HELP: &str =
 #[derive(Subcommand)]
 enum Command {
     Route(route::Args),
+    Reach(reach::Args),
     Grid(grid::Args),
     Tour(tour::Args),
     Prepare(prepare::Args),
@@ -58,11 +61,12 @@ enum Command {
 ///
 /// It owns the process: it may set a Ctrl-C handler and rayon's global pool, or exit.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let matches = Cli::command().get_matches_from(arguments);
+    let matches = Cli::command().get_matches_from(reach::shield_positions(arguments));
     let is_json = |(_, flags): (_, &ArgMatches)| matches!(flags.try_get_one("json"), Ok(Some(&true)));
     notes::set_json(matches.subcommand().is_some_and(is_json));
     let result = match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command {
         Command::Route(args) => route::run(&args),
+        Command::Reach(args) => reach::run(&args),
         Command::Grid(args) => grid::run(&args),
         Command::Tour(args) => tour::run(&args),
         Command::Prepare(args) => prepare::run(&args),

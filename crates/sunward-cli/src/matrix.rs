@@ -8,11 +8,12 @@ use std::time::Instant;
 use anyhow::bail;
 use sunward::graph::{Matrix, NodeId};
 use sunward::{Error, Graph, Guarantee};
-use sunward_io::{AnyGraph, read_closures};
+use sunward_io::{AnyGraph, Place, read_closures};
 
 use crate::args::{Shared, check_output};
 use crate::network::Network;
 use crate::output::write_table;
+use crate::places::{Snapping, write_snapped};
 use crate::report::{Exit, Number, Status, Summary, report_stop};
 use crate::sheet::{text_cell, write_rows};
 
@@ -27,7 +28,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The nodes of both rows and columns, one a line [default: all]
+    /// The nodes or positions of both rows and columns, one a line [default: all]
     #[arg(long, value_name = "FILE", visible_alias = "nodes")]
     stops: Option<PathBuf>,
 
@@ -52,6 +53,9 @@ pub struct Args {
     output: Option<PathBuf>,
 
     #[command(flatten)]
+    snapping: Snapping,
+
+    #[command(flatten)]
     network: Network,
 
     #[command(flatten)]
@@ -71,9 +75,13 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 
 fn answer<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> {
     let (files, count) = (&args.shared.files, graph.node_count());
+    let closures = match &args.avoid {
+        Some(file) => read_closures(files.open(file)?, graph)?,
+        None => graph.changes(),
+    };
     let list = |file: Option<&PathBuf>| match file {
-        Some(file) => files.read_nodes(file, graph.names()),
-        None => Ok((0..count as u32).map(NodeId::new).collect()),
+        Some(file) => args.snapping.on(graph, &closures).list(files, file),
+        None => Ok((0..count as u32).map(NodeId::new).map(Place::from).collect()),
     };
     if count > MOST_UNLISTED && [&args.stops, &args.sources, &args.targets].iter().all(|file| file.is_none())
     {
@@ -83,10 +91,10 @@ fn answer<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> {
     }
     let sources = list(args.stops.as_ref().or(args.sources.as_ref()))?;
     let targets = if args.stops.is_some() { sources.clone() } else { list(args.targets.as_ref())? };
-    let mut query = graph.matrix(&sources, &targets);
-    if let Some(file) = &args.avoid {
-        query = query.changes(&read_closures(files.open(file)?, graph)?);
-    }
+    let listed = sources.iter().chain(targets.iter().filter(|_| args.stops.is_none()));
+    let [sources, targets] =
+        [&sources, &targets].map(|places| Vec::from_iter(places.iter().map(|it| it.node)));
+    let query = graph.matrix(&sources, &targets).changes(&closures);
     args.shared.start_pool()?;
     let began = Instant::now();
     let matrix = match query.limits(args.shared.limits()).solve() {
@@ -98,7 +106,12 @@ fn answer<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> {
         .map(|nodes| nodes.into_iter().filter_map(|node| graph.names().get(node)).collect());
     let (file, json) = (args.output.as_ref().filter(|path| path.as_os_str() != "-"), args.shared.json);
     write_table(file, began, json, |out| {
-        if json { write_json(out, &names, &matrix) } else { write_csv(out, &names, &matrix) }
+        if !json {
+            return write_csv(out, &names, &matrix);
+        }
+        out.write_all(b"{")?;
+        write_snapped(out, graph, listed)?;
+        write_json(out, &names, &matrix)
     })
 }
 
@@ -135,6 +148,7 @@ fn write_csv<W: Number>(
     Ok(())
 }
 
+/// Writes the rest of an object that is open.
 fn write_json<W: Number>(
     out: &mut impl Write,
     [sources, targets]: &[Vec<Cow<'_, str>>; 2],
@@ -142,7 +156,7 @@ fn write_json<W: Number>(
 ) -> io::Result<()> {
     write!(
         out,
-        r#"{{"sources":{},"targets":{},"costs":["#,
+        r#""sources":{},"targets":{},"costs":["#,
         serde_json::json!(sources),
         serde_json::json!(targets)
     )?;

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
-use sunward_io::{GraphFile, GraphOptions, Source, StopsOptions, read_coordinates, read_graph};
+use anyhow::{bail, ensure};
+use sunward::graph::Surface;
+use sunward::{Cost, Graph};
+use sunward_io::{GraphFile, GraphOptions, Source, StopsOptions, read_coordinates, read_graph, read_weights};
 
 use crate::args::Files;
 use crate::dialect::yes_or_no;
@@ -27,6 +29,10 @@ struct Reading {
     /// Count every edge as 1
     #[arg(long, conflicts_with = "weight")]
     unweighted: bool,
+
+    /// New weights, from rows of source, target and weight, or of edge and weight, or one a line for all edges
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
 
     /// Let every edge be crossed both ways
     #[arg(long)]
@@ -96,6 +102,11 @@ impl Network {
                 *degrees,
             )?)?;
         }
+        if let Some(weights) = &self.reading.weights {
+            file.graph = read_weights(files.open(weights)?, &file.graph)?;
+            // The weights are no longer that column's.
+            file.weight = None;
+        }
         ensure!(
             !degrees || file.graph.coordinates().is_some(),
             "{}: --degrees is about coordinates, but there are none; add --coords, or leave it out",
@@ -132,6 +143,21 @@ impl Network {
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        std::iter::once(&self.graph).chain(&self.reading.coords)
+        std::iter::once(&self.graph).chain(&self.reading.coords).chain(&self.reading.weights)
+    }
+}
+
+/// Refuses a graph whose positions are not longitudes and latitudes.
+pub fn check_geojson<W: Cost>(graph: &Graph<W>) -> anyhow::Result<()> {
+    match graph.coordinates() {
+        None => bail!("--geojson needs longitudes and latitudes; give them with --coords"),
+        Some(coordinates) if coordinates.surface() == Surface::Earth => Ok(()),
+        Some(coordinates) if coordinates.is_projected() => bail!(
+            "--geojson needs longitudes and latitudes, but this map's coordinates are projected; give others with --coords"
+        ),
+        Some(_) => bail!(
+            "--geojson needs longitudes and latitudes, but this graph has x and y; give others with --coords, or add \
+             --degrees if that is what they are"
+        ),
     }
 }

@@ -17,6 +17,11 @@ impl Error {
         Self { file: file.to_owned(), line, message: message.into() }
     }
 
+    /// The same fault, on another line.
+    pub(crate) fn on_line(self, line: u64) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
     /// Adds advice to the message.
     pub(crate) fn and(mut self, advice: impl Into<Message>) -> Self {
         let joint = if self.message.to_string().ends_with('?') { " Or, " } else { "; " };

@@ -39,6 +39,7 @@ mod node_lists;
 mod notes;
 mod number;
 mod packing;
+mod places;
 mod prepared;
 mod queries;
 mod scenario;
@@ -47,6 +48,7 @@ mod spellings;
 mod stops;
 mod table;
 mod table_cache;
+mod weights;
 
 pub use atomic::save;
 pub use boards::{read_board, read_boards};
@@ -57,13 +59,15 @@ pub use error::Error;
 pub use geojson::isochrones_geojson;
 pub use graph::{AnyGraph, GraphFile, GraphFormat, GraphOptions, read_graph};
 pub use map::{Frame, MapFile, MapFormat, MapOptions, Unknown, Zero, is_map, read_map};
-pub use node_lists::{read_closures, read_nodes};
+pub use node_lists::{read_closures, read_nodes, read_places};
 pub use notes::Notes;
-pub use queries::read_queries;
+pub use places::{Place, parse_position};
+pub use queries::{read_place_pairs, read_queries};
 pub use scenario::{Trip, read_scenario};
 pub use source::Source;
 pub use stops::{AnyStops, StopsFile, StopsFormat, StopsOptions, is_stops, read_stops, write_tour};
 pub use table_cache::{CacheEvent, TableCache};
+pub use weights::read_weights;
 
 /// Runs the manual's Rust examples as doctests.
 #[cfg(doctest)]
@@ -72,6 +76,7 @@ pub use table_cache::{CacheEvent, TableCache};
 #[doc = include_str!("../../../docs/search.md")]
 #[doc = include_str!("../../../docs/graphs.md")]
 #[doc = include_str!("../../../docs/networks.md")]
+#[doc = include_str!("../../../docs/reach.md")]
 #[doc = include_str!("../../../docs/grids.md")]
 #[doc = include_str!("../../../docs/puzzles.md")]
 #[doc = include_str!("../../../docs/tours.md")]

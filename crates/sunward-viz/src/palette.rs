@@ -21,9 +21,17 @@ pub const BRANCH: &str = "#6fa3cc";
 pub const EARLY: &str = "#d3e7f6";
 pub const LATE: &str = "#6faddc";
 
+/// From near to far. They grow lighter, so their order shows with any colour vision.
+const BANDS: [&str; 7] = ["#46146b", "#3f4a9a", "#2878a8", "#1b9e8f", "#4fb85c", "#a8c232", "#edb81f"];
+
 /// The red, green and blue of one of these colours.
 pub fn channels(colour: &str) -> [u8; 3] {
     [1, 3, 5].map(|at| u8::from_str_radix(&colour[at..at + 2], 16).unwrap_or(0))
+}
+
+/// The colour of one of `count` bands, which spread over the whole range.
+pub fn of_band(rank: usize, count: usize) -> &'static str {
+    BANDS[rank * (BANDS.len() - 1) / count.saturating_sub(1).max(1)]
 }
 
 pub fn of_path(rank: usize) -> &'static str {

@@ -112,7 +112,14 @@ impl Svg {
     }
 
     pub fn polygon(&mut self, points: &[Point], colour: &str) {
-        self.element(format_args!(r#"<path d="{}z" fill="{colour}"/>"#, outline([points])));
+        self.fill(&outline([points]), colour);
+    }
+
+    /// A ring that runs against the one around it is a hole.
+    pub fn fill(&mut self, outline: &str, colour: &str) {
+        if !outline.is_empty() {
+            self.element(format_args!(r#"<path d="{outline}z" fill="{colour}"/>"#));
+        }
     }
 
     /// Many discs as one element: lines of no length, with round ends.

@@ -8,10 +8,11 @@ use super::print::{Item, Printer};
 use crate::report::Number;
 use crate::sheet::{text_cell, write_rows};
 
-pub fn columns(args: &Args) -> Vec<&'static str> {
+pub fn columns(args: &Args, has_distances: bool) -> Vec<&'static str> {
     let figures = if args.alternatives.is_some() { &["overlap", "stretch"][..] } else { &[] };
     let steps = if args.costs_only { &[][..] } else { &["step", "node", "edge"] };
-    [&["from", "to", "status", "path", "cost"], figures, steps].concat()
+    let distances = if has_distances { &["from_distance", "to_distance"][..] } else { &[] };
+    [&["from", "to", "status", "path", "cost"], distances, figures, steps].concat()
 }
 
 impl<W: Number, O: Write> Printer<'_, W, O> {
@@ -23,6 +24,7 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
         let (mut common, mut digits) = (self.leading_cells("found"), Vec::new());
         cost.write_exactly(&mut digits)?;
         common.extend([(self.printed + 1).to_string(), String::from_utf8_lossy(&digits).into()]);
+        common.extend(self.distances.iter().flatten().map(f64::to_string));
         common.extend(
             figures.into_iter().flat_map(|(overlap, stretch)| [overlap.to_string(), stretch.to_string()]),
         );
@@ -38,7 +40,9 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
 
     pub fn status_as_row(&mut self, status: &str) -> io::Result<()> {
         let mut cells = self.leading_cells(status);
-        cells.resize(columns(self.args).len(), String::new());
+        cells.extend([String::new(), String::new()]);
+        cells.extend(self.distances.iter().flatten().map(f64::to_string));
+        cells.resize(columns(self.args, self.distances.is_some()).len(), String::new());
         write_rows(&mut self.out, [cells])
     }
 }

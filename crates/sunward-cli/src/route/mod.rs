@@ -2,7 +2,6 @@
 
 mod csv;
 mod geojson;
-mod place;
 mod print;
 mod single;
 mod stream;
@@ -15,12 +14,13 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use clap::{ArgGroup, ValueEnum};
 use sunward::Graph;
-use sunward::graph::{Algorithm, Paths, Route, Snapper, Surface, Variety};
-use sunward_io::{AnyGraph, read_closures, read_queries};
+use sunward::graph::{Algorithm, Paths, Route, Variety};
+use sunward_io::{AnyGraph, read_closures};
 
 use crate::args::Shared;
 use crate::draw::Draw;
-use crate::network::Network;
+use crate::network::{Network, check_geojson};
+use crate::places::Snapping;
 use crate::report::{Exit, Number, Summary};
 use crate::{compare, ordered, sheet};
 use print::{Item, Printer};
@@ -49,11 +49,10 @@ pub struct Args {
     )]
     to: Option<String>,
 
-    /// How far a position may be from its node, in metres or the map's unit [default: anywhere on the map]
-    #[arg(long, value_name = "DISTANCE", requires = "from", allow_negative_numbers = true)]
-    max_distance: Option<f64>,
+    #[command(flatten)]
+    snapping: Snapping,
 
-    /// Answer each row of this table, whose first two columns are source and target
+    /// Answer each row of this table, whose first two columns are source and target, as nodes or positions
     #[arg(long, value_name = "FILE", conflicts_with = "draw")]
     queries: Option<PathBuf>,
 
@@ -220,16 +219,15 @@ fn answer_all<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> 
         Some(file) => read_closures(files.open(file)?, graph)?,
         None => graph.changes(),
     };
-    let pairs = match (&args.queries, &args.from, &args.to) {
-        (Some(file), ..) => read_queries(files.open(file)?, graph.names())?,
-        (None, Some(from), Some(to)) => {
-            let snapper = graph.snapper().latitude_first().changes(&closures);
-            let snapper = args.max_distance.into_iter().fold(snapper, Snapper::max_distance);
-            let resolve = |flag, text| place::resolve(graph, &snapper, flag, text);
-            vec![(resolve("--from", from)?, resolve("--to", to)?)]
-        }
+    let places = args.snapping.on(graph, &closures);
+    let trips = match (&args.queries, &args.from, &args.to) {
+        (Some(file), ..) => places.pairs(files, file)?,
+        (None, Some(from), Some(to)) => vec![[places.typed("--from", from)?, places.typed("--to", to)?]],
         _ => bail!("give --from and --to, or --queries"),
     };
+    let pairs = Vec::from_iter(trips.iter().map(|[from, to]| (from.node, to.node)));
+    // A single query's notes give its distances.
+    let has_distances = args.queries.is_some() && trips.iter().flatten().any(|end| end.snapped.is_some());
     let limits = args.shared.limits();
     let route = |(from, to)| {
         let route = graph.route(from, to).limits(limits.clone()).changes(&closures);
@@ -242,18 +240,24 @@ fn answer_all<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> 
     }
     let ask = |index: usize, out: &mut ordered::Output<'_>| {
         let mut printer = Printer::new(graph, pairs[index], args, out, index == 0);
+        printer.distances = has_distances
+            .then(|| trips[index].each_ref().map(|end| end.snapped.map_or(0.0, |it| it.distance)));
         Ok(answer(route(pairs[index]), args, &mut printer).with_context(|| printer.trip())?.exit())
     };
-    framed(args, || match args.queries {
+    framed(args, has_distances, || match args.queries {
         Some(_) => ordered::batch(pairs.len(), args.shared.threads(), ask),
         None => ordered::single(|out| ask(0, out)),
     })
 }
 
 /// Puts what the style needs before and after all that `print` writes.
-fn framed<T>(args: &Args, print: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+fn framed<T>(
+    args: &Args,
+    has_distances: bool,
+    print: impl FnOnce() -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
     match args.style() {
-        Style::Csv => sheet::write_rows(&mut io::stdout(), [csv::columns(args)])?,
+        Style::Csv => sheet::write_rows(&mut io::stdout(), [csv::columns(args, has_distances)])?,
         Style::GeoJson => io::stdout().write_all(geojson::OPENING.as_bytes())?,
         Style::Words | Style::Json => {}
     }
@@ -265,22 +269,13 @@ fn framed<T>(args: &Args, print: impl FnOnce() -> anyhow::Result<T>) -> anyhow::
 }
 
 fn check_coordinates<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<()> {
-    match graph.coordinates().map(|coordinates| coordinates.surface()) {
-        None if args.geojson => bail!("--geojson needs longitudes and latitudes; give them with --coords"),
-        None if args.algo.contains(&Algo::Astar) && graph.index_size().is_none() => {
-            bail!("--algo astar needs to know where the nodes are; add --coords, or prepare the graph")
-        }
-        Some(Surface::Plane) if args.geojson && graph.coordinates().is_some_and(|it| it.is_projected()) => {
-            bail!(
-                "--geojson needs longitudes and latitudes, but this map's coordinates are projected; give others with --coords"
-            )
-        }
-        Some(Surface::Plane) if args.geojson => bail!(
-            "--geojson needs longitudes and latitudes, but this graph has x and y; give others with --coords, or add \
-             --degrees if that is what they are"
-        ),
-        _ => Ok(()),
+    if args.geojson {
+        check_geojson(graph)?;
     }
+    if args.algo.contains(&Algo::Astar) && graph.coordinates().is_none() && graph.index_size().is_none() {
+        bail!("--algo astar needs to know where the nodes are; add --coords, or prepare the graph");
+    }
+    Ok(())
 }
 
 fn answer<W: Number>(

@@ -28,6 +28,8 @@ impl<'a, W: Number> Item<'a, W> {
 pub struct Printer<'a, W: Number, O> {
     pub graph: &'a Graph<W>,
     pub ends: (NodeId, NodeId),
+    /// How far each end's position is from its node, in a batch that has positions.
+    pub distances: Option<[f64; 2]>,
     pub args: &'a Args,
     pub out: O,
     /// Whether no query comes before this one.
@@ -39,7 +41,7 @@ pub struct Printer<'a, W: Number, O> {
 
 impl<'a, W: Number, O: Write> Printer<'a, W, O> {
     pub fn new(graph: &'a Graph<W>, ends: (NodeId, NodeId), args: &'a Args, out: O, is_first: bool) -> Self {
-        Self { graph, ends, args, out, is_first, printed: 0, drawn: Vec::new() }
+        Self { graph, ends, distances: None, args, out, is_first, printed: 0, drawn: Vec::new() }
     }
 
     /// Keeps a path for the drawing, if there is one and it has room.
@@ -91,11 +93,14 @@ impl<'a, W: Number, O: Write> Printer<'a, W, O> {
         }
     }
 
-    /// The fields `from` and `to`.
+    /// The fields `from` and `to`, and their distances.
     pub fn write_ends(&mut self) -> io::Result<()> {
         for (opening, name) in [r#""from":"#, r#","to":"#].into_iter().zip(self.end_names()) {
             self.out.write_all(opening.as_bytes())?;
             write_json_string(&mut self.out, &name)?;
+        }
+        if let Some([from, to]) = self.distances {
+            write!(self.out, r#","from_distance":{from:?},"to_distance":{to:?}"#)?;
         }
         Ok(())
     }

@@ -58,7 +58,7 @@ impl<W: Number> Single<'_, W> {
             printer.finish(summary)
         };
         let print = || match &trials[..] {
-            [trial] => framed(self.args, || {
+            [trial] => framed(self.args, false, || {
                 let mut out = BufWriter::new(io::stdout());
                 write(&mut out, 0).and_then(|()| out.flush())?;
                 Ok(trial.summary.exit())
@@ -71,7 +71,7 @@ impl<W: Number> Single<'_, W> {
     /// These are printed as they are found, and drawn afterwards.
     fn several_paths(&self) -> anyhow::Result<Exit> {
         let mut printer = self.printer(BufWriter::new(io::stdout()));
-        let summary = framed(self.args, || {
+        let summary = framed(self.args, false, || {
             let summary = answer(self.route.clone(), self.args, &mut printer).with_context(|| printer.trip());
             printer.flush().map_err(Into::into).and(summary)
         });

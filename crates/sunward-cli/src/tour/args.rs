@@ -9,6 +9,7 @@ use sunward_io::{StopsFormat, StopsOptions};
 use crate::args::Shared;
 use crate::draw::Draw;
 use crate::network::Network;
+use crate::places::Snapping;
 
 const EXAMPLES: &str = "Examples:
   sunward tour examples/town-map.csv --start Harbour --draw tour.svg
@@ -28,13 +29,16 @@ const EXAMPLES: &str = "Examples:
     )),
 )]
 pub struct Args {
-    /// Visit these nodes of a graph, one a line, by its shortest paths
+    /// Visit these nodes or positions of a graph, one a line, by its shortest paths
     #[arg(long, value_name = "FILE")]
     pub stops: Option<PathBuf>,
 
     /// Close the nodes and edges in this file, as for route
     #[arg(long, value_name = "FILE", requires = "stops")]
     pub avoid: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub snapping: Snapping,
 
     /// Begin at this stop [default: the first, or any with --open]
     #[arg(long, value_name = "STOP", allow_hyphen_values = true)]

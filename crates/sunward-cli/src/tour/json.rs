@@ -6,6 +6,7 @@ use sunward::tour::Tour;
 
 use super::Answer;
 use super::args::method_name;
+use crate::places::write_snapped;
 use crate::report::{Number, Status, write_json_path};
 
 impl<W: Number> Answer<'_, W> {
@@ -17,6 +18,7 @@ impl<W: Number> Answer<'_, W> {
         if let Status::Unreachable = self.summary.status {
             write!(out, r#""unreachable":{},"#, serde_json::json!(self.names_of(&self.unreachable)))?;
         }
+        self.graph.iter().try_for_each(|graph| write_snapped(out, graph, &self.places))?;
         self.summary.finish_json(out)
     }
 

@@ -13,7 +13,7 @@ pub use args::Args;
 use sunward::graph::{Names, NodeId, NodeRef};
 use sunward::tour::{Stops, Tour, TourQuery};
 use sunward::{Error, Event, Graph, Note};
-use sunward_io::{AnyGraph, AnyStops, StopsFile, read_closures, read_stops, write_tour};
+use sunward_io::{AnyGraph, AnyStops, Place, StopsFile, read_closures, read_stops, write_tour};
 use sunward_viz::Drawing;
 
 use crate::args::check_output;
@@ -30,6 +30,8 @@ struct Answer<'a, W: Number> {
     /// The best that was found, even if the search was stopped.
     tour: Option<Tour<W>>,
     unreachable: Vec<usize>,
+    /// The stops on a graph, as they were listed.
+    places: Vec<Place>,
 }
 
 impl<W: Number> Answer<'_, W> {
@@ -54,6 +56,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             AnyGraph::Float(graph) => on_graph(&graph, list, args),
         };
     }
+    ensure!(!args.snapping.is_set(), "--max-distance is for positions on a graph, whose tour needs --stops");
     let file = read_stops(files.open(&args.network.graph)?, &args.stops_options()?)?;
     match &file.stops {
         AnyStops::Integer(stops) => of_stops(stops, &file, args),
@@ -67,8 +70,13 @@ fn of_stops<W: Number>(stops: &Stops<W>, file: &StopsFile, args: &Args) -> anyho
 }
 
 fn on_graph<W: Number>(graph: &Graph<W>, list: &Path, args: &Args) -> anyhow::Result<Exit> {
+    let closures = match &args.avoid {
+        Some(file) => read_closures(args.shared.files.open(file)?, graph)?,
+        None => graph.changes(),
+    };
+    let places = args.snapping.on(graph, &closures).list(&args.shared.files, list)?;
     let (mut names, mut nodes, mut repeated) = (Names::new(), Vec::new(), None);
-    for node in args.shared.files.read_nodes(list, graph.names())? {
+    for node in places.iter().map(|place| place.node) {
         let name = graph.names().get(node).unwrap_or_default();
         if names.insert(&name)?.index() == nodes.len() {
             nodes.push(node);
@@ -82,12 +90,8 @@ fn on_graph<W: Number>(graph: &Graph<W>, list: &Path, args: &Args) -> anyhow::Re
             format!("a stop that is listed again, such as {}, counts once", Printable(&name)),
         ));
     }
-    let closures = match &args.avoid {
-        Some(file) => read_closures(args.shared.files.open(file)?, graph)?,
-        None => graph.changes(),
-    };
     let answer = solve(graph.tour(nodes.iter().copied()).changes(&closures), &names, Some(graph), args)?;
-    finish(&answer, |tour| Drawing::graph_tour(graph, &nodes, Some(&closures), tour))
+    finish(&Answer { places, ..answer }, |tour| Drawing::graph_tour(graph, &nodes, Some(&closures), tour))
 }
 
 fn finish<W: Number>(
@@ -129,7 +133,7 @@ fn solve<'a, W: Number>(
         Status::Unreachable => query.unreachable_stops()?,
         _ => Vec::new(),
     };
-    Ok(Answer { args, names, graph, summary, tour, unreachable })
+    Ok(Answer { args, names, graph, summary, tour, unreachable, places: Vec::new() })
 }
 
 fn print<W: Number>(answer: &Answer<'_, W>) -> anyhow::Result<Exit> {

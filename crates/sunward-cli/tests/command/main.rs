@@ -9,6 +9,7 @@ mod manual;
 mod networks;
 mod pictures;
 mod puzzle;
+mod reach;
 mod route;
 mod tables;
 mod tour;

@@ -2,10 +2,12 @@
 
 mod ends;
 mod labels;
+mod positions;
 mod weights;
 
 pub(crate) use ends::{end_columns, end_pairs, has_ends, has_usual_ends};
 pub use labels::NamedColumns;
+pub(crate) use positions::{END_MARKS, PositionColumns, UNMARKED};
 use sunward::graph::Surface;
 pub(crate) use weights::{Likeness, weight_likeness};
 

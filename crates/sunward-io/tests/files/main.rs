@@ -11,6 +11,7 @@ mod maps;
 mod matrices;
 mod networks;
 mod others;
+mod places;
 mod prepared;
 mod prepared_maps;
 mod puzzles;
@@ -18,6 +19,7 @@ mod readings;
 mod sources;
 mod stops;
 mod tsplib;
+mod weights;
 
 use std::fmt::Display;
 

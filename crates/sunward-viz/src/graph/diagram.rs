@@ -1,7 +1,8 @@
 //! A few nodes with names and weights, where paths run side by side as on a map of the underground.
 
+use foldhash::HashMap;
 use sunward::Cost;
-use sunward::graph::{Direction, NodeId};
+use sunward::graph::{Direction, EdgeId, NodeId};
 
 use super::part::Part;
 use super::{GraphPanel, Scene, layout};
@@ -28,18 +29,34 @@ pub struct Diagram<'a, W: Cost> {
     /// For each link, points from its first end to its second.
     curves: Vec<Vec<Point>>,
     radius: f64,
+    /// What follows a node's name, in brackets.
+    pub figures: HashMap<NodeId, String>,
 }
 
 impl<'a, W: Cost> Diagram<'a, W> {
     pub fn new(scene: &'a Scene<'a, W>, part: Part) -> Self {
         let ends = [scene.marks.last(), scene.marks.first()];
-        let ends = ends.map(|mark| mark.and_then(|(node, _)| part.position(*node)).unwrap_or(0));
+        Self::between(scene, part, ends.map(|mark| mark.map(|(node, _)| *node)))
+    }
+
+    /// Without coordinates, it is laid out from the first of the `ends` towards the second.
+    pub fn between(scene: &'a Scene<'a, W>, part: Part, ends: [Option<NodeId>; 2]) -> Self {
+        let ends = ends.map(|end| end.and_then(|node| part.position(node)).unwrap_or(0));
         let lanes = scene.panels.iter().map(|panel| panel.paths.len().min(PATHS.len())).max().unwrap_or(0);
         let radius = (LANE * lanes as f64 / 2.0 + 2.0).max(LEAST_RADIUS);
         let laid_out = || layout::positions(part.nodes.len(), &part.links, ends, radius / LEAST_RADIUS);
         let centres = surveyed(scene, &part).unwrap_or_else(laid_out);
         let curves = (0..part.links.len()).map(|link| curve(&part, &centres, link, radius)).collect();
-        Self { scene, part, centres, curves, radius }
+        Self { scene, part, centres, curves, radius, figures: HashMap::default() }
+    }
+
+    /// A node's centre and radius, if it is shown.
+    pub fn disc_of(&self, node: NodeId) -> Option<(Point, f64)> {
+        self.part.position(node).map(|position| (self.centres[position], self.radius))
+    }
+
+    pub fn curve_of(&self, edge: EdgeId) -> Option<&[Point]> {
+        self.part.link_of.get(&edge).map(|&link| &self.curves[link][..])
     }
 
     pub fn sheet(&self, panel: &GraphPanel<W>) -> Sheet {
@@ -115,7 +132,13 @@ impl<'a, W: Cost> Diagram<'a, W> {
             sheet.under.circle(centre, self.radius, PAPER, ("none", 0.0));
             sheet.over.circle(centre, self.radius, "none", (INK, if mark.is_some() { 3.0 } else { 1.6 }));
             mark.iter().for_each(|(_, mark)| sheet.over.text(centre, Font::new(12.0).bold(), mark));
-            crowd.label_disc(&mut sheet.over, (centre, self.radius), Font::new(14.0), &self.scene.name(node));
+            let figure = self.figures.get(&node).map_or(String::new(), |figure| format!(" ({figure})"));
+            crowd.label_disc(
+                &mut sheet.over,
+                (centre, self.radius),
+                Font::new(14.0),
+                &(self.scene.name(node) + &figure),
+            );
         }
     }
 

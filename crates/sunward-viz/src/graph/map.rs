@@ -19,10 +19,10 @@ const MOST_VISITS: usize = 40_000;
 /// With no more nodes than this on the paths, or failing that marks, each shows its name.
 const MOST_NAMES: usize = 24;
 
-struct Map<'a, W: Cost> {
-    scene: &'a Scene<'a, W>,
-    coordinates: &'a Coordinates,
-    projection: Projection,
+pub struct Map<'a, W: Cost> {
+    pub scene: &'a Scene<'a, W>,
+    pub coordinates: &'a Coordinates,
+    pub projection: Projection,
 }
 
 /// `None` unless every mark and every node on a path has a position.
@@ -49,12 +49,12 @@ pub fn sheets<W: Cost>(scene: &Scene<'_, W>, shared: &mut Svg) -> Option<Vec<She
 }
 
 impl<W: Cost> Map<'_, W> {
-    fn place(&self, node: NodeId) -> Option<Point> {
+    pub fn place(&self, node: NodeId) -> Option<Point> {
         self.coordinates.get(node).map(|position| self.projection.place(position))
     }
 
     /// The edges in view, each once, and whether there were too many.
-    fn background(&self) -> (Svg, bool) {
+    pub fn background(&self) -> (Svg, bool) {
         let (mut seen, mut lines, mut closed) = (HashSet::default(), Vec::new(), Vec::new());
         let (area, mut ink) = (self.projection.area, 0.0);
         for (id, edge) in (0..).zip(self.scene.graph.edges()) {
@@ -147,7 +147,7 @@ impl<W: Cost> Map<'_, W> {
         badges
     }
 
-    fn draw_nodes(&self, svg: &mut Svg, crowd: &mut Crowd, panel: &GraphPanel<W>) {
+    pub fn draw_nodes(&self, svg: &mut Svg, crowd: &mut Crowd, panel: &GraphPanel<W>) {
         let marks = &self.scene.marks;
         let place = |node: NodeId| self.place(node).unwrap_or_default();
         if marks.len() > 99 {

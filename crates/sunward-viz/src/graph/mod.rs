@@ -4,6 +4,7 @@ mod diagram;
 mod layout;
 mod map;
 mod part;
+mod reach;
 
 use diagram::Diagram;
 use part::Part;

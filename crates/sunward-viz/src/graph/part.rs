@@ -31,10 +31,18 @@ pub struct Link {
 
 impl Part {
     pub fn whole<W: Cost>(scene: &Scene<'_, W>) -> Self {
-        let nodes = (0..scene.graph.node_count() as u32).map(NodeId::new).collect();
-        let mut part = Self { nodes, paths: MAX_PATHS, ..Self::default() };
-        for (id, edge) in (0..).zip(scene.graph.edges()) {
-            part.add(scene, [edge.from, edge.to], &[EdgeId::new(id)]);
+        let nodes = Vec::from_iter((0..scene.graph.node_count() as u32).map(NodeId::new));
+        let edges = (0..scene.graph.edges().len() as u32).map(EdgeId::new);
+        Self { paths: MAX_PATHS, ..Self::of(scene, &nodes, edges) }
+    }
+
+    /// These nodes, and those of the edges that have both ends among them.
+    pub fn of<W: Cost>(scene: &Scene<'_, W>, nodes: &[NodeId], edges: impl Iterator<Item = EdgeId>) -> Self {
+        let mut part = Self { nodes: nodes.to_vec(), ..Self::default() };
+        part.nodes.sort_unstable();
+        for id in edges {
+            let edge = scene.graph.edges()[id.index()];
+            part.add(scene, [edge.from, edge.to], &[id]);
         }
         part
     }

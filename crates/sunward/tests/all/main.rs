@@ -4,6 +4,7 @@ mod alternatives;
 mod best_first;
 mod family;
 mod grid;
+mod isochrones;
 mod limits;
 mod magnitudes;
 mod names;

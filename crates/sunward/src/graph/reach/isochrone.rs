@@ -68,7 +68,7 @@ impl<W: Cost> Reach<W> {
                 Setting::new("coords")
             ])
         })?;
-        bands.iter().try_for_each(|&band| self.check_band(band))?;
+        self.check_bands(bands)?;
         let Some(&highest) = bands.iter().max_by_key(|band| band.key()) else { return Ok(Vec::new()) };
         let meter = Meter::start(limits);
         let lattice = Lattice::fitted(coordinates.surface(), &self.segments(highest, coordinates, &meter)?);
@@ -78,6 +78,20 @@ impl<W: Cost> Reach<W> {
             Ok(Isochrone { cost, polygons })
         };
         bands.iter().map(isochrone).collect()
+    }
+
+    /// The [nodes](Self::nodes) that cost at most `band`, rounding aside.
+    pub fn within(&self, band: W) -> &[NodeId] {
+        let (nodes, bound) = (self.nodes(), tolerant(band));
+        &nodes[..nodes.partition_point(|&node| self.cost(node).is_some_and(|cost| cost <= bound))]
+    }
+
+    /// Checks that all within these costs was searched.
+    ///
+    /// # Errors
+    /// [`Error::InvalidCost`], or [`Error::Refused`] for a band above the ceiling or beyond where a limit stopped it.
+    pub fn check_bands(&self, bands: &[W]) -> Result<(), Error> {
+        bands.iter().try_for_each(|&band| self.check_band(band))
     }
 
     fn check_band(&self, band: W) -> Result<(), Error> {
@@ -107,8 +121,8 @@ impl<W: Cost> Reach<W> {
             })
         };
         let mut segments = Vec::new();
-        for (count, &node) in self.nodes().iter().enumerate() {
-            let Some(cost) = self.cost(node).filter(|&cost| cost <= tolerant(band)) else { break };
+        for (count, &node) in self.within(band).iter().enumerate() {
+            let cost = self.cost(node).unwrap_or(band);
             if count % 256 == 0 {
                 meter.interruption()?;
                 meter.check_memory(size_of_val(&segments[..]))?;
