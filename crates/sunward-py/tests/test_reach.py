@@ -1,6 +1,7 @@
 import math
 import pickle
 import random
+from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
@@ -129,6 +130,39 @@ def test_a_ceiling_costs_what_it_touches_and_never_looks_like_no_path():
         LINE.reach(5).path(4)
 
 
+def test_isochrones_cut_edges_part_way():
+    road = Graph.from_edges([("a", "b", 10), ("b", "c", 10)])
+    placed = road.with_positions({"a": (0, 0), "b": (1000, 0)})
+    areas = placed.reach("a", max_cost=7).isochrones(np.array([7, 4]))
+    assert areas["type"] == "FeatureCollection" and len(areas["features"]) == 2
+    for area, band in zip(areas["features"], [7, 4], strict=True):
+        ((ring,),) = area["geometry"]["coordinates"]
+        assert area["properties"] == {"cost": band} and ring[0] == ring[-1]
+        assert 100 * band <= max(x for x, _ in ring) < 100 * (band + 1)
+    for reach, bands, fault in [
+        (road.reach("a"), 4, "with_positions"),
+        (placed.reach("a"), 15, 'node "c" has no position'),
+        (placed.reach("a", max_cost=7), [8], "max_cost="),
+        (placed.reach("a"), [2.5], "a band is 2.5, but must be whole"),
+        (placed.reach("a"), [math.nan], "a band is nan"),
+    ]:
+        with pytest.raises(InputError, match=fault):
+            reach.isochrones(bands)
+
+
+def test_a_reach_draws_itself_under_the_nodes_names(tmp_path):
+    town = Graph.from_edges([("<b>", "park", 4), ("park", "work", 5), ("<b>", "work", 20)])
+    for graph, shown in [(town.prepare(), "work (9)"), (town.avoid(["park"]), "work (20)")]:
+        words = " | ".join(ElementTree.fromstring(graph.reach("<b>")._repr_svg_()).itertext())
+        assert "Reached from <b>" in words and shown in words
+    grid = Graph.from_networkx(nx.grid_2d_graph(12, 12))
+    reach = grid.with_positions(grid.nodes).reach((5, 5))
+    for extension, start in {"svg": b"<svg", "png": b"\x89png", "html": b"<!doctype html"}.items():
+        reach.draw(tmp_path / f"a.{extension}", bands=[2, 4])
+        assert (tmp_path / f"a.{extension}").read_bytes().lower().startswith(start)
+    assert "up to 4" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
 def test_a_stop_has_what_is_final():
     with pytest.raises(LimitReached) as caught:
         LINE.reach(0, expansions=100)
@@ -136,6 +170,7 @@ def test_a_stop_has_what_is_final():
     assert caught.value.lower_bound / 2 <= len(best) < 200 and np.array_equal(best.costs, 2 * best.nodes)
     with pytest.raises(LimitReached, match="expansions"):
         best.path(2000)
+    assert "stopped by" in best._repr_svg_()
     assert pickle.loads(pickle.dumps(caught.value)).best is None
     for thing in (best, best.dag(), LINE.edges):
         with pytest.raises(TypeError, match="does not pickle"):

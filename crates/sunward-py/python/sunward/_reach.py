@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+import json
+import os
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -10,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Costs, masked_at, numeric, require, signed
+from ._arguments import Costs, FilePath, masked_at, numeric, require, signed
+from ._drawing import Drawable
 from ._errors import InputError, LimitReached, NoPath
 from ._graph_base import GraphBase
 from ._graph_paths import GraphPath
@@ -27,7 +31,7 @@ if TYPE_CHECKING:
 MaskedNodes: TypeAlias = "np.ma.MaskedArray[Any, Any]"
 
 
-class Reach(TiedToGraph):
+class Reach(TiedToGraph, Drawable):
     """The nodes that some sources reach; see `Graph.reach`. It has a length, and `in` tells if a node is among them.
 
     `nodes`, `costs`, `sources` and `parents` are aligned arrays, cheapest first. Those that end in ``_by_node`` have
@@ -117,6 +121,39 @@ class Reach(TiedToGraph):
         numbers = None if targets is None else self._graph._numbering.one_or_many(targets)
         return Dag(self._graph, self._native.dag(numbers))
 
+    def isochrones(self, bands: float | Iterable[float], **limits: Unpack[Limits]) -> dict[str, Any]:
+        """The area that is reached within each cost, as a GeoJSON FeatureCollection. The graph needs positions.
+
+        Each band is a MultiPolygon with the property "cost", in the order given. Edges are cut where the cost runs
+        out. No band may be above `max_cost`.
+        """
+        costs = self._bands(bands)
+        with suppress(InputError):
+            return dict(json.loads(self._native.isochrones(costs, limits)))
+        # Naming the nodes takes time in the whole graph, so it is left until a refusal may mention one.
+        return dict(json.loads(self._named().isochrones(costs, limits)))
+
+    def draw(self, path: FilePath, *, bands: float | Iterable[float] = ()) -> None:
+        """Writes a picture to a .svg, .png or .html file.
+
+        Args:
+            bands: The costs at which the colour changes. A map shows their `isochrones` too.
+        """
+        self._named().draw(self._bands(bands)).save(os.fspath(path), self._caption())
+
+    def _drawing(self, is_replay: bool) -> _native.Drawing:
+        return self._named().draw([])
+
+    def _caption(self) -> str:
+        return "" if self._raw[0] is None else str(LimitReached(self._raw[0]))
+
+    def _named(self) -> _native.Reach:
+        return self._native.named(self._graph._numbering.labels())
+
+    def _bands(self, bands: float | Iterable[float]) -> list[float]:
+        listed = list(bands) if isinstance(bands, Iterable) else [bands]
+        return _checked_costs(self._graph, listed, "bands", lambda at: "a band")
+
     def _masked(self, numbers: NDArray[np.int64]) -> MaskedNodes:
         return np.ma.MaskedArray(self._graph._numbering.array(numbers), numbers < 0)
 
@@ -199,22 +236,24 @@ class ReachMethods(GraphBase):
                 `lower_bound`. It is None if the index was at work, since that finishes no node before the end.
         """
         if isinstance(sources, Mapping):
-            numbers, offsets = self._numbering.numbers(sources), self._offsets(sources)
+            nodes, offsets = list(sources), list(sources.values())
+            numbers = self._numbering.numbers(nodes)
+            offsets = _checked_costs(self, offsets, "offsets", lambda at: f"the offset of {nodes[at]!r}")
         else:
             numbers, offsets = self._numbering.one_or_many(sources), []
         raw = _native.Reach.solve(self._native, numbers, offsets, max_cost, backward, limits)
         return answer(raw, partial(Reach, self, max_cost, backward))
 
-    def _offsets(self, sources: Mapping[Any, float]) -> list[float]:
-        def name(at: int) -> str:
-            return f"the offset of {list(sources)[at]!r}"
 
-        offsets = list(sources.values())
-        array = numeric(offsets, "offsets")
-        if array.ndim != 1:
-            raise InputError("each source's offset must be one number")
-        require((array >= 0) & (array < np.inf), array, name, "a finite number, 0 or more")
-        if array.dtype.kind == "f" and self._native.has_integer_weights():
-            rule = "whole, as the weights are; with_weights(graph.edges.weights * 1.0) makes them floats"
-            require(array == np.floor(array), array, name, rule)
-        return offsets
+def _checked_costs(
+    graph: GraphBase, costs: list[float], what: str, name: Callable[[int], str]
+) -> list[float]:
+    """Refuses any that is not of the kind that the graph's costs are. `name` describes one, given its place."""
+    array = numeric(costs, what)
+    if array.ndim != 1:
+        raise InputError(f"each of the {what} must be one number")
+    require((array >= 0) & (array < np.inf), array, name, "a finite number, 0 or more")
+    if array.dtype.kind == "f" and graph._native.has_integer_weights():
+        rule = "whole, as the weights are; with_weights(graph.edges.weights * 1.0) makes them floats"
+        require(array == np.floor(array), array, name, rule)
+    return costs

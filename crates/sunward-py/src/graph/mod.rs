@@ -29,6 +29,8 @@ use crate::interrupt::{detached, in_parallel, is_interrupted};
 use crate::limits::Keywords;
 use crate::outcome::{InputError, raise};
 
+const NO_POSITIONS: &str = "the graph has no positions; give it some with with_positions()";
+
 /// A graph as its queries see it.
 pub struct View<W: Number> {
     pub graph: sunward::Graph<W>,
@@ -259,9 +261,7 @@ impl Graph {
         max_distance: Option<f64>,
     ) -> PyResult<Vec<usize>> {
         if self.coordinates().is_none() {
-            return Err(InputError::new_err(
-                "the graph has no positions; give it some with with_positions()",
-            ));
+            return Err(InputError::new_err(NO_POSITIONS));
         }
         let is_one = positions.len() == 1;
         let nodes = either!(AnyView, &self.0, view => {

@@ -4,12 +4,15 @@ use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use sunward::graph::{self, EdgeId, End, NodeId, PathCount, ReachQuery};
+use sunward_io::isochrones_geojson;
 
-use super::{AnyView, Graph, View, numbered};
+use super::{AnyView, Graph, NO_POSITIONS, View, numbered};
 use crate::convert::{Number, ceiling, either};
+use crate::draw::Drawing;
+use crate::files::NodeNames;
 use crate::interrupt::detached;
 use crate::limits::Keywords;
-use crate::outcome::{Raw, raise, raw};
+use crate::outcome::{InputError, Raw, raise, raw};
 
 /// Nodes or edges, as NumPy indexes with them.
 type Numbers<'py> = Bound<'py, PyArray1<i64>>;
@@ -26,6 +29,10 @@ enum AnyReach {
 #[pyclass(frozen, module = "sunward._native")]
 pub struct Reach(AnyReach);
 
+fn exact_costs<W: Number>(values: &[Bound<'_, PyAny>]) -> PyResult<Vec<W>> {
+    values.iter().map(W::exactly).collect()
+}
+
 impl<W: Number> View<W> {
     /// Sources beyond the end of `offsets` have none.
     fn reach(
@@ -34,8 +41,7 @@ impl<W: Number> View<W> {
         offsets: &[Bound<'_, PyAny>],
         max_cost: Option<Bound<'_, PyAny>>,
     ) -> PyResult<ReachQuery<W>> {
-        let offsets = offsets.iter().map(W::exactly).collect::<PyResult<Vec<_>>>()?;
-        let offsets = offsets.into_iter().chain(std::iter::repeat(W::ZERO));
+        let offsets = exact_costs(offsets)?.into_iter().chain(std::iter::repeat(W::ZERO));
         let ends = sources.iter().zip(offsets).map(|(&node, offset)| End::new(NodeId::new(node), offset));
         let query = self.changes.iter().fold(self.graph.reach(ends), ReachQuery::changes);
         Ok(ceiling(max_cost)?.into_iter().fold(query, ReachQuery::max_cost))
@@ -145,6 +151,35 @@ impl Reach {
     fn path<'py>(&self, py: Python<'py>, node: u32) -> PyResult<Bound<'py, PyAny>> {
         either!(AnyReach, &self.0, reach => {
             detached(py, || reach.path(NodeId::new(node)).map(numbered))?.into_bound_py_any(py)
+        })
+    }
+
+    /// The same answer under the names that pictures and messages are to use.
+    fn named(&self, py: Python<'_>, names: NodeNames) -> PyResult<Self> {
+        let names = names.of(either!(AnyReach, &self.0, reach => reach.graph().node_count()))?;
+        let named = detached(py, || match &self.0 {
+            AnyReach::Integer(reach) => reach.with_names(names).map(AnyReach::Integer),
+            AnyReach::Float(reach) => reach.with_names(names).map(AnyReach::Float),
+        });
+        named?.map(Self).map_err(raise)
+    }
+
+    /// The text of their GeoJSON.
+    fn isochrones(&self, py: Python<'_>, bands: Vec<Bound<'_, PyAny>>, limits: Keywords) -> PyResult<String> {
+        either!(AnyReach, &self.0, reach => {
+            if reach.graph().coordinates().is_none() {
+                return Err(InputError::new_err(NO_POSITIONS));
+            }
+            let (bands, limits) = (exact_costs(&bands)?, limits.watched());
+            detached(py, || reach.isochrones_within(&bands, limits).map(|areas| isochrones_geojson(&areas)))?
+                .map_err(raise)
+        })
+    }
+
+    fn draw(&self, py: Python<'_>, bands: Vec<Bound<'_, PyAny>>) -> PyResult<Drawing> {
+        either!(AnyReach, &self.0, reach => {
+            let bands = exact_costs(&bands)?;
+            Drawing::of(py, || sunward_viz::Drawing::reach(reach, &bands))
         })
     }
 

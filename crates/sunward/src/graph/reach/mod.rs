@@ -113,6 +113,14 @@ impl<W: Cost> Reach<W> {
         &self.graph
     }
 
+    /// The same answer with the graph's nodes under other names.
+    ///
+    /// # Errors
+    /// As for [`Graph::with_names`].
+    pub fn with_names(&self, names: super::Names) -> Result<Self, Error> {
+        Ok(Self { graph: self.graph.with_names(names)?, ..self.clone() })
+    }
+
     /// Whether edges were followed backwards.
     pub fn is_backward(&self) -> bool {
         self.heading == Heading::Backward
