@@ -33,6 +33,7 @@ mod error;
 mod foreign;
 mod formats;
 mod frame;
+mod geojson;
 mod graph;
 mod graph_file;
 mod graph_options;
@@ -47,6 +48,7 @@ mod node_lists;
 mod notes;
 mod number;
 mod packing;
+mod places;
 mod prepared;
 mod queries;
 mod scenario;
@@ -55,6 +57,7 @@ mod spellings;
 mod stops;
 mod table;
 mod table_cache;
+mod weights;
 
 pub use atomic::save;
 pub use boards::{read_board, read_boards};
@@ -64,19 +67,22 @@ pub use coordinates::read_coordinates;
 pub use error::Error;
 pub use formats::FormatName;
 pub use frame::Frame;
+pub use geojson::isochrones_geojson;
 pub use graph::read_graph;
 pub use graph_file::{AnyGraph, GraphFile, GraphFormat};
 pub use graph_options::GraphOptions;
 pub use map::{MapOptions, is_map, read_map};
 pub use map_file::{MapFile, MapFormat, Unknown, Zero};
-pub use node_lists::{read_closures, read_nodes};
+pub use node_lists::{read_closures, read_nodes, read_places};
 pub use notes::Notes;
-pub use queries::read_queries;
+pub use places::{Place, parse_position};
+pub use queries::{read_place_pairs, read_queries};
 pub use scenario::{Trip, read_scenario};
 pub use source::Source;
 pub use spellings::resolve as resolve_name;
 pub use stops::{AnyStops, StopsFile, StopsFormat, StopsOptions, is_stops, read_stops, write_tour};
 pub use table_cache::{CacheEvent, TableCache};
+pub use weights::read_weights;
 
 /// Runs the manual's Rust examples as doctests.
 #[cfg(doctest)]
@@ -85,6 +91,7 @@ pub use table_cache::{CacheEvent, TableCache};
 #[doc = include_str!("../../../docs/search.md")]
 #[doc = include_str!("../../../docs/graphs.md")]
 #[doc = include_str!("../../../docs/networks.md")]
+#[doc = include_str!("../../../docs/reach.md")]
 #[doc = include_str!("../../../docs/grids.md")]
 #[doc = include_str!("../../../docs/puzzles.md")]
 #[doc = include_str!("../../../docs/tours.md")]

@@ -14,7 +14,7 @@ use sunward::graph::{Names, NodeId};
 use sunward::options::distinct_stops;
 use sunward::tour::{Stops, Tour, TourQuery};
 use sunward::{Error, Event, Graph};
-use sunward_io::{AnyGraph, AnyStops, StopsFile, read_closures, read_stops, write_tour};
+use sunward_io::{AnyGraph, AnyStops, Place, StopsFile, read_closures, read_stops, write_tour};
 use sunward_viz::Drawing;
 
 use crate::args::check_output;
@@ -31,6 +31,8 @@ struct Answer<'a, W: Number> {
     /// The best that was found, even if the search was stopped.
     tour: Option<Tour<W>>,
     unreachable: Vec<usize>,
+    /// The stops on a graph, as they were listed.
+    places: Vec<Place>,
 }
 
 impl<W: Number> Answer<'_, W> {
@@ -55,6 +57,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             AnyGraph::Float(graph) => on_graph(&graph, list, args),
         };
     }
+    ensure!(!args.snapping.is_set(), "--max-distance is for positions on a graph, whose tour needs --stops");
     let file = read_stops(files.open(&args.network.graph)?, &args.stops_options()?)?;
     match &file.stops {
         AnyStops::Integer(stops) => of_stops(stops, &file, args),
@@ -68,20 +71,21 @@ fn of_stops<W: Number>(stops: &Stops<W>, file: &StopsFile, args: &Args) -> anyho
 }
 
 fn on_graph<W: Number>(graph: &Graph<W>, list: &Path, args: &Args) -> anyhow::Result<Exit> {
-    let listed = args.shared.files.read_nodes(list, graph.names())?;
-    let name = |node| graph.names().get(node).unwrap_or_default();
-    // An end that is no node is reported as no stop, below.
-    let ends = [&args.start, &args.end].into_iter().flatten().filter_map(|end| graph.node(end.as_str()).ok());
-    let (nodes, repeated) = distinct_stops(listed, ends, |node| Printable(&name(node)).to_string());
-    repeated.into_iter().for_each(notes::add);
-    let mut names = Names::new();
-    nodes.iter().try_for_each(|&node| names.insert(&name(node)).map(drop))?;
     let closures = match &args.avoid {
         Some(file) => read_closures(args.shared.files.open(file)?, graph)?,
         None => graph.changes(),
     };
+    let places = args.snapping.on(graph, &closures).list(&args.shared.files, list)?;
+    let name = |node| graph.names().get(node).unwrap_or_default();
+    // An end that is no node is reported as no stop, below.
+    let ends = [&args.start, &args.end].into_iter().flatten().filter_map(|end| graph.node(end.as_str()).ok());
+    let listed = places.iter().map(|place| place.node);
+    let (nodes, repeated) = distinct_stops(listed, ends, |node| Printable(&name(node)).to_string());
+    repeated.into_iter().for_each(notes::add);
+    let mut names = Names::new();
+    nodes.iter().try_for_each(|&node| names.insert(&name(node)).map(drop))?;
     let answer = solve(graph.tour(nodes.iter().copied()).changes(&closures), &names, Some(graph), args)?;
-    finish(&answer, |tour| Drawing::graph_tour(graph, &nodes, Some(&closures), tour))
+    finish(&Answer { places, ..answer }, |tour| Drawing::graph_tour(graph, &nodes, Some(&closures), tour))
 }
 
 fn finish<W: Number>(
@@ -121,7 +125,7 @@ fn solve<'a, W: Number>(
         Status::Unreachable => query.unreachable_stops()?,
         _ => Vec::new(),
     };
-    Ok(Answer { args, names, graph, summary, tour, unreachable })
+    Ok(Answer { args, names, graph, summary, tour, unreachable, places: Vec::new() })
 }
 
 fn print<W: Number>(answer: &Answer<'_, W>) -> anyhow::Result<Exit> {

@@ -1,9 +1,12 @@
 //! Graphs.
 
 mod adjacency;
+pub mod batches;
 mod draw;
 mod paths;
 mod queries;
+pub mod reach;
+pub mod weights;
 
 use std::convert::Infallible;
 use std::path::PathBuf;
@@ -25,6 +28,8 @@ use crate::interrupt::{detached, in_parallel, is_interrupted};
 use crate::limits::Keywords;
 use crate::options::Request;
 use crate::outcome::{InputError, raise};
+
+const NO_POSITIONS: &str = "the graph has no positions; give it some with with_positions()";
 
 /// A graph as its queries see it.
 pub struct View<W: Number> {
@@ -56,7 +61,7 @@ impl<G: Into<AnyGraph>> From<G> for Graph {
 }
 
 #[derive(FromPyObject)]
-enum Weights<'py> {
+pub enum Weights<'py> {
     Integer(PyReadonlyArray1<'py, u64>),
     Float(PyReadonlyArray1<'py, f64>),
 }
@@ -166,6 +171,10 @@ impl Graph {
         })
     }
 
+    fn has_integer_weights(&self) -> bool {
+        matches!(self.0, AnyView::Integer(_))
+    }
+
     fn edges_between(&self, source: u32, target: u32) -> PyResult<Vec<usize>> {
         let edges = either!(AnyView, &self.0, view => view.graph.edges_between(NodeId::new(source), NodeId::new(target)));
         Ok(edges.map_err(raise)?.into_iter().map(EdgeId::index).collect())
@@ -243,9 +252,7 @@ impl Graph {
         max_distance: Option<f64>,
     ) -> PyResult<Vec<usize>> {
         if self.coordinates().is_none() {
-            return Err(InputError::new_err(
-                "the graph has no positions; give it some with with_positions()",
-            ));
+            return Err(InputError::new_err(NO_POSITIONS));
         }
         let is_one = positions.len() == 1;
         let nodes = either!(AnyView, &self.0, view => {
@@ -291,9 +298,10 @@ impl Graph {
         source: u32,
         target: u32,
         variety: (usize, Option<f64>, Option<f64>),
+        max_cost: Option<Bound<'py, PyAny>>,
         keywords: Request<RouteOptions>,
     ) -> PyResult<crate::outcome::Raw<'py>> {
-        either!(AnyView, &self.0, view => view.alternatives(py, [source, target], variety, keywords))
+        either!(AnyView, &self.0, view => view.alternatives(py, [source, target], variety, max_cost, keywords))
     }
 
     fn batch<'py>(

@@ -2,11 +2,11 @@
 
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use sunward::graph::{MatrixQuery, NodeId, Paths, Route};
+use sunward::graph::{Alternative, MatrixQuery, NodeId, Paths, Route};
 use sunward::options::RouteOptions;
 
-use super::{View, numbered};
-use crate::convert::{Number, ceiling};
+use super::View;
+use crate::convert::{Number, NumberedPath, ceiling, numbered};
 use crate::interrupt::{detached, quietly_in_parallel};
 use crate::limits::Keywords;
 use crate::options::Request;
@@ -14,6 +14,11 @@ use crate::outcome::{Raw, raise, raw};
 
 pub(super) fn listing<W: Number>(route: Route<W>, kind: &str) -> Paths<W> {
     if kind == "walks" { route.walks() } else { route.parallel_edges(kind == "edges").paths() }
+}
+
+/// Each route with its overlap and its stretch.
+pub(super) fn numbered_alternatives<W: Number>(all: Vec<Alternative<W>>) -> Vec<(NumberedPath<W>, f64, f64)> {
+    all.into_iter().map(|it| (numbered(it.path), it.overlap, it.stretch)).collect()
 }
 
 impl<W: Number> View<W> {
@@ -55,18 +60,14 @@ impl<W: Number> View<W> {
         py: Python<'py>,
         ends: [u32; 2],
         (count, overlap, stretch): (usize, Option<f64>, Option<f64>),
+        max_cost: Option<Bound<'py, PyAny>>,
         Request { mut options, limits }: Request<RouteOptions>,
     ) -> PyResult<Raw<'py>> {
         (options.alternatives, options.max_overlap, options.max_stretch) = (Some(count), overlap, stretch);
         options.check().and_then(|_| options.check_graph(&self.graph)).map_err(raise)?;
-        let (route, variety) = (options.apply(self.limited(ends, None, limits)?), options.variety());
+        let (route, variety) = (options.apply(self.limited(ends, max_cost, limits)?), options.variety());
         let outcome = detached(py, || route.alternatives(variety.unwrap_or(count.into())))?.map_err(raise)?;
-        raw(
-            py,
-            outcome.map(|all| {
-                Vec::from_iter(all.into_iter().map(|it| (numbered(it.path), it.overlap, it.stretch)))
-            }),
-        )
+        raw(py, outcome.map(numbered_alternatives))
     }
 
     /// The costs, row after row.

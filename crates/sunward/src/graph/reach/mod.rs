@@ -1,6 +1,7 @@
 //! All that some sources reach.
 
 mod dag;
+mod isochrone;
 mod query;
 mod tree;
 
@@ -8,6 +9,7 @@ use std::fmt;
 use std::sync::OnceLock;
 
 pub use dag::{Dag, PathCount};
+pub use isochrone::Isochrone;
 pub use query::ReachQuery;
 use tree::Tree;
 
@@ -109,6 +111,14 @@ impl<W: Cost> Reach<W> {
     /// The graph that was searched.
     pub fn graph(&self) -> &Graph<W> {
         &self.graph
+    }
+
+    /// The same answer with the graph's nodes under other names.
+    ///
+    /// # Errors
+    /// As for [`Graph::with_names`].
+    pub fn with_names(&self, names: super::Names) -> Result<Self, Error> {
+        Ok(Self { graph: self.graph.with_names(names)?, ..self.clone() })
     }
 
     /// Whether edges were followed backwards.
