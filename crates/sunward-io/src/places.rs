@@ -165,6 +165,12 @@ impl<'a> Locator<'a> {
             };
         };
         let Some(node) = spellings::find(self.names, name) else {
+            // A column such as `from_location` as often holds names.
+            if let PositionColumns::Cell(column) = position
+                && (self.is_node(row.get(column)) || parse_position(row.get(column)).is_none())
+            {
+                return self.cell(row.get(column), lines);
+            }
             // Decimal commas between commas would shift the columns.
             if row.len() > table.width() {
                 let (row, remedy) =

@@ -29,6 +29,7 @@ fn lists_take_positions() {
     for (text, places) in [
         ("Lat,Lon\n50,11.1\n51,12\n", "~b ~7"),
         ("name;lon;lat\nshop;10,1;50\nb;10;50\n7;;\n", "~a b 7"),
+        ("location\nb\n", "b"),
         ("x y\n11 50\n", "~b"),
         ("a\n50.1,11\n(51, 12)\n\"50,10\"\n50,1;11,1\n", "a ~b ~7 ~a ~b"),
         ("name,position\nshop,\"50,11\"\n", "~b"),
@@ -67,6 +68,7 @@ fn queries_take_positions() {
         ("Lon2,Lat2,Lon1,Lat1\n10,50,11,50\n", "~b ~a"),
         ("from,to_lat,to_lon\nb,50,10\n", "b ~a"),
         ("from,to\n\"50,10\",b\n7,\"50.1,11\"\n", "~a b 7 ~b"),
+        ("from_location,to_location\na,\"50,11\"\n", "a ~b"),
         ("50.1,10,51,12\n", "~a ~7"),
         ("50,10 51,12\n", "~a ~7"),
     ] {

@@ -26,6 +26,12 @@ struct Shade<'a> {
     words: String,
 }
 
+impl Shade<'_> {
+    fn key(&self) -> Key {
+        Key::patch(self.colour, &self.words)
+    }
+}
+
 impl Drawing {
     /// What some sources reach: the shortest-path tree, with a colour for each of the `bands` of cost. Without
     /// any, round ones are chosen.
@@ -53,10 +59,8 @@ impl Drawing {
         let sources = reach.nodes().iter().filter(|&&node| reach.parent(node).is_none());
         let marks = sources.map(|&node| (node, "S".into())).collect();
         let scene = Scene { graph: reach.graph(), changes: None, marks, panels: &[Panel::new([])] };
-        let shades = shades(reach, &bands);
-        let map = if scene.is_small() { None } else { map_sheet(&scene, reach, &shades, &bands) };
-        let mut sheet = map.unwrap_or_else(|| diagram_sheet(&scene, reach, &shades));
-        sheet.legend.extend(shades.into_iter().map(|shade| Key::patch(shade.colour, shade.words)));
+        let map = if scene.is_small() { None } else { map_sheet(&scene, reach, &bands) };
+        let sheet = map.unwrap_or_else(|| diagram_sheet(&scene, reach, &bands));
         let sources = match &scene.marks[..] {
             [(source, _)] => scene.name(*source),
             marks => format!("{} sources", counted(marks.len() as u64)),
@@ -67,11 +71,13 @@ impl Drawing {
     }
 }
 
-/// Cheapest first. `bands` are in ascending order.
-fn shades<'a, W: Cost>(reach: &'a Reach<W>, bands: &[W]) -> Vec<Shade<'a>> {
-    let (nodes, cost) = (reach.nodes(), |&node: &NodeId| reach.cost(node).map_or(0.0, W::to_f64));
+/// Splits `nodes`, which are the cheapest of those reached, in order. `bands` are in ascending order.
+fn shades<'a, W: Cost>(reach: &Reach<W>, nodes: &'a [NodeId], bands: &[W]) -> Vec<Shade<'a>> {
+    let cost = |&node: &NodeId| reach.cost(node).map_or(0.0, W::to_f64);
     let mut ends = Vec::from_iter(
-        bands.iter().map(|&band| (reach.within(band).len(), format!("up to {}", number(band)))),
+        bands
+            .iter()
+            .map(|&band| (reach.within(band).len().min(nodes.len()), format!("up to {}", number(band)))),
     );
     match bands.last() {
         Some(&last) if reach.within(last).len() < nodes.len() => {
@@ -111,7 +117,7 @@ fn round_step(least: f64) -> f64 {
         .unwrap_or(1.0)
 }
 
-fn diagram_sheet<W: Cost>(scene: &Scene<'_, W>, reach: &Reach<W>, shades: &[Shade<'_>]) -> Sheet {
+fn diagram_sheet<W: Cost>(scene: &Scene<'_, W>, reach: &Reach<W>, bands: &[W]) -> Sheet {
     let shown = &reach.nodes()[..reach.nodes().len().min(MOST_NODES)];
     let part = match scene.is_small() {
         true => Part::whole(scene),
@@ -122,10 +128,9 @@ fn diagram_sheet<W: Cost>(scene: &Scene<'_, W>, reach: &Reach<W>, shades: &[Shad
     }
     let mut diagram = Diagram::between(scene, part, [shown.first().copied(), shown.last().copied()]);
     diagram.figures = shown.iter().filter_map(|&node| Some((node, number(reach.cost(node)?)))).collect();
-    let mut sheet = diagram.sheet(&scene.panels[0]);
-    let shaded = || {
-        shades.iter().flat_map(|shade| shade.nodes.iter().map(|&node| (node, shade.colour))).take(shown.len())
-    };
+    let (mut sheet, shades) = (diagram.sheet(&scene.panels[0]), shades(reach, shown, bands));
+    sheet.legend.extend(shades.iter().map(Shade::key));
+    let shaded = || shades.iter().flat_map(|shade| shade.nodes.iter().map(|&node| (node, shade.colour)));
     sheet.under.group(format_args!(r#"opacity="0.7""#), |svg| {
         for (node, colour) in shaded() {
             let curve = reach.parent(node).and_then(|(_, edge)| diagram.curve_of(edge));
@@ -150,12 +155,7 @@ fn diagram_sheet<W: Cost>(scene: &Scene<'_, W>, reach: &Reach<W>, shades: &[Shad
 }
 
 /// `None` unless every source has a position.
-fn map_sheet<W: Cost>(
-    scene: &Scene<'_, W>,
-    reach: &Reach<W>,
-    shades: &[Shade<'_>],
-    bands: &[W],
-) -> Option<Sheet> {
+fn map_sheet<W: Cost>(scene: &Scene<'_, W>, reach: &Reach<W>, bands: &[W]) -> Option<Sheet> {
     let coordinates = scene.graph.coordinates()?;
     scene.marks.iter().try_for_each(|&(source, _)| coordinates.get(source).map(drop))?;
     let mut focus = Vec::from_iter(reach.nodes().iter().filter_map(|&node| coordinates.get(node)));
@@ -175,9 +175,11 @@ fn map_sheet<W: Cost>(
     let map = Map { scene, coordinates, projection: Projection::new(coordinates.surface(), &focus, 860.0) };
     let (panel, area) = (&scene.panels[0], map.projection.area);
     let (mut sheet, (background, is_thinned)) = (panel.sheet(area), map.background());
+    let shades = shades(reach, reach.nodes(), bands);
+    sheet.legend.extend(shades.iter().map(Shade::key));
     sheet.under.append(&background);
     sheet.under.group(format_args!(r#"opacity="0.28""#), |svg| {
-        for (isochrone, shade) in isochrones.iter().flat_map(|all| all.iter().zip(shades).rev()) {
+        for (isochrone, shade) in isochrones.iter().flat_map(|all| all.iter().zip(&shades).rev()) {
             let place =
                 |ring: &Vec<Point>| Vec::from_iter(ring.iter().map(|&point| map.projection.place(point)));
             // A ring round the whole Earth has no inside on the page.
