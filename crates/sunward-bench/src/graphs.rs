@@ -35,6 +35,13 @@ impl Peer {
         timed(|| petgraph::algo::dijkstra(&self.0, index(from), None, |edge| *edge.weight())).1
     }
 
+    /// The distance to each node, or 0 where there is no path.
+    #[cfg(feature = "cch")]
+    pub fn distances(&self, from: NodeId) -> Vec<u64> {
+        let found = petgraph::algo::dijkstra(&self.0, index(from), None, |edge| *edge.weight());
+        self.0.node_indices().map(|node| found.get(&node).copied().unwrap_or(0)).collect()
+    }
+
     pub fn bidirectional(&self, (from, to): Pair) -> (Option<u64>, f64) {
         timed(|| {
             petgraph::algo::bidirectional_dijkstra(&self.0, index(from), index(to), |edge| *edge.weight())

@@ -3,6 +3,8 @@
 //! `cargo run --release -p sunward-bench -- [SUITE...]`, with `SUNWARD_DATA` naming the public data.
 
 mod astar;
+#[cfg(feature = "cch")]
+mod cch;
 mod generate;
 mod graphs;
 mod grids;
@@ -11,6 +13,7 @@ mod prepared;
 mod puzzles;
 mod shapes;
 mod tours;
+mod weights;
 
 use std::path::{Path, PathBuf};
 
@@ -20,6 +23,7 @@ type Suite = fn(&Path) -> anyhow::Result<()>;
 const SUITES: &[(&str, bool, Suite)] = &[
     ("graphs", true, graphs::run),
     ("prepared", true, prepared::run),
+    ("weights", true, weights::run),
     ("growth", false, prepared::growth),
     ("shapes", false, shapes::run),
     ("astar", false, astar::run),

@@ -39,12 +39,13 @@ pub struct Places<'a, W: Cost> {
 impl<W: Cost> Places<'_, W> {
     /// A flag's value. A name comes first. A position is snapped, with a note that says so.
     pub fn typed(&self, flag: &'static str, text: &str) -> anyhow::Result<Place> {
-        let typed = match (resolve_name(self.graph.names(), text), parse_position(text), self.graph.coordinates()) {
-            (Ok(node), ..) => return Ok(node.into()),
-            (Err(error), None, _) => bail!("{flag}: {error}"),
-            (Err(error), Some(_), None) => bail!("{flag}: {error}; to give a position, add --coords"),
-            (Err(_), Some(typed), Some(_)) => typed,
-        };
+        let typed =
+            match (resolve_name(self.graph.names(), text), parse_position(text), self.graph.coordinates()) {
+                (Ok(node), ..) => return Ok(node.into()),
+                (Err(error), None, _) => bail!("{flag}: {error}"),
+                (Err(error), Some(_), None) => bail!("{flag}: {error}; to give a position, add --coords"),
+                (Err(_), Some(typed), Some(_)) => typed,
+            };
         let snapped = self.snapper.clone().latitude_first().snap(typed).context(flag)?;
         let name = self.graph.names().get(snapped.node).unwrap_or_default();
         notes::add(Note::new(

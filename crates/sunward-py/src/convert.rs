@@ -158,7 +158,9 @@ pub fn get<'py>(mapping: &Bound<'py, PyAny>, key: &Bound<'py, PyAny>) -> PyResul
 }
 
 /// A path's cost, nodes and edges.
-pub fn numbered<W>(path: sunward::graph::GraphPath<W>) -> (W, Vec<usize>, Vec<usize>) {
+pub type NumberedPath<W> = (W, Vec<usize>, Vec<usize>);
+
+pub fn numbered<W>(path: sunward::graph::GraphPath<W>) -> NumberedPath<W> {
     (
         path.cost,
         path.nodes.into_iter().map(|node| node.index()).collect(),

@@ -15,7 +15,6 @@ use crate::interrupt::{callback, pause_at};
 use crate::state::State;
 use crate::watch::Watch;
 
-
 /// Successors that are read straight from a NetworkX graph's dictionaries.
 #[pyclass(frozen, module = "sunward._native")]
 pub struct Adjacency {

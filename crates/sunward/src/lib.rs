@@ -75,11 +75,8 @@ pub mod tour;
 
 pub use graph::Graph;
 pub use grid::Grid;
-use sunward_core as limits;
 #[doc(hidden)]
 pub use sunward_core::memory;
-use sunward_core::raw as cost;
-use sunward_core::raw as error;
 #[doc(inline)]
 pub use sunward_core::{
     Cancel, Cost, Error, Estimate, Event, Exactly, Goal, Guarantee, Heuristic, Indexed, Limits, Message,

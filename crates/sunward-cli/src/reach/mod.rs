@@ -18,8 +18,9 @@ use sunward_viz::Drawing;
 
 use crate::args::check_output;
 use crate::network::check_geojson;
+use crate::notes::remark;
 use crate::output::write_table;
-use crate::report::{Exit, Number, Status, StoppedBy, Summary, remark, report_stop};
+use crate::report::{Exit, Number, Status, StoppedBy, Summary, report_stop};
 
 /// How the search ended, with all that printing it needs.
 struct Answer<'a, W: Number> {

@@ -194,7 +194,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 }
 
 fn answer_all<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> {
-    check_coordinates(graph, args)?;
+    if args.geojson {
+        check_geojson(graph)?;
+    }
     args.algo.iter().try_for_each(|&algorithm| args.options(algorithm).check_graph(graph))?;
     let files = &args.shared.files;
     let ceiling = args.max_cost.as_ref().map(|text| {

@@ -4,10 +4,10 @@ use super::ends::Ends;
 use super::loops::hides;
 use super::wave::{Guide, Label, Wave};
 use super::{EdgeId, Graph, GraphPath, NONE, NodeId};
-use crate::cost::lesser;
-use crate::limits::Meter;
+use crate::Meter;
 use crate::pool::Lease;
 use crate::{Cost, Event, Observer, Path, Reason};
+use sunward_core::raw::lesser;
 
 /// Two waves, and the cheapest path on which they have met.
 pub(super) struct Bidirectional<W: Cost> {

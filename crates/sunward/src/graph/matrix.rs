@@ -7,7 +7,7 @@ use super::hierarchy::Heading;
 use super::planner::Work;
 use super::wave::Unguided;
 use super::{Changes, Graph, NodeId, NodeRef};
-use crate::limits::Meter;
+use crate::Meter;
 use crate::{Cost, Error, Limits, Reason, Stats};
 
 /// The most cells in a [`Matrix`].

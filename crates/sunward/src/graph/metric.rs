@@ -38,7 +38,7 @@ impl<W: Cost> Metric<W> {
         self.links.get_or_init(|| Links::new(names.len(), &self.edges, *direction))
     }
 
-    /// Other weights over the same topology. Links that are grouped by node already are not grouped again.
+    /// Other weights over the same topology.
     fn reweighted<V: Cost>(&self, weights: &[V]) -> Result<Metric<V>, Error> {
         let (given, wanted) = (weights.len(), self.edges.len());
         if given != wanted {
@@ -52,11 +52,7 @@ impl<W: Cost> Metric<W> {
             to,
             weight,
         }));
-        let metric = Metric::new(Arc::clone(&self.topology), edges)?;
-        if let Some(links) = self.links.get() {
-            metric.links.get_or_init(|| links.reweighted(weights));
-        }
-        Ok(metric)
+        Metric::new(Arc::clone(&self.topology), edges)
     }
 }
 
@@ -66,7 +62,8 @@ impl<W: Cost> Graph<W> {
     ///
     /// It takes linear time. If this graph is [prepared](Self::prepare), so is the new one, in a fraction of the
     /// time, since the order of the nodes is kept. That order suits weights of the same kind, such as travel times
-    /// in traffic. For unrelated ones, preparing again gives faster queries.
+    /// in traffic. For unrelated ones, preparing again gives faster queries, and where the order proves
+    /// unfit that is done instead.
     ///
     /// ```
     /// use sunward::Graph;
@@ -100,7 +97,10 @@ impl<W: Cost> Graph<W> {
             overlay: None,
         };
         if let Some(earlier) = &self.hierarchy {
-            graph.hierarchy = Some(Arc::new(earlier.for_other_weights(&graph, limits)?));
+            graph.hierarchy = Some(Arc::new(earlier.for_other_weights(self.links(), &graph, limits)?));
+        } else if let Some(links) = self.metric.links.get() {
+            // Every query needs the links, and copying them is far quicker than grouping the edges again.
+            graph.metric.links.get_or_init(|| links.reweighted(weights));
         }
         Ok(graph)
     }

@@ -6,8 +6,8 @@ use sunward_core::search::{Dense, Searcher};
 use super::ends::Ends;
 use super::ranked::Mode;
 use super::{Changes, EdgeId, EndRef, Graph, GraphPath, NodeId, NodeRef, Paths};
-use crate::cost::tolerant;
 use crate::{Cost, Error, Event, Limits, Note, Outcome, Setting, message};
+use sunward_core::raw::tolerant;
 
 pub(super) type DenseSearcher<W> = Searcher<Dense<W, EdgeId>>;
 

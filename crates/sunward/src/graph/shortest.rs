@@ -7,7 +7,7 @@ use super::ends::Ends;
 use super::hierarchy::{Heading, Hierarchy, Potential};
 use super::planner::PathPlan;
 use super::{GraphPath, NodeId, Route, RouteResult};
-use crate::limits::Meter;
+use crate::Meter;
 use crate::{Cost, Error, Event, Guarantee, Observer, Outcome, Query, Reason, Stats};
 
 impl<W: Cost> Route<W> {

@@ -7,9 +7,9 @@ use super::hierarchy::{Heading, Hierarchy, Potential};
 use super::planner::Work;
 use super::wave::{Guide, Label, TowardsSource, Unguided};
 use super::{Algorithm, Direction, Graph, NodeId};
-use crate::cost::lesser;
-use crate::limits::Meter;
+use crate::Meter;
 use crate::{Cost, Reason};
+use sunward_core::raw::lesser;
 
 /// Rounds spent on one unreached node before checking whether it is in a trap.
 const ROUNDS_BEFORE_PROBE: u32 = 16;

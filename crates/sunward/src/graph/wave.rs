@@ -11,11 +11,11 @@ use std::hint::select_unpredictable;
 
 use super::NONE;
 use super::adjacency::Side;
-use crate::cost::lesser;
-use crate::limits::Meter;
+use crate::Meter;
 use crate::memory::prefetch;
 use crate::radix_queue::RadixQueue;
 use crate::{Cost, Reason, memory};
+use sunward_core::raw::lesser;
 
 /// Rounds in one band before it is sorted exactly.
 const LOOSE_ROUNDS: u32 = 8;

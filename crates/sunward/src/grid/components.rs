@@ -11,8 +11,8 @@ use super::Cell;
 use super::bits::Bits;
 use super::moves::{Heading, STEPS, Spot};
 use super::tile::{Region, SIDE, regions};
+use crate::Meter;
 use crate::Reason;
-use crate::limits::Meter;
 
 /// A tile's index, and a region's index in it.
 type Place = (u32, u32);

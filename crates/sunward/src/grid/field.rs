@@ -6,10 +6,10 @@ use super::moves::{STRAIGHT, Spot};
 use super::plan::Plan;
 use super::search::{Halt, Memory, Search};
 use super::{Algorithm, Cell, Estimator, Grid, Moves};
-use crate::cost::tolerant;
-use crate::limits::Meter;
+use crate::Meter;
 use crate::pool::Lease;
 use crate::{Error, Limits, Reason, Stats};
+use sunward_core::raw::tolerant;
 
 /// A request for a [`Field`]; see [`Grid::field`].
 #[derive(Clone, Debug)]

@@ -8,8 +8,8 @@ use super::bits::Bits;
 use super::components::Components;
 use super::terrain::Terrain;
 use super::{Cell, Moves};
+use crate::Meter;
 use crate::Reason;
-use crate::limits::Meter;
 
 /// A cell is open if the agent fits with its top-left cell there, and costs the most of any beneath it.
 #[derive(Clone)]

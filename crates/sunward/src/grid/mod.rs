@@ -26,7 +26,7 @@ pub use moves::Moves;
 pub use plan::{Algorithm, Estimator};
 pub use route::{Route, RouteResult, Run};
 
-use crate::limits::Meter;
+use crate::Meter;
 use crate::pool::Pool;
 use crate::{Error, Path, Reason};
 

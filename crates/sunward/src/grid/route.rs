@@ -5,9 +5,9 @@ use super::moves::Spot;
 use super::plan::{Method, Plan};
 use super::search::{Halt, Search};
 use super::{Algorithm, Cell, Estimator, Grid, GridPath, Moves, path};
-use crate::cost::tolerant;
-use crate::limits::Meter;
+use crate::Meter;
 use crate::{Error, Event, Guarantee, Limits, Note, Observer, Outcome, Reason, Stats};
+use sunward_core::raw::tolerant;
 
 /// What [`Route::shortest`] returns.
 pub type RouteResult = Result<Outcome<GridPath, f64>, Error>;

@@ -15,8 +15,8 @@ use super::bits::{Bits, Planes, WINDOW, WINDOW_MASK};
 use super::moves::{DIAGONAL, Moves, STRAIGHT, Spot, each_bit};
 use super::path::{bend, line};
 use super::{Cell, Grid};
+use crate::Meter;
 use crate::graph::{Direction, Edge, IndexSize, Names, NodeId};
-use crate::limits::Meter;
 use crate::{Error, Graph, Limits, Reason};
 
 /// Open spaces make subgoal graphs denser than roads, but being flat they do have a hierarchy to find.

@@ -4,7 +4,7 @@ use rand::RngCore;
 use rayon::prelude::*;
 
 use super::{Improvement, OptimizeResult, Random, Solution, seeded};
-use crate::limits::Meter;
+use crate::Meter;
 use crate::{Error, Event, Guarantee, Limits, Observer, Outcome, Reason};
 
 /// The history keeps improvements apart by one part in this many of the steps so far.

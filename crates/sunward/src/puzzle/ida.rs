@@ -11,7 +11,7 @@ use super::automaton::{Automaton, Step};
 use super::board::{Move, Shape};
 use super::evaluate::Evaluator;
 use super::frame::Tiles;
-use crate::limits::Meter;
+use crate::Meter;
 use crate::{Reason, Threads};
 
 /// Nodes expanded together.

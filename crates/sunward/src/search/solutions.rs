@@ -11,11 +11,11 @@ use foldhash::HashSet;
 
 use sunward_core::raw::Explorer;
 
-use crate::cost::Arithmetic;
-use crate::error::nth_or_error;
 use crate::graph::{Direction, Edge, EdgeId, Graph, Names, NodeId, Paths};
 use crate::problem::ProblemPath;
 use crate::{Cost, Error, Goal, Heuristic, Observer, Path, Problem, Query, Reason, Stats};
+use sunward_core::raw::Arithmetic;
+use sunward_core::raw::nth_or_error;
 
 /// Lists the solutions that repeat no state, cheapest first, searching further only as you ask for more.
 ///

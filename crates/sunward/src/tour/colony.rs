@@ -5,7 +5,7 @@ use rand::Rng;
 use super::cycle::Cycle;
 use super::improve::Improver;
 use super::instance::Instance;
-use crate::limits::Meter;
+use crate::Meter;
 use crate::optimize::{Construction, Random};
 
 /// The depth of each ant's local search.

@@ -1,7 +1,7 @@
 //! The Held-Karp dynamic programme, in the stops' own cost type.
 
 use super::{Shape, Stops};
-use crate::limits::Meter;
+use crate::Meter;
 use crate::{Cost, Reason};
 
 /// The most stops for [`Method::Exact`](super::Method::Exact), which then takes up to 400 MB.

@@ -10,7 +10,7 @@ use super::NONE;
 use super::chain::{Chain, Journal};
 use super::cycle::Cycle;
 use super::instance::Instance;
-use crate::limits::Meter;
+use crate::Meter;
 
 /// The ranks at which a step cuts the chain.
 #[derive(Clone, Copy)]

@@ -13,7 +13,7 @@ use super::reduce::reduce;
 use super::scale::Scale;
 use super::stops::Costs;
 use super::{NONE, Shape, Stops};
-use crate::limits::Meter;
+use crate::Meter;
 use crate::optimize::Random;
 use crate::{Cost, Reason};
 

@@ -6,7 +6,7 @@ use super::improve::Improver;
 use super::instance::Instance;
 use super::kicks::Kicks;
 use super::{Method, greedy};
-use crate::limits::Meter;
+use crate::Meter;
 use crate::optimize::{Annealing, Ants, Genetic, OptimizeResult, Random, Solution};
 use crate::{Event, Observer};
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::instance::{Instance, MISSING};
 use super::kd_tree::KdTree;
+use crate::Meter;
 use crate::Reason;
-use crate::limits::Meter;
 
 const NEAREST: usize = 6;
 const IN_EACH_QUADRANT: usize = 2;

@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::stops::check_count;
 use super::{MAX_MATRIX_STOPS, Stops};
+use crate::Meter;
 use crate::graph::{Changes, Direction, GraphPath, NodeId, NodeRef};
-use crate::limits::Meter;
 use crate::{Cost, Error, Graph, Limits, Path};
 
 #[derive(Clone, Debug)]

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::instance::Instance;
 use super::on_graph::OnGraph;
 use super::{MAX_EXACT_STOPS, Method, Shape, Stops, Tour, exact, methods, reach};
+use crate::Meter;
 use crate::graph::{Changes, NodeRef};
-use crate::limits::Meter;
 use crate::optimize::{Improvement, seeded};
 use crate::{Cost, Error, Event, Graph, Guarantee, Limits, Note, Outcome, Reason, Setting, message};
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::stops::Costs;
 use super::{Shape, Stops};
-use crate::limits::Meter;
+use crate::Meter;
 use crate::{Cost, Reason};
 
 /// Checks time and cancellation before reading a row of the matrix, unless the whole matrix is quick to read.

@@ -4,8 +4,8 @@
 //! alike. The amounts that prove a cheapest assignment of successors leave small costs on just the promising legs.
 
 use super::instance::MISSING;
+use crate::Meter;
 use crate::Reason;
-use crate::limits::Meter;
 
 /// The search for the assignment ends after looking at this many cells. Its amounts are valid at any point.
 const MOST_WORK: usize = 40_000_000;

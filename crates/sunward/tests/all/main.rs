@@ -14,6 +14,7 @@ mod prepared;
 mod puzzle;
 mod ranked;
 mod reference;
+mod reweighted;
 mod shortest;
 mod snap;
 mod threads;

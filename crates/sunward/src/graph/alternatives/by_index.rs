@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::Choice;
-use crate::cost::overshoots;
 use crate::graph::hierarchy::{Heading, Hierarchy, Potential};
 use crate::{Cost, Error};
+use sunward_core::raw::overshoots;
 
 /// So many of the highest ranks are candidates wherever they lie.
 const TOP_RANKS: usize = 4096;

@@ -14,9 +14,9 @@ use super::bidirectional::Bidirectional;
 use super::hierarchy::Heading;
 use super::planner::Work;
 use super::{Graph, GraphPath, NodeId, Route};
-use crate::cost::{greater, lesser, overshoots, tolerant};
-use crate::limits::Meter;
+use crate::Meter;
 use crate::{Cost, Error, Guarantee, Message, Outcome, Setting, message};
+use sunward_core::raw::{greater, lesser, overshoots, tolerant};
 
 /// Every part of a route that costs up to this share of the shortest path is itself a shortest path.
 const LOCALLY_SHORTEST: f64 = 0.2;

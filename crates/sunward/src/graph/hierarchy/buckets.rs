@@ -4,10 +4,10 @@
 use rayon::prelude::*;
 
 use super::{Heading, Hierarchy};
-use crate::cost::lesser;
+use crate::Meter;
 use crate::graph::NodeId;
-use crate::limits::Meter;
 use crate::{Cost, Reason};
+use sunward_core::raw::lesser;
 
 /// Sorted by rank: a column, and its distance.
 pub(in crate::graph) struct Buckets<W> {

@@ -7,14 +7,16 @@ use rayon::prelude::*;
 use super::remaining::{Arc, Remaining, Rows};
 use super::witness::{LONGEST_ROW, Witnesses};
 use super::{Parts, layout};
+use crate::Meter;
 use crate::graph::adjacency::{Adjacency, Link};
 use crate::graph::{Graph, NONE};
-use crate::limits::Meter;
 use crate::pool::{Lease, Pool};
 use crate::{Cost, Error, Limits, Reason};
 
+/// Half of the pieces are left for shortcuts.
+pub(super) const MOST_EDGES: usize = 1 << 30;
 /// Edges and shortcuts together, so that pieces fit in 32 bits.
-const MOST_PIECES: usize = (1 << 31) - 1;
+pub(super) const MOST_PIECES: usize = (1 << 31) - 1;
 /// A node with more pairs of arcs than this is not contracted.
 const MOST_PAIRS: usize = 1 << 16;
 /// The priority of such a node.
@@ -63,7 +65,7 @@ pub(super) fn build<W: Cost>(
     limits: Limits,
     mut progress: impl FnMut(f64),
 ) -> Result<Parts<W>, Error> {
-    if graph.edges().len() > 1 << 30 {
+    if graph.edges().len() > MOST_EDGES {
         return Err(Error::Invalid("a graph of more than 2³⁰ edges cannot be prepared".into()));
     }
     let mut meter = Meter::start(limits);

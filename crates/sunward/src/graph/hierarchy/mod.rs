@@ -17,6 +17,7 @@ mod potential;
 mod query;
 mod rank_queue;
 mod remaining;
+mod reweight;
 mod sweep;
 mod unpack;
 mod upward;
@@ -29,7 +30,7 @@ pub(super) use potential::Potential;
 use std::sync::{Arc, OnceLock};
 
 use super::Graph;
-use super::adjacency::Adjacency;
+use super::adjacency::{Adjacency, Links};
 use crate::pool::Pool;
 use crate::{Cost, Error, Limits};
 
@@ -61,13 +62,14 @@ impl<W: Cost> Hierarchy<W> {
         Self { parts, sweeps, upward_searches, memos, unpackers }
     }
 
-    /// An index of the same topology under other weights.
+    /// An index of the same topology under other weights. `links` are those of this index's own graph.
     pub fn for_other_weights<V: Cost>(
         &self,
+        links: &Links<W>,
         graph: &Graph<V>,
         limits: Limits,
     ) -> Result<Hierarchy<V>, Error> {
-        Ok(Hierarchy::new(contract::build(graph, 1, limits, |_| ())?))
+        Ok(Hierarchy::new(reweight::build(&self.parts, links, graph, limits)?))
     }
 
     #[inline]

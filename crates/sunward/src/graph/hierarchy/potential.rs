@@ -10,9 +10,9 @@ use foldhash::HashMap;
 use super::parts::damaged;
 use super::upward::UpwardSearch;
 use super::{Heading, Hierarchy};
+use crate::Meter;
 use crate::graph::wave::Label;
 use crate::graph::{Edge, Graph, GraphPath, NONE, NodeId};
-use crate::limits::Meter;
 use crate::pool::Lease;
 use crate::{Cost, Error, Reason};
 

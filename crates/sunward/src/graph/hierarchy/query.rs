@@ -3,8 +3,8 @@
 use super::unpack::Unpacked;
 use super::upward::UpwardSearch;
 use super::{Heading, Hierarchy, damaged};
+use crate::Meter;
 use crate::graph::{Graph, GraphPath, NONE, NodeId};
-use crate::limits::Meter;
 use crate::pool::Lease;
 use crate::{Cost, Error, Reason};
 

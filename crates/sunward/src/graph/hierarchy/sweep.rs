@@ -3,10 +3,10 @@
 use std::hint::select_unpredictable;
 
 use super::{Heading, Hierarchy};
-use crate::cost::lesser;
+use crate::Meter;
 use crate::graph::NodeId;
-use crate::limits::Meter;
 use crate::{Cost, Reason, memory};
+use sunward_core::raw::lesser;
 
 /// The limits are checked after this many arcs.
 const ARCS_PER_CHECK: usize = 1 << 16;

@@ -4,11 +4,11 @@ use std::hint::select_unpredictable;
 
 use super::Hierarchy;
 use super::parts::damaged;
-use crate::cost::{lesser, overshoots};
 use crate::graph::loops::hides;
 use crate::graph::{Direction, Edge, EdgeId, Graph, GraphPath, NONE, NodeId};
 use crate::memory::prefetch;
 use crate::{Cost, Error, Path};
+use sunward_core::raw::{lesser, overshoots};
 
 /// A path as a linked list, so that shortcuts can be split in any order.
 #[derive(Debug, Default)]

@@ -9,12 +9,12 @@ use std::hint::select_unpredictable;
 
 use super::rank_queue::RankQueue;
 use super::{Heading, Hierarchy};
-use crate::cost::lesser;
+use crate::Meter;
 use crate::graph::adjacency::{Adjacency, Link};
-use crate::limits::Meter;
 use crate::memory::prefetch;
 use crate::pool::Lease;
 use crate::{Cost, Reason};
+use sunward_core::raw::lesser;
 
 /// The parent of a rank at which the search began.
 const NO_PARENT: u32 = u32::MAX;

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::remaining::{Arc, Remaining};
 use crate::Cost;
-use crate::cost::{greater, lesser};
+use sunward_core::raw::{greater, lesser};
 
 /// Arcs that one witness search may look at.
 const MOST_SCANNED: usize = 2000;

@@ -10,12 +10,12 @@ use super::heaps::Heaps;
 use super::spur::{Fork, Spur, SpurSearch};
 use super::tree::{Detour, Tree};
 use super::watch::Watch;
-use crate::cost::greater;
+use crate::Meter;
 use crate::graph::to_target::ToTarget;
 use crate::graph::{GraphPath, NONE, NodeId, Route};
-use crate::limits::Meter;
 use crate::radix_queue::RadixQueue;
 use crate::{Cost, Reason, Stats};
+use sunward_core::raw::greater;
 
 /// A spur search may expand this many nodes before it is suspended, since fewer are not worth a restart.
 const MIN_SPUR_BUDGET: u32 = 8;

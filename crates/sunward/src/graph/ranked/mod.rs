@@ -21,8 +21,8 @@ use watch::{Watch, Watcher};
 
 use super::hierarchy::damaged;
 use super::{GraphPath, Route};
-use crate::error::nth_or_error;
 use crate::{Cost, Error, Event, Note, Reason, Stats};
+use sunward_core::raw::nth_or_error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mode {

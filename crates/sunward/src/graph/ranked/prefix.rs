@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::tree::Tree;
 use crate::Cost;
-use crate::cost::lesser;
+use sunward_core::raw::lesser;
 
 /// A set of places, filled a run at a time: a long prefix costs a few word writes, not one for each node.
 #[derive(Debug)]

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::Mode;
+use crate::Meter;
 use crate::graph::to_target::ToTarget;
 use crate::graph::wave::Label;
 use crate::graph::{EdgeId, Graph, GraphPath, NONE, NodeId};
-use crate::limits::Meter;
 use crate::pool::Lease;
 use crate::{Cost, Path, Reason};
 

@@ -5,9 +5,9 @@ use std::fmt;
 use foldhash::{HashMap, HashSet};
 
 use super::Reach;
-use crate::cost::tolerant;
 use crate::graph::{EdgeId, NodeId};
 use crate::{Cost, Error};
+use sunward_core::raw::tolerant;
 
 /// How many shortest paths there are. Parallel edges make different paths.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -10,10 +10,10 @@ mod region;
 use lattice::{Lattice, Segment};
 
 use super::Reach;
-use crate::cost::{lesser, tolerant};
+use crate::Meter;
 use crate::graph::{Coordinates, NodeId};
-use crate::limits::Meter;
 use crate::{Cost, Error, Limits, Setting, message};
+use sunward_core::raw::{lesser, tolerant};
 
 const BANDS: Setting = Setting::new("bands");
 

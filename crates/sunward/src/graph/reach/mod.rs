@@ -17,7 +17,7 @@ use super::adjacency::grouped;
 use super::ends::Ends;
 use super::hierarchy::Heading;
 use super::{EdgeId, Graph, GraphPath, NONE, NodeId};
-use crate::limits::Meter;
+use crate::Meter;
 use crate::{Cost, Error, Limits, Outcome, Path, memory};
 
 /// What [`ReachQuery::solve`] returns.

@@ -2,13 +2,13 @@
 
 use super::tree::Tree;
 use super::{Reach, ReachResult};
-use crate::cost::{lesser, tolerant};
+use crate::Meter;
 use crate::graph::ends::Ends;
 use crate::graph::hierarchy::Heading;
 use crate::graph::planner::Work;
 use crate::graph::{Changes, EndRef, Graph};
-use crate::limits::Meter;
 use crate::{Cost, Error, Guarantee, Limits, Outcome};
+use sunward_core::raw::{lesser, tolerant};
 
 /// A request for a [`Reach`]; see [`Graph::reach`].
 #[derive(Clone, Debug)]

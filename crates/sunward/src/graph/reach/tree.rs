@@ -1,12 +1,12 @@
 //! A shortest-path tree, taken out of the search that grew it.
 
-use crate::cost::lesser;
+use crate::Meter;
 use crate::graph::ends::Ends;
 use crate::graph::hierarchy::Heading;
 use crate::graph::wave::{Label, Unguided};
 use crate::graph::{Graph, NONE, NodeId};
-use crate::limits::Meter;
 use crate::{Cost, Reason};
+use sunward_core::raw::lesser;
 
 /// A tree that has more than this share of the nodes takes the search's whole array, and a smaller one a copy.
 const DENSE_SHARE: usize = 8;

@@ -18,7 +18,7 @@ use super::Cell;
 use super::layer::Layer;
 use super::moves::{Heading, Moves, NOWHERE, STRAIGHT, Spot};
 use super::plan::{Method, Order, Plan};
-use crate::limits::Meter;
+use crate::Meter;
 use crate::pool::Lease;
 use crate::{Event, Observer, Reason};
 

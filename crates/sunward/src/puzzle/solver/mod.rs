@@ -11,7 +11,7 @@ use super::ida::Automata;
 use super::tables::Tables;
 use super::watched::Listener;
 use super::{Board, Move, TableSize, TableStore, quick};
-use crate::limits::Meter;
+use crate::Meter;
 use crate::problem::Reversible;
 use crate::{
     Error, Event, Guarantee, Limits, Note, Outcome, Path, Problem, Reason, Setting, Threads, message,

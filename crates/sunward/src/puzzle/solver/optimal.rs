@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use super::{Algorithm, Estimator, Moves, Puzzle};
-use crate::limits::Meter;
+use crate::Meter;
 use crate::puzzle::evaluate::{Evaluator, LinearConflict, PerTile};
 use crate::puzzle::ida::Ida;
 use crate::puzzle::tables::Lookup;

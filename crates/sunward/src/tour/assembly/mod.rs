@@ -16,7 +16,7 @@ use super::cycle::{Cycle, Links};
 use super::greedy;
 use super::improve::Improver;
 use super::instance::Instance;
-use crate::limits::Meter;
+use crate::Meter;
 use crate::optimize::{Breeding, Random};
 use crate::pool::Pool;
 

@@ -14,8 +14,8 @@
 use std::ops::Range;
 
 use super::region::Region;
+use crate::Meter;
 use crate::Reason;
-use crate::limits::Meter;
 
 /// In half cells.
 type Corner = [i64; 2];

@@ -1,9 +1,9 @@
 //! The raster's cells: how large they are, and which of them the reached edges cover.
 
 use super::region::{Region, Run};
+use crate::Meter;
 use crate::Reason;
 use crate::graph::Surface;
-use crate::limits::Meter;
 
 /// A *block* is the mean length of the reached segments. Few segments get many cells to a block, and many get few.
 const CELLS_PER_BLOCK: [f64; 2] = [4.0, 24.0];

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use crate::Meter;
 use crate::Reason;
-use crate::limits::Meter;
 
 /// Beyond every column, with room to add to it.
 const FAR: i64 = 1 << 60;
