@@ -76,7 +76,7 @@ impl<T: Wide> Plain<T> {
             let fork = prefix.last().map_or(source, |arc| arc.head);
             let is_used = |node: usize| node == source || prefix.iter().any(|arc| arc.head == node);
             let tree = self
-                .tree(fork, |tail, arc| !is_used(arc.head) && !(tail == fork && banned.contains(&name(arc))));
+                .tree(fork, |tail, arc| !(is_used(arc.head) || tail == fork && banned.contains(&name(arc))));
             let (mut path, mut node) = (prefix.to_vec(), target);
             while let Some((tail, arc)) = tree[node]?.1 {
                 path.insert(prefix.len(), arc);
