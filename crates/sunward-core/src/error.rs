@@ -19,6 +19,8 @@ pub enum Error<E = Infallible> {
         what: String,
         /// Its value.
         value: f64,
+        /// Its value as text, which a [`CustomCost`](crate::CustomCost) has even if it is no number.
+        text: Box<str>,
     },
 
     /// A path costs more than the cost type holds.
@@ -50,8 +52,8 @@ impl<E: fmt::Display> fmt::Display for Error<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Problem(error) => error.fmt(f),
-            Self::InvalidCost { what, value } => {
-                write!(f, "{what} is {value}, but must be finite and not negative")
+            Self::InvalidCost { what, text, .. } => {
+                write!(f, "{what} is {text}, but must be finite and not negative")
             }
             Self::Overflow => {
                 f.write_str("a path's cost overflows; use smaller weights or a wider number type")
@@ -87,12 +89,25 @@ impl<E> Error<E> {
     /// [`InvalidCost`](Self::InvalidCost) if it is negative, NaN or infinite.
     #[inline]
     pub fn check<C: Cost>(cost: C, what: impl fmt::Display) -> Result<C, Self> {
-        if cost.is_valid() { Ok(cost) } else { Err(Self::invalid_cost(cost.to_f64(), &what)) }
+        if cost.is_valid() { Ok(cost) } else { Err(Self::invalid_cost(cost, &what)) }
     }
 
     #[cold]
-    fn invalid_cost(value: f64, what: &dyn fmt::Display) -> Self {
-        Self::InvalidCost { what: what.to_string(), value }
+    fn invalid_cost<C: Cost>(cost: C, what: &dyn fmt::Display) -> Self {
+        let value = cost.to_f64();
+        let text = if C::IS_NUMBER { value.to_string() } else { cost.to_string() };
+        Self::InvalidCost { what: what.to_string(), value, text: text.into() }
+    }
+
+    /// Refuses a [`Custom`](crate::Custom) cost on behalf of `what`, which does more than add and compare.
+    ///
+    /// # Errors
+    /// [`Invalid`](Self::Invalid) for such a cost.
+    pub fn require_number<C: Cost>(what: &str) -> Result<(), Self> {
+        if C::IS_NUMBER {
+            return Ok(());
+        }
+        Err(Self::Invalid(format!("{what} needs costs that are floats or integers of up to 64 bits")))
     }
 }
 
@@ -116,7 +131,7 @@ impl Error {
     /// The same error, where a problem's own could have stood: `outcome.found().map_err(Error::widen)?`.
     pub fn widen<E>(self) -> Error<E> {
         match self {
-            Self::InvalidCost { what, value } => Error::InvalidCost { what, value },
+            Self::InvalidCost { what, value, text } => Error::InvalidCost { what, value, text },
             Self::Overflow => Error::Overflow,
             Self::UnknownNode { name, hint } => Error::UnknownNode { name, hint },
             Self::Invalid(message) => Error::Invalid(message),

@@ -1,6 +1,6 @@
 //! Estimates of the cost that remains.
 
-use crate::Cost;
+use crate::{AnyCost, Cost};
 
 /// Estimates the cost from a state to the nearest goal.
 ///
@@ -14,19 +14,26 @@ pub trait Heuristic<S, C> {
 }
 
 /// What a heuristic closure may return: a cost, or an `Option` of one.
+#[diagnostic::on_unimplemented(
+    message = "a heuristic must return the steps' cost type or an `Option` of it, not `{Self}`",
+    label = "this returns `{Self}`",
+    note = "if it returns `bool`, the arguments are swapped: the goal test comes before the heuristic"
+)]
 pub trait Estimate<C> {
     /// The cost, or `None` for a dead end.
     fn into_option(self) -> Option<C>;
 }
 
-impl<C: Cost> Estimate<C> for C {
+#[diagnostic::do_not_recommend]
+impl<C: AnyCost> Estimate<C> for C {
     #[inline]
     fn into_option(self) -> Option<C> {
         Some(self)
     }
 }
 
-impl<C: Cost> Estimate<C> for Option<C> {
+#[diagnostic::do_not_recommend]
+impl<C: AnyCost> Estimate<C> for Option<C> {
     #[inline]
     fn into_option(self) -> Option<C> {
         self

@@ -78,7 +78,7 @@ mod query;
 mod reason;
 pub mod search;
 
-pub use cost::Cost;
+pub use cost::{AnyCost, Cost, Custom, CustomCost};
 pub use error::Error;
 pub use heuristic::{Estimate, Heuristic};
 pub use limits::{Cancel, Limits, Meter};
@@ -86,14 +86,15 @@ pub use message::{Message, Note, Setting};
 pub use observe::{Event, Observer};
 pub use outcome::{Guarantee, Outcome, Path, Stats};
 pub use problem::{Indexed, Problem, Reversible};
-pub use query::{Exactly, Goal, Query};
+pub use query::{Exactly, Goal, NoGoal, Query};
 pub use reason::Reason;
-pub use search::{astar, dijkstra};
+pub use search::{astar, bfs, dijkstra};
 
 /// Small things that the crate `sunward` shares. No part of the public API.
 #[doc(hidden)]
 pub mod raw {
-    pub use crate::cost::{Arithmetic, greater, lesser, overshoots, tolerant};
+    pub use crate::cost::{Arithmetic, Convert, greater, lesser, overshoots, tolerant};
     pub use crate::error::nth_or_error;
+    pub use crate::search::dag::{OptimalPaths, count_paths};
     pub use crate::search::explorer::Explorer;
 }

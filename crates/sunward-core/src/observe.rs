@@ -84,11 +84,22 @@ impl<'a, S, C> Event<'a, S, C> {
 pub trait Observer<S, C> {
     /// Called for each event, in order.
     fn observe(&mut self, event: Event<'_, S, C>);
+
+    /// Whether events go anywhere. If not, a search may skip the work of making them.
+    #[inline]
+    fn wants_events(&self) -> bool {
+        true
+    }
 }
 
 impl<S, C> Observer<S, C> for () {
     #[inline]
     fn observe(&mut self, _: Event<'_, S, C>) {}
+
+    #[inline]
+    fn wants_events(&self) -> bool {
+        false
+    }
 }
 
 impl<S, C, F: FnMut(Event<'_, S, C>)> Observer<S, C> for F {

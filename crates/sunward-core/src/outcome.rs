@@ -24,6 +24,7 @@ use crate::{Error, Reason};
 /// # Ok::<(), sunward::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[must_use]
 pub enum Outcome<T, C> {
     /// There is an answer.
@@ -49,6 +50,8 @@ pub enum Outcome<T, C> {
         reason: Reason,
         /// The best complete answer met so far, with no guarantee.
         best: Option<T>,
+        /// If there is none, and the search has a heuristic: the path to the state with the least estimate.
+        partial: Option<T>,
         /// No answer costs less than this.
         lower_bound: Option<C>,
         /// The work done.
@@ -72,7 +75,35 @@ impl<T, C> Outcome<T, C> {
     /// A [`Stopped`](Self::Stopped).
     #[inline]
     pub fn stopped(reason: Reason, best: Option<T>, lower_bound: Option<C>, stats: Stats) -> Self {
-        Self::Stopped { reason, best, lower_bound, stats }
+        Self::Stopped { reason, best, partial: None, lower_bound, stats }
+    }
+
+    /// Gives a [`Stopped`](Self::Stopped) that has no complete answer its partial one. Others stay as they are.
+    pub fn or_partial(mut self, make: impl FnOnce() -> Option<T>) -> Self {
+        if let Self::Stopped { best: None, partial, .. } = &mut self {
+            *partial = make();
+        }
+        self
+    }
+
+    /// The answer, or else what a stopped search has: its best complete answer, or its partial one.
+    ///
+    /// ```
+    /// use sunward::search::Searcher;
+    /// use sunward::{Limits, Query, problem};
+    ///
+    /// let line = problem::from_fn(|&x: &i32| [(x - 1, 1), (x + 1, 1)]);
+    /// let query = Query::between(line, 0, 1_000).heuristic(|&x| (1_000 - x).abs());
+    /// let outcome = Searcher::new().search(query.limits(Limits::new().expansions(3)))?;
+    /// assert_eq!(outcome.best_effort().map(|path| path.nodes), Some(vec![0, 1, 2, 3]));
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn best_effort(self) -> Option<T> {
+        match self {
+            Self::Found { answer, .. } => Some(answer),
+            Self::Unreachable { .. } => None,
+            Self::Stopped { best, partial, .. } => best.or(partial),
+        }
     }
 
     /// The answer, for callers that expect one.
@@ -101,15 +132,21 @@ impl<T, C> Outcome<T, C> {
         *stats
     }
 
-    /// Converts the answer, or the best so far, and keeps the rest.
+    /// Converts the answer, or the best or partial one, and keeps the rest.
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U, C> {
+        self.convert(convert, |bound| bound)
+    }
+
+    #[inline]
+    pub(crate) fn convert<U, D>(self, convert: impl FnOnce(T) -> U, bound: impl FnOnce(C) -> D) -> Outcome<U, D> {
         match self {
-            Self::Found { answer, guarantee, stats } => {
-                Outcome::Found { answer: convert(answer), guarantee, stats }
-            }
+            Self::Found { answer, guarantee, stats } => Outcome::answered(convert(answer), guarantee, stats),
             Self::Unreachable { stats } => Outcome::Unreachable { stats },
-            Self::Stopped { reason, best, lower_bound, stats } => {
-                Outcome::Stopped { reason, best: best.map(convert), lower_bound, stats }
+            Self::Stopped { reason, best: Some(best), lower_bound, stats, .. } => {
+                Outcome::stopped(reason, Some(convert(best)), lower_bound.map(bound), stats)
+            }
+            Self::Stopped { reason, partial, lower_bound, stats, .. } => {
+                Outcome::stopped(reason, None, lower_bound.map(bound), stats).or_partial(|| partial.map(convert))
             }
         }
     }
@@ -120,6 +157,7 @@ impl<T, C> Outcome<T, C> {
 /// With a heuristic, the claim rests on its never overestimating; see
 /// [`Query::inadmissible`](crate::Query::inadmissible).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Guarantee {
     /// Nothing is cheaper.
@@ -142,6 +180,7 @@ impl fmt::Display for Guarantee {
 
 /// The work that a search has done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Stats {
     /// States whose successors were listed, counting repeats.
@@ -163,6 +202,7 @@ impl Stats {
 /// A sequence of nodes `N` (states, for a [`Problem`](crate::Problem)), the edges `E` (moves) between
 /// them, and its cost.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Path<N, C, E = ()> {
     /// The sum of the edges' costs.

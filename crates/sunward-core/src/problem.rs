@@ -1,5 +1,6 @@
 //! State spaces: what can be searched.
 
+use std::cell::RefCell;
 use std::convert::Infallible;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
@@ -197,7 +198,8 @@ impl<P: Indexed> Indexed for &P {
     }
 }
 
-/// Makes a problem of a function that returns `(next, cost)` pairs.
+/// Makes a problem of a function that returns `(next, cost)` pairs. If it changes what it captures, use
+/// [`from_fn_mut`].
 ///
 /// ```
 /// use sunward::search::Searcher;
@@ -214,6 +216,35 @@ where
     I: IntoIterator<Item = (S, C)>,
 {
     FromFn { successors, state: PhantomData }
+}
+
+/// [`from_fn`] for a function that changes what it captures, such as a cache. Threads cannot share the problem.
+///
+/// ```
+/// use std::collections::HashMap;
+/// use sunward::search::Searcher;
+/// use sunward::{Limits, Query, problem};
+///
+/// let mut cache = HashMap::new();
+/// let arithmetic = problem::from_fn_mut(|&n: &u32| *cache.entry(n).or_insert_with(|| [(n + 1, 1), (n * 2, 1)]));
+/// let query = Query::between(arithmetic, 3, 14).limits(Limits::new().expansions(100));
+/// assert_eq!(Searcher::new().search(query)?.found()?.cost, 3);
+/// assert!(cache.contains_key(&7));
+/// # Ok::<(), sunward::Error>(())
+/// ```
+pub fn from_fn_mut<S, C, I, F>(successors: F) -> FromFn<S, impl Fn(&S) -> I>
+where
+    F: FnMut(&S) -> I,
+    I: IntoIterator<Item = (S, C)>,
+{
+    from_fn(shared(successors))
+}
+
+fn shared<S, I>(function: impl FnMut(&S) -> I) -> impl Fn(&S) -> I {
+    // The function cannot reach its own cell, so the cell is never borrowed twice.
+    let function = RefCell::new(function);
+    #[inline(always)]
+    move |state| function.borrow_mut()(state)
 }
 
 /// The problem that [`from_fn`] returns.
@@ -261,6 +292,11 @@ impl<S, F> FromFn<S, F> {
     /// ```
     pub fn backwards<B: Fn(&S) -> I, I>(self, predecessors: B) -> BothWays<S, F, B> {
         BothWays { forwards: self, backwards: FromFn { successors: predecessors, state: PhantomData } }
+    }
+
+    /// [`backwards`](Self::backwards) for a function that changes what it captures.
+    pub fn backwards_mut<B: FnMut(&S) -> I, I>(self, predecessors: B) -> BothWays<S, F, impl Fn(&S) -> I> {
+        self.backwards(shared(predecessors))
     }
 }
 

@@ -66,17 +66,21 @@ impl<S, C: Cost> Terms<S, C> {
     }
 }
 
-/// `cost + step`. An overflow cuts the path off, and becomes an error only if no other reaches a goal.
+/// `cost + step`. An overflow of a number cuts the path off, and becomes an error only if no other reaches a goal.
 #[inline]
-pub(crate) fn extend<C: Cost>(cost: C, step: C, least_cut: &mut Option<C>) -> Option<C> {
+pub(crate) fn extend<C: Cost, E>(cost: C, step: C, least_cut: &mut Option<C>) -> Result<Option<C>, Error<E>> {
     let total = cost.checked_plus(step);
     if total.is_none() {
+        if !C::IS_NUMBER {
+            return Err(Error::Overflow);
+        }
         least_cut.get_or_insert(C::CAP);
     }
-    total
+    Ok(total)
 }
 
 /// Says which states are goals. Any closure `|state| bool` is one, and so is [`Exactly`].
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a goal test", note = "use a closure `|state| bool`")]
 pub trait Goal<S> {
     /// Whether a search may end here.
     fn is_goal(&mut self, state: &S) -> bool;
@@ -109,6 +113,24 @@ impl<S: PartialEq> Goal<S> for Exactly<S> {
     }
 }
 
+/// The goal of [`Query::everywhere`]: no state.
+#[derive(Clone, Copy, Debug)]
+pub struct NoGoal;
+
+impl<S> Goal<S> for NoGoal {
+    #[inline]
+    fn is_goal(&mut self, _: &S) -> bool {
+        false
+    }
+}
+
+impl<P: Problem> Query<P, NoGoal> {
+    /// Asks for all that `start` leads to; see [`reach`](crate::search::reach) and [`visits`](crate::search::visits).
+    pub fn everywhere(problem: P, start: P::State) -> Self {
+        Self::with_goal(problem, start, NoGoal)
+    }
+}
+
 impl<P: Problem, G> Query<P, G> {
     /// Asks for a path from `start` to any state that `is_goal` accepts. `problem` may be a reference.
     pub fn new(problem: P, start: P::State, is_goal: G) -> Self
@@ -123,7 +145,11 @@ impl<P: Problem, G> Query<P, G> {
     where
         G: Goal<P::State>,
     {
-        let terms = Terms { starts: vec![start], limits: Limits::new(), max_cost: None, admissible: true };
+        Self::from_starts(problem, vec![start], goal)
+    }
+
+    pub(crate) fn from_starts(problem: P, starts: Vec<P::State>, goal: G) -> Self {
+        let terms = Terms { starts, limits: Limits::new(), max_cost: None, admissible: true };
         Self { problem, goal, heuristic: (), observer: (), terms }
     }
 }
@@ -265,7 +291,7 @@ impl<P: Problem, G, H, O> Query<P, G, H, O> {
     }
 
     /// The estimate for a state reached at `cost`, or `None` for a dead end or one past the ceiling.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn assess(
         &mut self,
         state: &P::State,
@@ -276,7 +302,11 @@ impl<P: Problem, G, H, O> Query<P, G, H, O> {
         H: Heuristic<P::State, P::Cost>,
     {
         let Some(estimate) = self.heuristic.estimate(state) else { return Ok(None) };
-        Ok(self.terms.afford(cost, Error::check(estimate, "an estimate")?, least_cut))
+        Error::check(estimate, "an estimate")?;
+        if !P::Cost::IS_NUMBER && cost.checked_plus(estimate).is_none() {
+            return Err(Error::Overflow);
+        }
+        Ok(self.terms.afford(cost, estimate, least_cut))
     }
 
     /// What it means that a search ran out of states after cutting some off. Without a ceiling, only an

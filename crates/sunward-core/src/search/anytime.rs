@@ -3,8 +3,9 @@
 use std::hash::Hash;
 use std::iter::FusedIterator;
 
-use super::best_first::{BestFirst, Memory};
-use super::{Hashed, Strategy};
+use super::best_first::BestFirst;
+use super::Strategy;
+use super::storage::{HashedMemory, Memory};
 use crate::cost::lesser;
 use crate::problem::{ProblemPath, SearchResult};
 use crate::{Cost, Error, Goal, Guarantee, Heuristic, Observer, Outcome, Problem, Query, Reason};
@@ -52,7 +53,7 @@ where
 #[must_use = "iterators are lazy"]
 pub struct Anytime<P: Problem, G, H = (), O = ()> {
     search: BestFirst<P, G, H, O>,
-    memory: Memory<Hashed<P::State, P::Cost, P::Label>>,
+    memory: HashedMemory<P::State, P::Cost, P::Label>,
     weight: f64,
     /// With a cost that no solution is below.
     best: Option<(ProblemPath<P>, P::Cost)>,
@@ -83,7 +84,7 @@ where
                         .lower_bound(answer.cost)
                         .filter(|_| self.search.query.terms.admissible);
                     let stats = self.search.meter.stats();
-                    return Ok(Outcome::Stopped { reason, best: Some(answer), lower_bound, stats });
+                    return Ok(Outcome::stopped(reason, Some(answer), lower_bound, stats));
                 }
                 match bound? {
                     Some(bound) => {
@@ -100,7 +101,7 @@ where
             ) => (best, Guarantee::Optimal),
             (Outcome::Stopped { reason, .. }, Some((best, bound))) => {
                 let lower_bound = Some(bound).filter(|_| self.search.query.terms.admissible);
-                return Ok(Outcome::Stopped { reason, best: Some(best), lower_bound, stats });
+                return Ok(Outcome::stopped(reason, Some(best), lower_bound, stats));
             }
             (outcome, None) => return Ok(outcome),
         };

@@ -1,13 +1,13 @@
 //! Beam search.
 
+use std::cmp::Ordering;
 use std::hash::Hash;
 
-use super::Hashed;
 use super::listing::{completed, push_move};
-use super::storage::{NO_PARENT, Node, Store};
+use super::storage::{HashedStore, NO_PARENT, Node};
 use crate::cost::Arithmetic;
 use crate::limits::Meter;
-use crate::problem::{ProblemPath, SearchResult};
+use crate::problem::SearchResult;
 use crate::query::extend;
 use crate::{Cost, Error, Event, Goal, Guarantee, Heuristic, Observer, Outcome, Problem, Query, Reason};
 
@@ -52,16 +52,18 @@ where
         return Err(Error::Invalid("a beam's width must be at least 1".into()));
     }
     let mut meter = query.begin()?;
-    let (ended, stats) = (search_layers(query, width, &mut meter), meter.stats());
+    let (mut store, mut nearest) = (HashedStore::default(), None);
+    let (ended, stats) = (search_layers(query, width, &mut meter, &mut store, &mut nearest), meter.stats());
+    let path_to = |id| store.tree.path(id, |id| store.tree.key(id).clone());
     match ended {
-        Ok(Some(answer)) => Ok(Outcome::Found { answer, guarantee: Guarantee::None, stats }),
+        Ok(Some(goal)) => Ok(Outcome::answered(path_to(goal), Guarantee::None, stats)),
         Ok(None) => Ok(Outcome::Unreachable { stats }),
-        Err(Error::Stopped(reason)) => Ok(Outcome::Stopped { reason, best: None, lower_bound: None, stats }),
+        Err(Error::Stopped(reason)) => Ok(Outcome::stopped(reason, None, None, stats).or_partial(|| Some(path_to(nearest?.1)))),
         Err(error) => Err(error),
     }
 }
 
-/// `None` if there is no path.
+/// The goal's id, or `None` if there is no path. `nearest` follows the least estimate and its state.
 fn search_layers<P: Problem<State: Eq + Hash>>(
     mut query: Query<
         P,
@@ -71,8 +73,9 @@ fn search_layers<P: Problem<State: Eq + Hash>>(
     >,
     width: usize,
     meter: &mut Meter,
-) -> Result<Option<ProblemPath<P>>, Error<P::Error>> {
-    let mut store = Hashed::<P::State, P::Cost, P::Label>::default();
+    store: &mut HashedStore<P::State, P::Cost, P::Label>,
+    nearest: &mut Option<(P::Cost, u32)>,
+) -> Result<Option<u32>, Error<P::Error>> {
     let (mut least_cut, mut dropped) = (None, false);
     let starts = std::mem::take(&mut query.terms.starts);
     let mut arrivals: Vec<_> =
@@ -83,52 +86,50 @@ fn search_layers<P: Problem<State: Eq + Hash>>(
         for (state, step, label, parent) in arrivals.drain(..) {
             meter.poll(|| 0)?;
             let before =
-                if parent == NO_PARENT { P::Cost::ZERO } else { Store::<P>::node(&store, parent).cost };
-            let Some(cost) = extend(before, Error::check(step, "a step's cost")?, &mut least_cut) else {
+                if parent == NO_PARENT { P::Cost::ZERO } else { store.tree.node(parent).cost };
+            let Some(cost) = extend(before, Error::check(step, "a step's cost")?, &mut least_cut)? else {
                 continue;
             };
-            if let Some(known) = store.find(&query.problem, &state) {
+            if let Some(known) = store.slot(&state).id {
                 // States are never reopened, and under a ceiling the cheaper way may be the only one.
-                dropped |= query.terms.max_cost.is_some() && cost < Store::<P>::node(&store, known).cost;
+                dropped |= query.terms.max_cost.is_some() && cost < store.tree.node(known).cost;
             } else if let Some(estimate) = query.assess(&state, cost, &mut least_cut)? {
                 candidates.push(Candidate { state, label, parent, cost, estimate });
             }
         }
-        candidates.sort_by_key(|candidate| {
-            (candidate.cost.capped_plus(candidate.estimate).key(), candidate.estimate.key())
-        });
+        let rank = |it: &Candidate<_, P::Cost, _>| (it.cost.capped_plus(it.estimate), it.estimate);
+        candidates.sort_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal));
 
         let mut layer = Vec::new();
         for Candidate { state, label, parent, cost, estimate } in candidates {
             meter.poll(|| 0)?;
             let is_goal = query.goal.is_goal(&state);
+            let slot = store.slot(&state);
             if layer.len() == width && !is_goal {
-                dropped |= store.find(&query.problem, &state).is_none();
-            } else if let (id, true) = store.intern(&query.problem, &state)? {
-                *Store::<P>::node_mut(&mut store, id) = Node::new(cost, parent, false);
-                Store::<P>::set_label(&mut store, id, label);
-                let parent = (parent != NO_PARENT).then(|| store.state(&query.problem, parent));
-                query.observer.observe(Event::Opened {
-                    state: &state,
-                    parent: parent.as_ref(),
-                    cost,
-                    estimate,
-                });
-                if is_goal {
-                    return Ok(Some(store.path(&query.problem, id)));
+                dropped |= slot.id.is_none();
+            } else if slot.id.is_none() {
+                let from = (parent != NO_PARENT).then(|| store.tree.key(parent));
+                query.observer.observe(Event::opened(&state, from, cost, estimate));
+                let id = store.insert(slot, state, Node::new(cost, parent, false), label)?;
+                if nearest.is_none_or(|(least, _)| estimate < least) {
+                    *nearest = Some((estimate, id));
                 }
-                layer.push((id, state, cost));
+                if is_goal {
+                    return Ok(Some(id));
+                }
+                layer.push((id, cost));
             }
         }
 
-        for (id, state, cost) in layer {
+        for (id, cost) in layer {
+            let state = store.tree.key(id);
             // Each arrival will be copied to a candidate.
-            let (held, before) = (Store::<P>::bytes(&store) + size_of_val(&arrivals[..]), arrivals.len());
+            let (held, before) = (store.bytes() + size_of_val(&arrivals[..]), arrivals.len());
             meter.tick(|| held + size_of_val(&arrivals[..]))?;
-            query.observer.observe(Event::Expanded { state: &state, cost });
+            query.observer.observe(Event::Expanded { state, cost });
             let collect =
                 |next, step, label| push_move(&mut arrivals, (next, step, Some(label), id), meter, || held);
-            let listing = query.problem.successors_until(&state, collect);
+            let listing = query.problem.successors_until(state, collect);
             meter.generated += (arrivals.len() - before) as u64;
             completed(listing)?;
         }

@@ -2,10 +2,9 @@
 
 use std::hash::Hash;
 
-use super::Hashed;
 use super::listing::{completed, push_move};
 use super::open_list::OpenList;
-use super::storage::{NO_PARENT, Node, Store};
+use super::storage::{HashedStore, NO_PARENT, Node, Store};
 use crate::cost::{Arithmetic, lesser, overshoots};
 use crate::limits::Meter;
 use crate::problem::{ProblemPath, Reversible, SearchResult};
@@ -49,21 +48,18 @@ where
     P: Reversible<State: Eq + Hash>,
     E: Estimate<P::Cost>,
 {
+    Error::require_number::<P::Cost>("a bidirectional search")?;
     let meter = query.begin()?;
     let sides =
-        [(); 2].map(|()| Side { store: Hashed::default(), estimates: Vec::new(), open: OpenList::default() });
+        [(); 2].map(|()| Side { store: HashedStore::default(), estimates: Vec::new(), open: OpenList::default() });
     let mut search = Bae { query, from_start, meter, sides, best: None, proved: P::Cost::ZERO };
     let ended = search.run();
     let (stats, ceiling) = (search.meter.stats(), search.query.terms.max_cost);
     let best = search.best.map(|meeting| search.path(meeting));
     let affordable = |path: &ProblemPath<P>| ceiling.is_none_or(|ceiling| path.cost <= ceiling);
     let stopped = |reason, best, bound| {
-        Ok(Outcome::Stopped {
-            reason,
-            best,
-            lower_bound: Some(bound).filter(|_| search.query.terms.admissible),
-            stats,
-        })
+        let lower_bound = Some(bound).filter(|_| search.query.terms.admissible);
+        Ok(Outcome::stopped(reason, best, lower_bound, stats).or_partial(|| search.partial()))
     };
     match (ended, best) {
         (Ok(()), None) => Ok(Outcome::Unreachable { stats }),
@@ -81,26 +77,26 @@ const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
 struct Side<P: Reversible> {
-    store: Hashed<P::State, P::Cost, P::Label>,
+    store: HashedStore<P::State, P::Cost, P::Label>,
     /// For each state: the estimate to this side's far end, and back to its own.
     estimates: Vec<[P::Cost; 2]>,
-    open: OpenList,
+    open: OpenList<P::Cost>,
 }
 
 impl<P: Reversible<State: Eq + Hash>> Side<P> {
     fn node(&self, id: u32) -> Node<P::Cost> {
-        Store::<P>::node(&self.store, id)
+        self.store.tree.node(id)
     }
 
     fn front(&mut self) -> Option<(P::Cost, u32)> {
-        while !self.node(self.open.peek::<P::Cost>()?.1).is_open() {
+        while !self.store.tree.node(self.open.peek()?.1).is_open() {
             self.open.pop();
         }
         self.open.peek()
     }
 
     fn bytes(&self) -> usize {
-        Store::<P>::bytes(&self.store) + size_of_val(&self.estimates[..]) + self.open.bytes()
+        self.store.bytes() + size_of_val(&self.estimates[..]) + self.open.bytes()
     }
 }
 
@@ -160,8 +156,8 @@ where
             }
             let (id, Side { store, open, .. }) = ([forward.1, backward.1][side], &mut self.sides[side]);
             open.pop();
-            Store::<P>::node_mut(store, id).close();
-            let (state, cost) = (store.state(&self.query.problem, id), Store::<P>::node(store, id).cost);
+            store.tree.node_mut(id).set_open(false);
+            let (state, cost) = (store.tree.key(id).clone(), store.tree.node(id).cost);
             self.query.observer.observe(Event::Expanded { state: &state, cost });
 
             let held = || self.sides.iter().map(Side::bytes).sum();
@@ -188,9 +184,10 @@ where
         state: &P::State,
         from: Option<(u32, &P::State, P::Cost, P::Label)>,
     ) -> Result<(), Error<P::Error>> {
-        let Query { problem, heuristic, observer, terms, .. } = &mut self.query;
+        let Query { heuristic, observer, terms, .. } = &mut self.query;
         let here = &mut self.sides[side];
-        let known = here.store.find(problem, state);
+        let slot = here.store.slot(state);
+        let known = slot.id;
         let [ahead, behind] = match known {
             Some(id) => here.estimates[id as usize],
             None => {
@@ -221,24 +218,36 @@ where
             return Ok(());
         }
 
-        let (id, new) = here.store.intern(problem, state)?;
-        here.estimates.extend(new.then_some([ahead, behind]));
         let (parent_id, parent, label) =
             from.map_or((NO_PARENT, None, None), |(id, parent, _, label)| (id, Some(parent), Some(label)));
-        *Store::<P>::node_mut(&mut here.store, id) = Node::new(cost, parent_id, true);
-        Store::<P>::set_label(&mut here.store, id, label);
+        let node = Node::new(cost, parent_id, true);
+        let id = if let Some(id) = known {
+            here.store.tree.set(id, state.clone(), node, label);
+            id
+        } else {
+            here.estimates.push([ahead, behind]);
+            here.store.insert(slot, state.clone(), node, label)?
+        };
         // The other side's heuristic is known to fall short here by `cost - behind`.
         here.open.push(cost.capped_plus(ahead).capped_plus(cost.minus(behind)), ahead, id);
         observer.observe(Event::Opened { state, parent, cost, estimate: ahead });
 
         let there = &self.sides[1 - side];
-        if let Some(twin) = there.store.find(problem, state) {
+        if let Some(twin) = there.store.slot(state).id {
             let total = cost.capped_plus(there.node(twin).cost);
             if self.best.is_none_or(|(best, _)| total < best) {
                 self.best = Some((total, if side == FORWARD { [id, twin] } else { [twin, id] }));
             }
         }
         Ok(())
+    }
+
+    /// The path to the state with the least estimate that the forward side has met within the ceiling.
+    fn partial(&self) -> Option<ProblemPath<P>> {
+        let side = &self.sides[FORWARD];
+        let is_within = |id: &u32| self.query.terms.max_cost.is_none_or(|ceiling| side.node(*id).cost <= ceiling);
+        let ids = (0..side.store.tree.len() as u32).filter(is_within);
+        Some(side.store.path(&self.query.problem, ids.min_by_key(|&id| side.estimates[id as usize][0].key())?))
     }
 
     fn path(&self, (cost, ids): (P::Cost, [u32; 2])) -> ProblemPath<P> {

@@ -3,15 +3,15 @@
 use std::fmt;
 use std::hash::Hash;
 
-use super::best_first::{BestFirst, Memory};
-use super::storage::Store;
-use super::{Hashed, Strategy};
+use super::Strategy;
+use super::best_first::BestFirst;
+use super::storage::{HashedMemory, Memory};
 use crate::{Error, Goal, Heuristic, Meter, Observer, Problem, Query};
 
 /// States have ids from 0, and the starts come first.
 pub struct Explorer<P: Problem, G, H, O> {
     search: BestFirst<P, G, H, O>,
-    memory: Memory<Hashed<P::State, P::Cost, P::Label>>,
+    memory: HashedMemory<P::State, P::Cost, P::Label>,
 }
 
 impl<P, G, H, O> Explorer<P, G, H, O>
@@ -21,44 +21,57 @@ where
     H: Heuristic<P::State, P::Cost>,
     O: Observer<P::State, P::Cost>,
 {
-    /// Opens the starts.
+    /// Opens the starts. It refuses an inadmissible heuristic, since the order of solutions rests on it.
     pub fn new(query: Query<P, G, H, O>) -> Result<Self, Error<P::Error>> {
-        let mut memory = Memory::<Hashed<_, _, _>>::default();
-        Ok(Self { search: BestFirst::begin(query, Strategy::AStar, &mut memory)?, memory })
+        if !query.is_admissible() {
+            return Err(Error::Invalid("listing solutions in order needs an admissible heuristic".into()));
+        }
+        let mut memory = Memory::default();
+        let mut search = BestFirst::begin(query, Strategy::AStar, &mut memory)?;
+        search.keeps_ids = true;
+        Ok(Self { search, memory })
     }
 
     /// The least *f* in the queue, and its state.
+    #[inline]
     pub fn front(&mut self) -> Option<(P::Cost, u32)> {
-        self.search.front(&mut self.memory)
+        BestFirst::<P, G, H, O>::front(&mut self.memory, Strategy::AStar)
     }
 
-    /// Closes a state and says whether it is a goal. If not, `each_move` gets each successor's id, cost and label.
+    /// Closes the state that `front` has just returned, and says whether it is a goal. If not, `each_move` gets each
+    /// successor's id, cost and label.
     pub fn expand(
         &mut self,
         id: u32,
         each_move: impl FnMut(u32, P::Cost, &P::Label),
     ) -> Result<bool, Error<P::Error>> {
-        let state = self.state(id);
-        if self.search.query.is_goal(&state) {
-            Store::<P>::node_mut(&mut self.memory.store, id).close();
+        self.memory.open.pop();
+        if self.search.query.is_goal(self.memory.store.tree.key(id)) {
+            self.memory.store.tree.node_mut(id).set_open(false);
             return Ok(true);
         }
-        self.search.expand(&mut self.memory, id, &state, each_move).map(|()| false)
+        self.search.expand(&mut self.memory, Strategy::AStar, id, each_move).map(|()| false)
     }
 
     /// The state with this id.
-    pub fn state(&self, id: u32) -> P::State {
-        self.memory.store.state(self.search.query.problem(), id)
+    pub fn state(&self, id: u32) -> &P::State {
+        self.memory.store.tree.key(id)
+    }
+
+    /// The least known cost of the state with this id.
+    pub fn cost(&self, id: u32) -> P::Cost {
+        self.memory.store.tree.node(id).cost
     }
 
     /// How many states have been met.
     pub fn state_count(&self) -> usize {
-        self.memory.store.len()
+        self.memory.store.tree.len()
     }
 
-    /// Whether the ceiling has cut any path off. Without a ceiling, that was an overflow, and is an error.
-    pub fn was_cut(&self) -> Result<bool, Error<P::Error>> {
-        self.search.query.ceiling_cut(self.search.least_cut).map(|cut| cut.is_some())
+    /// The least bound of any path that the ceiling has cut off. Without a ceiling, that was an overflow, and is an
+    /// error.
+    pub fn cut(&self) -> Result<Option<P::Cost>, Error<P::Error>> {
+        self.search.cut(&self.memory)
     }
 
     /// The memory held.

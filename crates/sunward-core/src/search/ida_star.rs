@@ -104,6 +104,10 @@ struct Deepening<P: Problem, G, H, O> {
     hasher: RandomState,
     untried: Vec<Untried<P>>,
     best: Option<ProblemPath<P>>,
+    /// The least estimate so far, and the path to its state.
+    nearest: Option<(P::Cost, ProblemPath<P>)>,
+    /// How many states of that path are still those of `path`.
+    shared_with_nearest: usize,
     least_cut: Option<P::Cost>,
     steps: Uniform<P::Cost>,
 }
@@ -124,6 +128,8 @@ where
             hasher: RandomState::default(),
             untried: Vec::new(),
             best: None,
+            nearest: None,
+            shared_with_nearest: 0,
             least_cut: None,
             steps: Uniform::default(),
         })
@@ -136,11 +142,9 @@ where
         proved: Option<P::Cost>,
     ) -> SearchResult<P> {
         let (stats, admissible) = (self.meter.stats(), self.query.terms.admissible);
-        let stopped = |reason, best, bound: Option<P::Cost>| Outcome::Stopped {
-            reason,
-            best,
-            lower_bound: bound.filter(|_| admissible),
-            stats,
+        let stopped = |reason, best, bound: Option<P::Cost>| {
+            let partial = || Some(self.nearest.filter(|_| proved.is_some())?.1);
+            Outcome::stopped(reason, best, bound.filter(|_| admissible), stats).or_partial(partial)
         };
         match (ended, self.best, self.least_cut) {
             (Ok(()), Some(answer), _) => Ok(Outcome::Found { answer, guarantee, stats }),
@@ -210,7 +214,7 @@ where
             }
             let parent = self.path.last();
             let Some(cost) =
-                extend(parent.map_or(P::Cost::ZERO, |parent| parent.cost), step, &mut self.least_cut)
+                extend(parent.map_or(P::Cost::ZERO, |parent| parent.cost), step, &mut self.least_cut)?
             else {
                 continue;
             };
@@ -232,6 +236,10 @@ where
                 estimate,
             });
             let frame = Frame { state, label, cost, hash, first_untried: self.untried.len() };
+            self.shared_with_nearest = self.shared_with_nearest.min(self.path.len());
+            if self.nearest.as_ref().is_none_or(|&(least, _)| estimate < least) {
+                self.note_nearest(&frame, estimate);
+            }
             if self.query.goal.is_goal(&frame.state) {
                 let frames = self.path.iter().chain([&frame]);
                 let nodes = frames.clone().map(|frame| frame.state.clone()).collect();
@@ -256,6 +264,20 @@ where
         self.path.clear();
         self.on_path.clear();
         Ok(round)
+    }
+
+    /// Copies only what has changed, or a long descent would take quadratic time.
+    fn note_nearest(&mut self, last: &Frame<P>, estimate: P::Cost) {
+        let mut path = self.nearest.take().map_or(Path::new(last.cost, Vec::new(), Vec::new()), |it| it.1);
+        path.cost = last.cost;
+        path.nodes.truncate(self.shared_with_nearest);
+        path.edges.truncate(self.shared_with_nearest.saturating_sub(1));
+        for frame in self.path[self.shared_with_nearest..].iter().chain([last]) {
+            path.nodes.push(frame.state.clone());
+            path.edges.extend(frame.label.clone());
+        }
+        self.shared_with_nearest = path.nodes.len();
+        self.nearest = Some((estimate, path));
     }
 
     /// Backs up to the deepest state that has a successor left, and takes that.

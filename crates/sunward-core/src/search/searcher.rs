@@ -1,6 +1,6 @@
 //! The reusable, steppable face of best-first search.
 
-use super::best_first::{BestFirst, Memory};
+use super::best_first::BestFirst;
 use super::{Dense, Hashed, Storage, Strategy};
 use crate::problem::{ProblemPath, SearchResult};
 use crate::{Error, Goal, Heuristic, Observer, Outcome, Problem, Query, Stats};
@@ -31,7 +31,7 @@ use crate::{Error, Goal, Heuristic, Observer, Outcome, Problem, Query, Stats};
 #[derive(Debug, Default)]
 pub struct Searcher<St> {
     strategy: Strategy,
-    memory: Memory<St>,
+    storage: St,
 }
 
 impl<S, C, L> Searcher<Hashed<S, C, L>> {
@@ -42,7 +42,7 @@ impl<S, C, L> Searcher<Hashed<S, C, L>> {
 
     /// How many distinct states the last query met.
     pub fn states_held(&self) -> usize {
-        self.memory.store.len()
+        self.storage.0.store.state_count()
     }
 }
 
@@ -85,7 +85,8 @@ impl<St> Searcher<St> {
         H: Heuristic<P::State, P::Cost>,
         O: Observer<P::State, P::Cost>,
     {
-        BestFirst::begin(query, self.strategy, &mut self.memory)?.finish(&mut self.memory)
+        let memory = self.storage.memory_mut();
+        BestFirst::begin(query, self.strategy, memory)?.finish(memory)
     }
 
     /// Begins a query, to be run a few expansions at a time.
@@ -125,7 +126,7 @@ impl<St> Searcher<St> {
         H: Heuristic<P::State, P::Cost>,
         O: Observer<P::State, P::Cost>,
     {
-        let search = BestFirst::begin(query, self.strategy, &mut self.memory)?;
+        let search = BestFirst::begin(query, self.strategy, self.storage.memory_mut())?;
         Ok(Run { searcher: self, search, ended: false })
     }
 }
@@ -158,9 +159,15 @@ where
         if self.ended {
             return Err(Error::Invalid("this run is over; start another".into()));
         }
-        let step = self.search.advance(&mut self.searcher.memory, expansions);
+        let step = self.search.advance(self.searcher.storage.memory_mut(), expansions);
         self.ended = !matches!(step, Ok(None));
         step
+    }
+
+    /// The path to the most promising state so far: the one with the least estimate. `None` for a strategy that
+    /// uses no heuristic.
+    pub fn partial(&self) -> Option<ProblemPath<P>> {
+        self.search.partial(self.searcher.storage.memory())
     }
 
     /// The work done so far.

@@ -1,7 +1,7 @@
 //! The settings of the best-first loop.
 
 use super::storage::Node;
-use crate::{Cost, Guarantee};
+use crate::{Cost, Error, Guarantee};
 
 /// The order in which a [`Searcher`](super::Searcher) expands states, given the cost so far *g* and the
 /// estimate *h*.
@@ -25,13 +25,32 @@ pub enum Strategy {
 }
 
 impl Strategy {
+    #[inline]
+    pub(super) fn check<C: Cost, E>(self) -> Result<(), Error<E>> {
+        let Self::Weighted(weight) = self else { return Ok(()) };
+        if !(1.0..f64::INFINITY).contains(&weight) {
+            return Err(Error::Invalid(format!("the weight is {weight}, but must be finite and at least 1")));
+        }
+        if weight > 1.0 && C::from_f64(1.0).to_f64() != 1.0 {
+            return Err(Error::Invalid("a weight needs costs that are a single quantity, which it can scale".into()));
+        }
+        Ok(())
+    }
+
     /// Whether it ignores the heuristic.
     #[inline]
     pub(super) fn is_blind(self) -> bool {
         matches!(self, Self::Dijkstra | Self::BreadthFirst | Self::DepthFirst)
     }
 
+    /// Whether its queue is in order of age, with no priorities.
+    #[inline]
+    pub(super) fn goes_by_age(self) -> bool {
+        matches!(self, Self::BreadthFirst | Self::DepthFirst)
+    }
+
     /// Whether it often closes states before it has the cheapest way to them.
+    #[inline]
     pub(super) fn may_close_early(self) -> bool {
         self.guarantee() != Guarantee::Optimal
     }
@@ -54,8 +73,7 @@ impl Strategy {
             Self::BreadthFirst if !has_ceiling => false,
             Self::DepthFirst if !has_ceiling => known.is_open(),
             Self::Greedy if !has_ceiling => known.is_open() && cost < known.cost,
-            _ if known.is_open() => cost < known.cost,
-            _ => cost.clearly_below(known.cost),
+            _ => cost < known.cost && (C::INTEGER || known.is_open() || cost.clearly_below(known.cost)),
         }
     }
 
@@ -73,6 +91,7 @@ impl Strategy {
         }
     }
 
+    #[inline]
     pub(super) fn guarantee(self) -> Guarantee {
         match self {
             Self::Weighted(weight) if weight > 1.0 => Guarantee::Within(weight),

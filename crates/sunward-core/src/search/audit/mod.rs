@@ -9,8 +9,8 @@ use moves::{Backwards, Move};
 
 use super::listing::{completed, push_move};
 use super::open_list::OpenList;
-use super::storage::Store;
-use super::{Hashed, Searcher};
+use super::storage::{HashedStore, NO_PARENT, Node};
+use super::Searcher;
 use crate::cost::{Arithmetic, overshoots};
 use crate::limits::Meter;
 use crate::{Cost, Error, Event, Goal, Heuristic, Observer, Path, Problem, Query, Reason, Stats};
@@ -95,7 +95,7 @@ where
 {
     let mut meter = query.begin()?;
     let mut sample = Sample::<P> {
-        store: Hashed::default(),
+        store: HashedStore::default(),
         states: Vec::new(),
         promising: OpenList::default(),
         seen_moves: Vec::new(),
@@ -118,7 +118,7 @@ where
             other => other?,
         }
     };
-    let report = sample.judge(&query.problem).map_err(Error::widen)?;
+    let report = sample.judge().map_err(Error::widen)?;
     Ok(Audit { stopped, stats: meter.stats(), ..report })
 }
 
@@ -132,9 +132,9 @@ struct Seen<C> {
 
 /// The part of the space that has been explored.
 struct Sample<P: Problem> {
-    store: Hashed<P::State, P::Cost, P::Label>,
+    store: HashedStore<P::State, (), ()>,
     states: Vec<Seen<P::Cost>>,
-    promising: OpenList,
+    promising: OpenList<P::Cost>,
     seen_moves: Vec<Move<P::Cost>>,
     labels: Vec<P::Label>,
     /// Those of the state that is being expanded.
@@ -143,7 +143,7 @@ struct Sample<P: Problem> {
 
 impl<P: Problem<State: Eq + Hash>> Sample<P> {
     fn bytes(&self) -> usize {
-        Store::<P>::bytes(&self.store)
+        self.store.bytes()
             + 2 * size_of_val(&self.states[..])
             + 2 * size_of_val(&self.seen_moves[..])
     }
@@ -161,7 +161,7 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
     ) -> Result<(), Error<P::Error>> {
         meter.tick(|| self.bytes())?;
         self.states[id as usize].expanded = true;
-        let (state, cost) = (self.store.state(&query.problem, id), self.states[id as usize].cost);
+        let (state, cost) = (self.store.tree.key(id).clone(), self.states[id as usize].cost);
         query.observer.observe(Event::Expanded { state: &state, cost });
         let mut moves = std::mem::take(&mut self.moves);
         let collect = |next, step, label| push_move(&mut moves, (next, step, label), meter, || self.bytes());
@@ -190,21 +190,23 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
         cost: P::Cost,
         parent: Option<&P::State>,
     ) -> Result<u32, Error<P::Error>> {
-        let (id, new) = self.store.intern(&query.problem, state)?;
-        if new {
-            let estimate = query.estimate(state)?;
-            self.states.push(Seen { cost, estimate, is_goal: query.goal.is_goal(state), expanded: false });
-            if let Some(estimate) = estimate {
-                self.promising.push(estimate, P::Cost::ZERO, id);
-                query.observer.observe(Event::Opened { state, parent, cost, estimate });
-            }
+        let slot = self.store.slot(state);
+        if let Some(id) = slot.id {
+            return Ok(id);
+        }
+        let id = self.store.insert(slot, state.clone(), Node::new((), NO_PARENT, false), None)?;
+        let estimate = query.estimate(state)?;
+        self.states.push(Seen { cost, estimate, is_goal: query.goal.is_goal(state), expanded: false });
+        if let Some(estimate) = estimate {
+            self.promising.push(estimate, P::Cost::ZERO, id);
+            query.observer.observe(Event::Opened { state, parent, cost, estimate });
         }
         Ok(id)
     }
 
     /// A state not yet expanded: the one with the least estimate, or the oldest.
     fn choose(&mut self, oldest: &mut usize, by_estimate: bool) -> Option<u32> {
-        while by_estimate && let Some((_, id)) = self.promising.peek::<P::Cost>() {
+        while by_estimate && let Some((_, id)) = self.promising.peek() {
             self.promising.pop();
             if !self.states[id as usize].expanded {
                 return Some(id);
@@ -215,7 +217,7 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
     }
 
     #[expect(clippy::type_complexity, reason = "as for `audit`")]
-    fn judge(self, problem: &P) -> Result<Audit<P::State, P::Cost, P::Label>, Error> {
+    fn judge(self) -> Result<Audit<P::State, P::Cost, P::Label>, Error> {
         let Self { store, states, seen_moves, labels, .. } = self;
         let graph = Backwards::new(&seen_moves, states.len());
         let goals: Vec<u32> =
@@ -226,7 +228,7 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
                     .also_from(goals.iter().copied()),
             )
         };
-        let state_of = |id: u32| store.state(problem, id);
+        let state_of = |id: u32| store.tree.key(id).clone();
 
         let scale = states.iter().find_map(|state| state.estimate).unwrap_or(P::Cost::ZERO);
         // The claim of a dead end exceeds every cost.
@@ -256,8 +258,8 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
             let (before, after) = (states[edge.from as usize].estimate, states[edge.to as usize].estimate?);
             exceeds(before, after.capped_plus(edge.cost)).then_some((edge, label, (before, after)))
         });
-        let nearest =
-            leaps.min_by_key(|(edge, ..)| distances[edge.from as usize].map_or(u64::MAX, Arithmetic::key));
+        let distance = |edge: &Move<_>| distances[edge.from as usize].unwrap_or(P::Cost::UNREACHED);
+        let nearest = leaps.reduce(|best, leap| if distance(leap.0) < distance(best.0) { leap } else { best });
         let inconsistency = nearest.map(|(edge, label, estimates)| Inconsistency {
             estimates,
             step: Path {

@@ -1,54 +1,12 @@
 //! All shortest paths at once: the edges that lie on any, and how many paths they make.
 
-use std::fmt;
-
 use foldhash::{HashMap, HashSet};
 
 use super::Reach;
 use crate::graph::{EdgeId, NodeId};
 use crate::{Cost, Error};
-use sunward_core::raw::tolerant;
-
-/// How many shortest paths there are. Parallel edges make different paths.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum PathCount {
-    /// Just so many.
-    Exact(u128),
-    /// More than a `u128` holds: this many, rounded. It is infinite past 10³⁰⁸.
-    About(f64),
-    /// Some pass a cycle that costs nothing, such as a two-way edge of weight 0, so the shortest walks are endless.
-    Endless,
-}
-
-impl PathCount {
-    /// The nearest `f64`.
-    pub fn to_f64(self) -> f64 {
-        match self {
-            Self::Exact(count) => count as f64,
-            Self::About(count) => count,
-            Self::Endless => f64::INFINITY,
-        }
-    }
-
-    fn plus(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Exact(a), Self::Exact(b)) if a.checked_add(b).is_some() => Self::Exact(a + b),
-            _ => Self::About(self.to_f64() + other.to_f64()),
-        }
-    }
-}
-
-impl fmt::Display for PathCount {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exact(count) => count.fmt(f),
-            Self::About(f64::INFINITY) => f.write_str("more than 1e308"),
-            Self::About(count) => write!(f, "about {count:.3e}"),
-            Self::Endless => f.write_str("endlessly many"),
-        }
-    }
-}
+use sunward_core::raw::{count_paths, tolerant};
+pub use sunward_core::search::PathCount;
 
 /// The edges that lie on shortest paths, and the number of those paths; see [`Reach::dag`].
 ///
@@ -122,11 +80,10 @@ impl<W: Cost> Reach<W> {
         costs.is_some_and(|(before, after)| before.capped_plus(weight) <= tolerant(after))
     }
 
-    /// Counts in topological order, by Kahn's algorithm. `nodes` holds the tail of each tight edge into them.
+    /// `nodes` holds the tail of each tight edge into them.
     fn dag_of(&self, nodes: Vec<NodeId>) -> Dag {
         let positions: HashMap<NodeId, usize> = nodes.iter().copied().zip(0..).collect();
         let (mut edges, mut heads, mut starts) = (Vec::new(), Vec::new(), vec![0]);
-        let mut waiting_for = vec![0u32; nodes.len()];
         for &tail in &nodes {
             for (head, _, edge) in
                 self.onward(tail).filter(|&(head, weight, _)| self.is_tight(tail, weight, head))
@@ -134,7 +91,6 @@ impl<W: Cost> Reach<W> {
                 let Some(&position) = positions.get(&head) else { continue };
                 edges.push(if self.is_backward() { (head, tail, edge) } else { (tail, head, edge) });
                 heads.push(position);
-                waiting_for[position] += 1;
             }
             starts.push(heads.len());
         }
@@ -146,19 +102,7 @@ impl<W: Cost> Reach<W> {
                 counts[position] = PathCount::Exact(1);
             }
         }
-        let mut ready: Vec<usize> = (0..nodes.len()).filter(|&position| waiting_for[position] == 0).collect();
-        while let Some(tail) = ready.pop() {
-            for &head in &heads[starts[tail]..starts[tail + 1]] {
-                counts[head] = counts[head].plus(counts[tail]);
-                waiting_for[head] -= 1;
-                ready.extend((waiting_for[head] == 0).then_some(head));
-            }
-        }
-        // A node that still waits lies on a cycle, or beyond one.
-        let counts = counts
-            .into_iter()
-            .zip(waiting_for)
-            .map(|(count, left)| if left == 0 { count } else { PathCount::Endless });
+        count_paths(&mut counts, |tail| heads[starts[tail]..starts[tail + 1]].iter().copied());
         Dag { counts: nodes.iter().copied().zip(counts).collect(), nodes, edges }
     }
 }

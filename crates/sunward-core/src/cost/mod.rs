@@ -1,6 +1,10 @@
 //! The numbers that costs are measured in.
 
+mod custom;
+
 use std::fmt::{Debug, Display};
+
+pub use custom::{Custom, CustomCost};
 
 /// A number that costs are measured in: an integer of up to 64 bits, `f32` or `f64`.
 ///
@@ -8,8 +12,13 @@ use std::fmt::{Debug, Display};
 /// returns an [`Error`](crate::Error). Integer costs are exact. Float costs are optimal up to the
 /// rounding of their sums.
 ///
-/// The trait is sealed.
-pub trait Cost: Arithmetic + PartialOrd + Debug + Display + Send + Sync + 'static {
+/// The trait is sealed. For other types, see [`CustomCost`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a built-in cost",
+    note = "a cost is an integer of up to 64 bits, `f32` or `f64`",
+    note = "wrap a `u128`, a `Duration`, a pair or a `CustomCost` of your own in `sunward::Custom`"
+)]
+pub trait Cost: Arithmetic + AnyCost<Inner = Self> + PartialOrd + Debug + Display + Send + Sync + 'static {
     /// The cost of the empty path.
     const ZERO: Self;
 
@@ -17,11 +26,37 @@ pub trait Cost: Arithmetic + PartialOrd + Debug + Display + Send + Sync + 'stati
     fn to_f64(self) -> f64;
 }
 
+/// A cost for the one-call searches: a [`Cost`], a [`CustomCost`], or with the feature `ordered-float` an
+/// `OrderedFloat`.
+///
+/// The trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a cost",
+    note = "a cost is an integer, a float, a `Duration`, a pair or triple of costs, or a type that implements `CustomCost`",
+    note = "`OrderedFloat` needs the feature `ordered-float`"
+)]
+pub trait AnyCost: Convert + Copy + PartialOrd + Debug + Send + Sync + 'static {}
+
+/// Between a cost as the user has it and as the searches count it. It is what seals [`AnyCost`].
+#[expect(missing_docs, reason = "the names say it")]
+pub trait Convert {
+    type Inner: Cost;
+    const OWN_ZERO: Self;
+    const OWN_MAX: Self;
+
+    fn into_inner_cost(self) -> Self::Inner;
+    fn from_inner_cost(inner: Self::Inner) -> Self;
+}
+
 /// What the algorithms need of a cost. Every method but `is_valid` assumes valid operands.
 ///
 /// It is no part of the public API, which is what seals [`Cost`].
 #[expect(missing_docs, reason = "the names say it")]
 pub trait Arithmetic: Copy {
+    /// Whether it is a built-in number. Other costs can only be added and compared, and a sum of theirs that
+    /// overflows need not be a large one.
+    const IS_NUMBER: bool = true;
+    /// Whether sums are exact.
     const INTEGER: bool;
     /// The share by which the same terms, summed in another order, may differ.
     const NOISE: f64;
@@ -69,6 +104,27 @@ pub fn overshoots<C: Cost>(estimate: C, cost: C, scale: C) -> bool {
 /// A ceiling that lets through what exceeds it only by rounding, as 0.1 + 0.2 does 0.3.
 pub fn tolerant<C: Cost>(ceiling: C) -> C {
     if C::INTEGER || !ceiling.is_valid() { ceiling } else { C::from_f64(ceiling.to_f64() * (1.0 + C::NOISE)) }
+}
+
+macro_rules! plain_conversions {
+    ($($number:ty),*) => {$(
+        impl AnyCost for $number {}
+
+        impl Convert for $number {
+            type Inner = Self;
+            const OWN_ZERO: Self = 0 as Self;
+            const OWN_MAX: Self = Self::MAX;
+
+            #[inline]
+            fn into_inner_cost(self) -> Self {
+                self
+            }
+            #[inline]
+            fn from_inner_cost(inner: Self) -> Self {
+                inner
+            }
+        }
+    )*};
 }
 
 macro_rules! integer_costs {
@@ -202,3 +258,4 @@ macro_rules! float_costs {
 
 integer_costs!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 float_costs!(f32: u32, 4e-7; f64: u64, 1e-13);
+plain_conversions!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64);

@@ -1,0 +1,106 @@
+//! The queue of states that wait to be expanded, in order of priority.
+
+mod radix;
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+use radix::RadixHeap;
+
+use crate::Cost;
+
+/// Pops the least priority. Among equals it favours a low estimate, which is a state near a goal.
+#[derive(Debug)]
+pub(super) struct OpenList<C> {
+    /// For the built-in numbers, which sort as integers do.
+    by_key: RadixHeap,
+    /// For custom costs, which can only be compared.
+    by_comparison: BinaryHeap<Entry<C>>,
+}
+
+impl<C> Default for OpenList<C> {
+    fn default() -> Self {
+        Self { by_key: RadixHeap::default(), by_comparison: BinaryHeap::new() }
+    }
+}
+
+impl<C: Cost> OpenList<C> {
+    pub fn clear(&mut self) {
+        self.by_key.clear();
+        self.by_comparison.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.by_key.len() + self.by_comparison.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.by_key.bytes() + size_of_val(self.by_comparison.as_slice())
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, priority: C, estimate: C, id: u32) {
+        if C::IS_NUMBER {
+            // The leading bits of a float sort as it does, whatever its magnitude.
+            self.by_key.push(priority.key(), (estimate.to_f64().to_bits() >> 31) as u32, id);
+        } else {
+            self.by_comparison.push(Entry { priority, estimate, id });
+        }
+    }
+
+    #[inline(always)]
+    pub fn peek(&mut self) -> Option<(C, u32)> {
+        if C::IS_NUMBER {
+            self.by_key.peek().map(|(key, id)| (C::from_key(key), id))
+        } else {
+            self.by_comparison.peek().map(|entry| (entry.priority, entry.id))
+        }
+    }
+
+    /// Removes what `peek` has just returned.
+    #[inline(always)]
+    pub fn pop(&mut self) {
+        if C::IS_NUMBER {
+            self.by_key.pop();
+        } else {
+            self.by_comparison.pop();
+        }
+    }
+
+    /// A guess at an id that will be popped soon.
+    #[inline(always)]
+    pub fn upcoming(&self) -> Option<u32> {
+        if C::IS_NUMBER { self.by_key.upcoming() } else { self.by_comparison.peek().map(|entry| entry.id) }
+    }
+}
+
+/// The greatest has the least priority, then the least estimate, and then is the newest.
+#[derive(Debug)]
+struct Entry<C> {
+    priority: C,
+    estimate: C,
+    id: u32,
+}
+
+impl<C: PartialOrd> Ord for Entry<C> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let ours = (&other.priority, &other.estimate, self.id);
+        ours.partial_cmp(&(&self.priority, &self.estimate, other.id)).unwrap_or(Ordering::Equal)
+    }
+}
+
+impl<C: PartialOrd> PartialOrd for Entry<C> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<C: PartialOrd> PartialEq for Entry<C> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<C: PartialOrd> Eq for Entry<C> {}
