@@ -2,13 +2,14 @@
 //!
 //! `cargo run --release -p sunward-bench -- [SUITE...]`, with `SUNWARD_DATA` naming the public data.
 
-mod astar;
 #[cfg(feature = "cch")]
 mod cch;
+mod general;
 mod generate;
 mod graphs;
 mod grids;
 mod measure;
+mod packed;
 mod prepared;
 mod puzzles;
 mod shapes;
@@ -26,7 +27,7 @@ const SUITES: &[(&str, bool, Suite)] = &[
     ("weights", true, weights::run),
     ("growth", false, prepared::growth),
     ("shapes", false, shapes::run),
-    ("astar", false, astar::run),
+    ("general", false, general::run),
     ("puzzles", true, puzzles::run),
     ("hard-puzzles", true, puzzles::hard),
     ("grids", true, grids::run),
@@ -47,6 +48,7 @@ fn main() -> anyhow::Result<()> {
         }
         ([prepared::GROWTH_PROBE, side], _) => return prepared::growth_probe(side),
         ([puzzles::MEMORY_PROBE], Some(data)) => return puzzles::memory_probe(data),
+        ([general::MEMORY_PROBE, row, side], _) => return general::memory_probe(row, side),
         ([grids::MEMORY_PROBE], Some(data)) => return grids::memory_probe(data),
         ([tours::MEMORY_PROBE, file, seed], Some(data)) => return tours::memory_probe(data, file, seed),
         _ => {}

@@ -8,6 +8,7 @@ use sunward::search::Searcher;
 use sunward::{Query, problem};
 
 use crate::measure::{Target, amount_row, heading, in_own_process, on_threads, peak_memory, row, timed};
+use crate::packed::Packed;
 
 pub const MEMORY_PROBE: &str = "probe-astar-memory";
 /// Korf's numbers for the boards that the peer can solve in reasonable time.
@@ -33,65 +34,6 @@ fn puzzle(side: usize) -> anyhow::Result<Puzzle> {
     Ok(Puzzle::new(Board::new(side, side, &(0..(side * side) as u8).collect::<Vec<_>>())?).threads(1))
 }
 
-/// A 15-puzzle board in four bits a cell, with its blank's cell and its Manhattan distance kept up to date.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(C, packed(2))]
-struct Packed {
-    tiles: u64,
-    blank: u8,
-    manhattan: u8,
-}
-
-const fn distance(a: usize, b: usize) -> u8 {
-    ((a % 4).abs_diff(b % 4) + (a / 4).abs_diff(b / 4)) as u8
-}
-
-impl Packed {
-    fn new(board: &Board) -> Self {
-        let mut packed = Self { tiles: 0, blank: 0, manhattan: 0 };
-        for (cell, &tile) in board.tiles().iter().enumerate() {
-            packed.tiles |= u64::from(tile) << (4 * cell);
-            if tile == 0 {
-                packed.blank = cell as u8
-            } else {
-                packed.manhattan += distance(cell, tile.into())
-            }
-        }
-        packed
-    }
-
-    /// Allocates nothing.
-    fn successors(&self) -> impl Iterator<Item = (Self, u32)> + use<> {
-        let (Self { tiles, manhattan, .. }, blank) = (*self, usize::from(self.blank));
-        let cells = [
-            (blank >= 4, blank.wrapping_sub(4)),
-            (blank < 12, blank + 4),
-            (blank % 4 > 0, blank.wrapping_sub(1)),
-            (blank % 4 < 3, blank + 1),
-        ];
-        cells.into_iter().filter(|&(inside, _)| inside).map(move |(_, cell)| {
-            let tile = tiles >> (4 * cell) & 15;
-            let manhattan = manhattan + distance(blank, tile as usize) - distance(cell, tile as usize);
-            (
-                Self {
-                    tiles: tiles ^ tile << (4 * cell) ^ tile << (4 * blank),
-                    blank: cell as u8,
-                    manhattan,
-                },
-                1,
-            )
-        })
-    }
-
-    fn estimate(&self) -> u32 {
-        self.manhattan.into()
-    }
-
-    fn is_goal(&self) -> bool {
-        self.manhattan == 0
-    }
-}
-
 /// The seconds that `solve` takes for all the boards. Every length must be the known one.
 fn total(boards: &Boards, mut solve: impl FnMut(&Board) -> Option<u32>) -> anyhow::Result<f64> {
     let (lengths, seconds) = timed(|| boards.iter().map(|(board, _)| solve(board)).collect::<Vec<_>>());
@@ -109,7 +51,7 @@ fn ours(puzzle: &Puzzle, boards: &Boards) -> anyhow::Result<f64> {
 fn baseline(data: &Path) -> anyhow::Result<f64> {
     let idastar = |board: &Board| {
         pathfinding::prelude::idastar(
-            &Packed::new(board),
+            &Packed::new(board.tiles()),
             Packed::successors,
             Packed::estimate,
             Packed::is_goal,
@@ -120,7 +62,7 @@ fn baseline(data: &Path) -> anyhow::Result<f64> {
 
 /// The length by our general A*, and how many states it stored.
 fn our_astar(board: &Board) -> Option<(u32, usize)> {
-    let query = Query::new(problem::from_fn(Packed::successors), Packed::new(board), Packed::is_goal);
+    let query = Query::new(problem::from_fn(Packed::successors), Packed::new(board.tiles()), Packed::is_goal);
     let mut searcher = Searcher::new();
     Some((
         searcher.search(query.heuristic(Packed::estimate)).ok()?.found().ok()?.cost,
@@ -155,7 +97,7 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
 
     let astar = |board: &Board| {
         pathfinding::prelude::astar(
-            &Packed::new(board),
+            &Packed::new(board.tiles()),
             Packed::successors,
             Packed::estimate,
             Packed::is_goal,

@@ -301,12 +301,21 @@ impl<P: Problem, G, H, O> Query<P, G, H, O> {
     where
         H: Heuristic<P::State, P::Cost>,
     {
+        Ok(self.estimate_at(state, cost)?.and_then(|estimate| self.terms.afford(cost, estimate, least_cut)))
+    }
+
+    /// [`estimate`](Self::estimate) for a state reached at `cost`.
+    #[inline(always)]
+    pub(crate) fn estimate_at(&mut self, state: &P::State, cost: P::Cost) -> Result<Option<P::Cost>, Error<P::Error>>
+    where
+        H: Heuristic<P::State, P::Cost>,
+    {
         let Some(estimate) = self.heuristic.estimate(state) else { return Ok(None) };
         Error::check(estimate, "an estimate")?;
         if !P::Cost::IS_NUMBER && cost.checked_plus(estimate).is_none() {
             return Err(Error::Overflow);
         }
-        Ok(self.terms.afford(cost, estimate, least_cut))
+        Ok(Some(estimate))
     }
 
     /// What it means that a search ran out of states after cutting some off. Without a ceiling, only an

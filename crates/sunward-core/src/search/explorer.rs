@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::Hash;
 
 use super::Strategy;
-use super::best_first::BestFirst;
+use super::best_first::{BestFirst, Mode};
 use super::storage::{HashedMemory, Memory};
 use crate::{Error, Goal, Heuristic, Meter, Observer, Problem, Query};
 
@@ -27,9 +27,7 @@ where
             return Err(Error::Invalid("listing solutions in order needs an admissible heuristic".into()));
         }
         let mut memory = Memory::default();
-        let mut search = BestFirst::begin(query, Strategy::AStar, &mut memory)?;
-        search.keeps_ids = true;
-        Ok(Self { search, memory })
+        Ok(Self { search: BestFirst::begin(query, Strategy::AStar, &mut memory)?, memory })
     }
 
     /// The least *f* in the queue, and its state.
@@ -50,7 +48,8 @@ where
             self.memory.store.tree.node_mut(id).set_open(false);
             return Ok(true);
         }
-        self.search.expand(&mut self.memory, Strategy::AStar, id, each_move).map(|()| false)
+        let mode = Mode { keeps_ids: true, ..Mode::of(Strategy::AStar) };
+        self.search.expand(&mut self.memory, mode, id, each_move).map(|()| false)
     }
 
     /// The state with this id.

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::hash::Hash;
 
-use super::best_first::BestFirst;
+use super::best_first::{BestFirst, Mode};
 use super::dag::optimal_dag_in;
 use super::reach::reach_in;
 use super::storage::{HashedMemory, Memory};
@@ -96,9 +96,10 @@ where
     S: Clone + Eq + Hash,
     I: IntoIterator<Item = S>,
 {
+    const MODE: Mode = Mode::bare(Strategy::BreadthFirst);
     let memory: &mut HashedMemory<S, u32, ()> = &mut Memory::default();
     let query = Query::new(unit_costs(successors), start, is_goal);
-    let (mut search, mut tested) = (BestFirst::begin(query, Strategy::BreadthFirst, memory)?, 0);
+    let (mut search, mut tested) = (BestFirst::begin(query, MODE.order, memory)?, 0);
     // States are tested as they are met rather than expanded, which saves the whole last layer.
     loop {
         while tested < memory.store.tree.len() as u32 {
@@ -108,8 +109,8 @@ where
             tested += 1;
         }
         let Some(id) = memory.line.pop_front() else { return Ok(Outcome::unreachable(search.meter.stats())) };
-        search.tick(memory)?;
-        search.expand(memory, Strategy::BreadthFirst, id, |_, _, _| ())?;
+        search.tick(memory, MODE)?;
+        search.expand(memory, MODE, id, |_, _, _| ())?;
     }
 }
 
@@ -308,7 +309,7 @@ where
     S: Clone,
 {
     let memory: &mut HashedMemory<S, C::Inner, ()> = &mut Memory::default();
-    let outcome = BestFirst::begin(query, strategy, memory)?.finish_as(memory, strategy)?;
+    let outcome = BestFirst::begin(query, strategy, memory)?.finish_as(memory, Mode::bare(strategy))?;
     Ok(outcome.convert(|path| Path::new(C::from_inner_cost(path.cost), path.nodes, path.edges), C::from_inner_cost))
 }
 
@@ -320,7 +321,7 @@ fn traverse<P: Plain, C: AnyCost<Inner = P::Cost>>(
 ) -> impl Iterator<Item = Result<Visit<P::State, C>, Error>> {
     let mut visits = visits(query, order).map_err(Some);
     Lazy(move || match &mut visits {
-        Ok(visits) => visits.next_as(strategy()),
+        Ok(visits) => visits.next_as(Mode::bare(strategy())),
         Err(error) => error.take().map(Err),
     })
 }

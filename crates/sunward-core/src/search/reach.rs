@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::iter::FusedIterator;
 
 use super::Strategy;
-use super::best_first::BestFirst;
+use super::best_first::{BestFirst, Mode};
 use super::storage::{HashedMemory, HashedStore, Memory};
 use crate::error::nth_or_error;
 use crate::problem::ProblemPath;
@@ -75,7 +75,7 @@ where
 {
     let (ceiling, mut visits, mut order) = (query.ceiling(), visits(query, Order::Cost)?, Vec::new());
     let stopped = loop {
-        match visits.advance(Strategy::Dijkstra) {
+        match visits.advance(Mode::of(Strategy::Dijkstra)) {
             Ok(Some(id)) => order.push(id),
             Ok(None) => break None,
             Err(Error::Stopped(reason)) => break Some(reason),
@@ -249,36 +249,36 @@ where
     }
 
     #[inline(always)]
-    fn advance(&mut self, order: Strategy) -> Result<Option<u32>, Error<P::Error>> {
+    fn advance(&mut self, mode: Mode) -> Result<Option<u32>, Error<P::Error>> {
         let Self { search, memory, .. } = self;
         if self.met_goal {
             return Ok(None);
         }
         if let Some(id) = self.latest {
-            search.tick(memory)?;
-            search.expand(memory, order, id, |_, _, _| ())?;
+            search.tick(memory, mode)?;
+            search.expand(memory, mode, id, |_, _, _| ())?;
         }
-        let Some((_, id)) = BestFirst::<P, G, (), O>::front(memory, order) else {
+        let Some((_, id)) = BestFirst::<P, G, (), O>::front(memory, mode.order) else {
             return search.cut(memory).map(|_| None);
         };
-        BestFirst::<P, G, (), O>::pop(memory, order);
+        BestFirst::<P, G, (), O>::pop(memory, mode.order);
         memory.store.tree.node_mut(id).set_open(false);
         self.met_goal = search.query.is_goal(memory.store.tree.key(id));
         self.latest = Some(id);
         Ok(Some(id))
     }
 
-    /// `next`, for a caller that knows the order, with costs given as `C`.
+    /// `next`, for a caller that knows the mode, with costs given as `C`.
     #[inline(always)]
     #[expect(clippy::type_complexity, reason = "it is the iterator's item")]
     pub(super) fn next_as<C: AnyCost<Inner = P::Cost>>(
         &mut self,
-        order: Strategy,
+        mode: Mode,
     ) -> Option<Result<Visit<P::State, C>, Error<P::Error>>> {
         if self.ended {
             return None;
         }
-        let id = match self.advance(order) {
+        let id = match self.advance(mode) {
             Ok(Some(id)) => id,
             end => {
                 self.ended = true;
@@ -300,7 +300,7 @@ where
     type Item = Result<Visit<P::State, P::Cost>, Error<P::Error>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_as(self.search.order)
+        self.next_as(Mode::of(self.search.order))
     }
 
     /// Does not skip an error.

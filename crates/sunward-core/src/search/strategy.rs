@@ -77,6 +77,16 @@ impl Strategy {
         }
     }
 
+    /// A part of the cases that `prefers` rejects, which takes no branch to tell.
+    #[inline(always)]
+    pub(super) fn surely_rejects<C: Cost>(self, cost: C, known: Node<C>, has_ceiling: bool) -> bool {
+        match self {
+            Self::BreadthFirst if !has_ceiling => true,
+            Self::DepthFirst if !has_ceiling => !known.is_open(),
+            _ => known.cost <= cost,
+        }
+    }
+
     #[inline]
     pub(super) fn priority<C: Cost>(self, cost: C, estimate: C) -> C {
         match self {

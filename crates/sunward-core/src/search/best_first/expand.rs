@@ -1,9 +1,11 @@
 //! Expanding one state.
 
-use super::BestFirst;
+use std::ops::ControlFlow;
+
+use super::{BestFirst, Mode};
 use crate::cost::Arithmetic;
 use crate::search::Strategy;
-use crate::search::listing::{completed, push_move};
+use crate::search::listing::{after_move, completed};
 use crate::search::storage::{Memory, NO_PARENT, Node, Slot, Store};
 use crate::{Cost, Error, Event, Goal, Heuristic, Observer, Problem};
 
@@ -51,45 +53,25 @@ where
     pub fn expand(
         &mut self,
         memory: &mut Memory<impl Store<P>, P::Cost>,
-        order: Strategy,
+        mode: Mode,
         id: u32,
         mut each_move: impl FnMut(u32, P::Cost, &P::Label),
     ) -> Result<(), Error<P::Error>> {
         let node = memory.store.tree_mut().node_mut(id);
         node.set_open(false);
-        let (cost, parent) = (node.cost, node.parent());
+        let (cost, order, has_ceiling) = (node.cost, mode.order, !mode.is_bare && self.query.terms.max_cost.is_some());
         if !order.goes_by_age() {
-            // The parent is usually among the successors.
-            memory.store.tree().prefetch(parent.unwrap_or(id));
             memory.store.tree().prefetch(memory.open.upcoming().unwrap_or(id));
         }
-
+        self.list_moves(memory, mode, (id, cost), has_ceiling)?;
         let mut moves = std::mem::take(&mut self.moves);
-        let (problem, state) = (&self.query.problem, memory.store.state(&self.query.problem, id));
-        self.query.observer.observe(Event::Expanded { state: &*state, cost });
-        let listing = problem.successors_until(
-            &state,
-            #[inline(always)]
-            |state, step, label| {
-                let address = memory.store.address(problem, &state);
-                let held = || memory.bytes() + self.deferred.bytes();
-                push_move(&mut moves, Move { state, step, label, address }, &self.meter, held)
-            },
-        );
-        drop(state);
-        self.meter.generated += moves.len() as u64;
-        completed(listing)?;
-        match order {
-            Strategy::DepthFirst => moves.reverse(),
-            Strategy::BreadthFirst => moves.iter().for_each(|it| self.steps.note(it.step)),
-            _ => {}
+        if order == Strategy::DepthFirst {
+            moves.reverse();
         }
-
-        let has_ceiling = self.query.terms.max_cost.is_some();
         for Move { state, step, label, address } in moves.drain(..) {
             let slot = memory.store.probe(&self.query.problem, address, &state)?;
             let Some(total) = cost.checked_plus(Error::check(step, "a step's cost")?) else {
-                self.note_overflow(slot, state)?;
+                self.note_overflow(slot.id.is_none().then_some(state))?;
                 continue;
             };
             each_move(slot.id.unwrap_or(memory.store.tree().len() as u32), step, &label);
@@ -104,22 +86,62 @@ where
                     continue;
                 }
             }
-            self.meter.poll(|| memory.bytes() + self.deferred.bytes())?;
-            self.open(memory, order, slot, way)?;
+            if !mode.is_bare {
+                self.meter.poll(|| memory.bytes() + self.deferred.bytes())?;
+            }
+            self.open(memory, mode, slot, way)?;
         }
-        self.moves = moves;
+        // What it replaces is empty, which the compiler cannot see.
+        std::mem::forget(std::mem::replace(&mut self.moves, moves));
         Ok(())
+    }
+
+    /// Puts a state's moves in `moves`, less most of those that improve nothing.
+    ///
+    /// Which those are is too random to predict. Dropping them without a branch also lets their fetches overlap.
+    #[inline(always)]
+    fn list_moves(
+        &mut self,
+        memory: &Memory<impl Store<P>, P::Cost>,
+        mode: Mode,
+        (id, cost): (u32, P::Cost),
+        has_ceiling: bool,
+    ) -> Result<(), Error<P::Error>> {
+        let (problem, state) = (&self.query.problem, memory.store.state(&self.query.problem, id));
+        self.query.observer.observe(Event::Expanded { state: &*state, cost });
+        let (moves, mut listed) = (&mut self.moves, 0);
+        let listing = problem.successors_until(
+            &state,
+            #[inline(always)]
+            |state, step, label| {
+                if mode.order == Strategy::BreadthFirst {
+                    self.steps.note(step);
+                }
+                let address = memory.store.address(problem, &state);
+                let is_useless = !mode.keeps_ids
+                    && step.is_valid()
+                    && cost.checked_plus(step).zip(memory.store.glance(address, &state)).is_some_and(
+                        |(total, (known, is_same))| is_same & mode.order.surely_rejects(total, known, has_ceiling),
+                    );
+                let kept = moves.len() + usize::from(!is_useless);
+                moves.push(Move { state, step, label, address });
+                moves.truncate(kept);
+                listed += 1;
+                let held = || memory.bytes() + self.deferred.bytes() + size_of_val(&moves[..]);
+                if mode.is_bare { ControlFlow::Continue(()) } else { after_move(listed, &self.meter, held) }
+            },
+        );
+        self.meter.generated += listed as u64;
+        completed(listing)
     }
 
     /// A number too large to hold is no loss if the state has a cost already, or gets one later.
     #[cold]
-    fn note_overflow(&mut self, slot: Slot, state: P::State) -> Result<(), Error<P::Error>> {
+    fn note_overflow(&mut self, new_state: Option<P::State>) -> Result<(), Error<P::Error>> {
         if !P::Cost::IS_NUMBER {
             return Err(Error::Overflow);
         }
-        if slot.id.is_none() {
-            self.overflowed.push(state);
-        }
+        self.overflowed.extend(new_state);
         Ok(())
     }
 
@@ -130,7 +152,7 @@ where
         slot: Slot,
         way: Way<P>,
     ) -> Result<Option<P::Cost>, Error<P::Error>> {
-        self.open(memory, self.order, slot, way)
+        self.open(memory, Mode::of(self.order), slot, way)
     }
 
     /// Records a way to a state, and queues the state unless it is hopeless. Returns its estimate if so.
@@ -141,15 +163,16 @@ where
     fn open(
         &mut self,
         memory: &mut Memory<impl Store<P>, P::Cost>,
-        order: Strategy,
+        Mode { order, is_bare, keeps_ids }: Mode,
         slot: Slot,
         Way { state, cost, parent, label }: Way<P>,
     ) -> Result<Option<P::Cost>, Error<P::Error>> {
-        let estimate = match order.is_blind() {
-            true => self.query.terms.afford(cost, P::Cost::ZERO, &mut self.least_cut),
-            false => self.query.assess(&state, cost, &mut self.least_cut)?,
-        };
-        let estimate = estimate.filter(|&estimate| self.to_beat.is_none_or(|best| cost.capped_plus(estimate) < best));
+        let estimate = if order.is_blind() { Some(P::Cost::ZERO) } else { self.query.estimate_at(&state, cost)? };
+        let estimate = estimate.filter(|&estimate| {
+            is_bare
+                || (self.query.terms.afford(cost, estimate, &mut self.least_cut).is_some()
+                    && self.to_beat.is_none_or(|best| cost.capped_plus(estimate) < best))
+        });
         if let Some(estimate) = estimate
             && self.query.observer.wants_events()
         {
@@ -158,7 +181,7 @@ where
         }
         let node = Node::new(cost, parent, estimate.is_some());
         let id = match slot.id {
-            Some(id) if memory.store.tree().node(id).is_open() || self.keeps_ids => {
+            Some(id) if memory.store.tree().node(id).is_open() || keeps_ids => {
                 memory.store.replace(id, state, node, label);
                 id
             }
@@ -170,7 +193,7 @@ where
                 Strategy::DepthFirst => memory.line.push_front(id),
                 _ => memory.open.push(order.priority(cost, estimate), estimate, id),
             }
-            if !order.is_blind() && self.nearest.is_none_or(|(least, _)| estimate < least) {
+            if !is_bare && !order.is_blind() && self.nearest.is_none_or(|(least, _)| estimate < least) {
                 self.nearest = Some((estimate, id));
             }
         }

@@ -1,7 +1,4 @@
 //! The one loop behind every [`Strategy`].
-//!
-//! Its hot methods take the `order` as an argument and are always inlined, so that a caller who passes a constant
-//! gets a loop with no other order's branches.
 
 mod expand;
 mod reopen;
@@ -22,14 +19,36 @@ use crate::{Cost, Error, Goal, Heuristic, Limits, Observer, Outcome, Problem, Qu
 /// How long a search that is out of time, or cancelled, may still take to work out its lower bound.
 const TIME_FOR_BOUND: Duration = Duration::from_millis(50);
 
+/// How the loop runs. Its hot methods are always inlined, so a caller that passes a constant gets a loop with no
+/// other mode's branches.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mode {
+    pub order: Strategy,
+    /// Whether the query is known to have no limits and no ceiling.
+    pub is_bare: bool,
+    /// Whether a state keeps its id when it is reopened, and every move is reported. Paths from the store are then of
+    /// no use.
+    pub keeps_ids: bool,
+}
+
+impl Mode {
+    #[inline(always)]
+    pub const fn of(order: Strategy) -> Self {
+        Self { order, is_bare: false, keeps_ids: false }
+    }
+
+    #[inline(always)]
+    pub const fn bare(order: Strategy) -> Self {
+        Self { order, is_bare: true, keeps_ids: false }
+    }
+}
+
 /// One query in progress. Its methods take the [`Memory`] that `begin` was given.
 pub(super) struct BestFirst<P: Problem, G, H, O> {
     pub query: Query<P, G, H, O>,
     strategy: Strategy,
     /// The strategy, until a proof calls for an exact one.
     pub order: Strategy,
-    /// Whether a state keeps its id when it is reopened. Paths from the store are then of no use.
-    pub keeps_ids: bool,
     deferred: Deferred<P>,
     /// A goal that is the answer as soon as the queue's bound is high enough.
     incumbent: Option<u32>,
@@ -72,7 +91,6 @@ where
             query,
             strategy,
             order: strategy,
-            keeps_ids: false,
             deferred: Deferred::default(),
             incumbent: None,
             meter,
@@ -108,7 +126,11 @@ where
 
     /// Counts one expansion, or returns the limit that forbids it.
     #[inline(always)]
-    pub fn tick(&mut self, memory: &Memory<impl Store<P>, P::Cost>) -> Result<(), Reason> {
+    pub fn tick(&mut self, memory: &Memory<impl Store<P>, P::Cost>, mode: Mode) -> Result<(), Reason> {
+        if mode.is_bare {
+            self.meter.expanded += 1;
+            return Ok(());
+        }
         self.meter.tick(|| memory.bytes() + self.deferred.bytes() + size_of_val(&self.overflowed[..]))
     }
 
@@ -120,11 +142,11 @@ where
         }
     }
 
-    /// [`finish`](Self::finish) for a strategy that is known to be `order`, and exact.
+    /// [`finish`](Self::finish) for a strategy that is known to be the mode's, and exact.
     #[inline(always)]
-    pub fn finish_as(&mut self, memory: &mut Memory<impl Store<P>, P::Cost>, order: Strategy) -> SearchResult<P> {
+    pub fn finish_as(&mut self, memory: &mut Memory<impl Store<P>, P::Cost>, mode: Mode) -> SearchResult<P> {
         loop {
-            if let Some(outcome) = self.advance_as(memory, Some(order), u64::MAX)? {
+            if let Some(outcome) = self.advance_as(memory, Some(mode), u64::MAX)? {
                 return Ok(outcome);
             }
         }
@@ -137,23 +159,23 @@ where
         budget: u64,
     ) -> Result<Step<P>, Error<P::Error>> {
         match self.strategy {
-            Strategy::AStar => self.advance_as(memory, Some(Strategy::AStar), budget),
+            Strategy::AStar => self.advance_as(memory, Some(Mode::of(Strategy::AStar)), budget),
             _ => self.advance_as(memory, None, budget),
         }
     }
 
-    /// `exact` is the strategy, if that is an exact one, which never defers and never changes its order.
+    /// `exact` is the mode of an exact strategy, which never defers and never changes its order.
     #[inline(always)]
     fn advance_as(
         &mut self,
         memory: &mut Memory<impl Store<P>, P::Cost>,
-        exact: Option<Strategy>,
+        exact: Option<Mode>,
         budget: u64,
     ) -> Result<Step<P>, Error<P::Error>> {
         let pause_at = self.meter.expanded.saturating_add(budget);
         loop {
-            let order = exact.unwrap_or(self.order);
-            let Some((priority, id)) = Self::front(memory, order) else {
+            let mode = exact.unwrap_or(Mode::of(self.order));
+            let Some((priority, id)) = Self::front(memory, mode.order) else {
                 match if exact.is_some() { Ok(false) } else { self.revives(memory) } {
                     Ok(true) => continue,
                     Ok(false) => break,
@@ -173,14 +195,14 @@ where
                     Err(error) => return self.stopped_while_reordering(memory, error),
                 }
             }
-            if self.meter.expanded >= pause_at {
+            if !mode.is_bare && self.meter.expanded >= pause_at {
                 return Ok(None);
             }
-            if let Err(reason) = self.tick(memory) {
+            if let Err(reason) = self.tick(memory, mode) {
                 return self.stopped_at(memory, reason.into(), priority);
             }
-            Self::pop(memory, order);
-            if let Err(error) = self.expand(memory, order, id, |_, _, _| ()) {
+            Self::pop(memory, mode.order);
+            if let Err(error) = self.expand(memory, mode, id, |_, _, _| ()) {
                 return self.stopped_at(memory, error, priority);
             }
         }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::iter::FusedIterator;
+use std::ops::Range;
 
 use super::{Dag, PathCount, Round};
 use crate::{AnyCost, Cost, Path};
@@ -11,7 +12,7 @@ use crate::{AnyCost, Cost, Path};
 #[must_use = "iterators are lazy"]
 pub struct DagPaths<'a, S: Clone, C: AnyCost, L: Clone = ()> {
     dag: Cow<'a, Dag<S, C, L>>,
-    walk: Walk<C::Inner>,
+    walk: Walk<S, C::Inner, L>,
 }
 
 impl<'a, S: Clone, C: AnyCost, L: Clone> DagPaths<'a, S, C, L> {
@@ -24,17 +25,17 @@ impl<S: Clone, C: AnyCost, L: Clone> Iterator for DagPaths<'_, S, C, L> {
     type Item = Path<S, C, L>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.walk.advance(&self.dag).map(|_| self.walk.path(&self.dag))
+        self.walk.advance(&self.dag).map(|_| self.walk.path())
     }
 }
 
 impl<S: Clone, C: AnyCost, L: Clone> FusedIterator for DagPaths<'_, S, C, L> {}
 
 /// A node on the current path.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Frame<C> {
-    /// One past the arc that the path goes on by.
-    next_arc: usize,
+    /// Those not yet tried.
+    arcs: Range<usize>,
     cost: C,
     node: u32,
     /// The latest round of any arc up to here.
@@ -42,56 +43,65 @@ struct Frame<C> {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Walk<C> {
+pub(super) struct Walk<S, C, L> {
     frames: Vec<Frame<C>>,
+    /// The current path's states and labels, which are then quick to copy.
+    states: Vec<S>,
+    labels: Vec<L>,
     next_start: usize,
-    /// How many of the frames have led to a goal.
-    fruitful: usize,
     blocks: Option<Blocks>,
 }
 
-impl<K: Cost> Walk<K> {
-    pub fn new<S, C: AnyCost<Inner = K>, L>(dag: &Dag<S, C, L>) -> Self {
+impl<S: Clone, K: Cost, L: Clone> Walk<S, K, L> {
+    pub fn new<C: AnyCost<Inner = K>>(dag: &Dag<S, C, L>) -> Self {
         let blocks = (dag.count == PathCount::Endless).then(|| Blocks {
             is_blocked: vec![false; dag.nodes.len()],
             waiting: vec![Vec::new(); dag.nodes.len()],
             is_waiting: vec![false; dag.arcs.len()],
+            fruitful: 0,
         });
-        Self { frames: Vec::new(), next_start: 0, fruitful: 0, blocks }
+        Self { frames: Vec::new(), states: Vec::new(), labels: Vec::new(), next_start: 0, blocks }
     }
 
     /// Goes on to the next path, and returns the round that completed it.
     #[inline]
-    pub fn advance<S, C: AnyCost<Inner = K>, L>(&mut self, dag: &Dag<S, C, L>) -> Option<Round> {
+    pub fn advance<C: AnyCost<Inner = K>>(&mut self, dag: &Dag<S, C, L>) -> Option<Round> {
         loop {
-            let (node, cost, since) = match self.frames.last_mut() {
+            let (node, cost, since, label) = match self.frames.last_mut() {
                 None => {
                     let start = *dag.starts.get(self.next_start)?;
                     self.next_start += 1;
-                    (start, K::ZERO, 0)
+                    (start, K::ZERO, 0, None)
                 }
-                Some(last) if last.next_arc == dag.nodes[last.node as usize].arcs.end => {
-                    let node = last.node;
-                    if let Some(blocks) = &mut self.blocks {
-                        blocks.leave(dag, node, self.fruitful == self.frames.len());
+                Some(last) => match last.arcs.next() {
+                    Some(arc) => {
+                        let arc = &dag.arcs[arc];
+                        (arc.head, last.cost.checked_plus(arc.step).unwrap_or(K::CAP), last.since.max(arc.since), Some(&arc.label))
                     }
-                    self.frames.pop();
-                    self.fruitful = self.fruitful.min(self.frames.len());
-                    continue;
-                }
-                Some(last) => {
-                    let arc = &dag.arcs[last.next_arc];
-                    last.next_arc += 1;
-                    (arc.head, last.cost.checked_plus(arc.step).unwrap_or(K::CAP), last.since.max(arc.since))
-                }
+                    None => {
+                        let node = last.node;
+                        if let Some(blocks) = &mut self.blocks {
+                            blocks.leave(dag, node, self.frames.len() <= blocks.fruitful);
+                            blocks.fruitful = blocks.fruitful.min(self.frames.len() - 1);
+                        }
+                        _ = (self.frames.pop(), self.states.pop(), self.labels.pop());
+                        continue;
+                    }
+                },
             };
             if self.blocks.as_mut().is_some_and(|it| std::mem::replace(&mut it.is_blocked[node as usize], true)) {
                 continue;
             }
             let entered = &dag.nodes[node as usize];
-            self.frames.push(Frame { next_arc: entered.arcs.start, cost, node, since });
+            self.frames.push(Frame { arcs: entered.arcs.clone(), cost, node, since });
+            self.states.push(dag.states[node as usize].clone());
+            if let Some(label) = label {
+                self.labels.push(label.clone());
+            }
             if let Some(goal_since) = entered.goal_since {
-                self.fruitful = self.frames.len();
+                if let Some(blocks) = &mut self.blocks {
+                    blocks.fruitful = self.frames.len();
+                }
                 return Some(since.max(goal_since));
             }
         }
@@ -99,11 +109,9 @@ impl<K: Cost> Walk<K> {
 
     /// The path that `advance` has just come to.
     #[inline]
-    pub fn path<S: Clone, C: AnyCost<Inner = K>, L: Clone>(&self, dag: &Dag<S, C, L>) -> Path<S, C, L> {
-        let (cost, before) = self.frames.split_last().map_or((K::ZERO, &[][..]), |(last, rest)| (last.cost, rest));
-        let nodes = self.frames.iter().map(|frame| dag.states[frame.node as usize].clone()).collect();
-        let edges = before.iter().map(|frame| dag.arcs[frame.next_arc - 1].label.clone()).collect();
-        Path::new(C::from_inner_cost(cost), nodes, edges)
+    pub fn path<C: AnyCost<Inner = K>>(&self) -> Path<S, C, L> {
+        let cost = self.frames.last().map_or(K::ZERO, |last| last.cost);
+        Path::new(C::from_inner_cost(cost), self.states.clone(), self.labels.clone())
     }
 }
 
@@ -115,6 +123,8 @@ struct Blocks {
     /// For each node, the blocked nodes with an arc to it, and those arcs.
     waiting: Vec<Vec<(u32, usize)>>,
     is_waiting: Vec<bool>,
+    /// How many nodes of the current path have led to a goal.
+    fruitful: usize,
 }
 
 impl Blocks {

@@ -157,7 +157,7 @@ where
 pub struct OptimalPaths<P: Problem, G, H, O> {
     recorder: Recorder<P, G, H, O>,
     #[expect(clippy::type_complexity, reason = "a place in a graph, and the graph")]
-    listing: Option<(Walk<P::Cost>, Dag<P::State, P::Cost, P::Label>)>,
+    listing: Option<(Walk<P::State, P::Cost, P::Label>, Dag<P::State, P::Cost, P::Label>)>,
     is_complete: bool,
 }
 
@@ -187,7 +187,7 @@ where
             {
                 if since == recorder.round {
                     recorder.search.meter_mut().tick(|| 0)?;
-                    return Ok(Some(walk.path(dag)));
+                    return Ok(Some(walk.path()));
                 }
                 recorder.search.meter_mut().poll(|| 0)?;
             }

@@ -42,7 +42,8 @@ impl<C: Cost> OpenList<C> {
     pub fn push(&mut self, priority: C, estimate: C, id: u32) {
         if C::IS_NUMBER {
             // The leading bits of a float sort as it does, whatever its magnitude.
-            self.by_key.push(priority.key(), (estimate.to_f64().to_bits() >> 31) as u32, id);
+            let tie = if size_of::<C>() <= 4 { estimate.key() } else { estimate.to_f64().to_bits() >> 31 };
+            self.by_key.push(priority.key(), tie as u32, id);
         } else {
             self.by_comparison.push(Entry { priority, estimate, id });
         }
@@ -74,7 +75,7 @@ impl<C: Cost> OpenList<C> {
     }
 }
 
-/// The greatest has the least priority, then the least estimate, and then is the newest.
+/// The greatest has the least priority, and then the least estimate.
 #[derive(Debug)]
 struct Entry<C> {
     priority: C,
@@ -83,17 +84,20 @@ struct Entry<C> {
 }
 
 impl<C: PartialOrd> Ord for Entry<C> {
-    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        let ours = (&other.priority, &other.estimate, self.id);
-        ours.partial_cmp(&(&self.priority, &self.estimate, other.id)).unwrap_or(Ordering::Equal)
+        (other <= self).cmp(&(self <= other))
     }
 }
 
 impl<C: PartialOrd> PartialOrd for Entry<C> {
-    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
+    }
+
+    /// The heap asks only this, and its answer is too random to branch on.
+    #[inline]
+    fn le(&self, other: &Self) -> bool {
+        (other.priority < self.priority) | ((other.priority <= self.priority) & (other.estimate <= self.estimate))
     }
 }
 

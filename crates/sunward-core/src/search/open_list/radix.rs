@@ -3,25 +3,28 @@
 //! An item lies in one of three places, so the queue adapts to the keys that it meets:
 //!
 //! - **stacks**, one for each of the 64 keys around `floor`. Small integers and ties end up here.
-//! - **far buckets**, by the highest digit in which the key differs from `floor`. The lowest is spread out when its
-//!   turn comes.
-//! - **a binary heap**, for the few lowest of sparse keys, and for all below `floor`. A small search over floats
-//!   needs nothing else.
+//! - **far buckets**, by the highest digit in which the key differs from `floor`. When its turn comes, a small one is
+//!   scanned for its least key, and a large one is spread over the levels beneath it.
+//! - **a binary heap**, for keys below `floor`, and for a search too small to repay making the far buckets.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
 const DIGIT_BITS: u32 = 6;
 const RADIX: usize = 1 << DIGIT_BITS;
 const LEVELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
-/// The heap takes keys that need not go there only while it is smaller than this.
-const SMALL_HEAP: usize = 24;
-/// A far bucket of no more items goes to the heap whole.
-const SMALL_BUCKET: usize = 8;
+/// Far buckets are made when the heap has this many items.
+const SMALL_HEAP: usize = 16;
+/// A far bucket of more items is spread out.
+const SMALL_BUCKET: usize = 6;
+/// Ties matter only in a search's last stack. One that is so many times smaller than the work so far can save little,
+/// and is left newest first.
+const WORK_PER_SORTED: usize = 8;
 /// An emptied list with more room than this is freed, or each would keep its largest size.
 const KEPT_CAPACITY: usize = 4096;
-/// The value of `front` when the least item is in the heap.
-const IN_HEAP: usize = RADIX;
+/// `front` is a stack's digit, or `RADIX` plus a far bucket's index, or this.
+const IN_HEAP: usize = usize::MAX;
 
 /// A key, a tie-breaker and an id, packed to sort in that order with the newest id first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,19 +63,18 @@ pub(super) struct RadixHeap {
     floor: u64,
     stacks: Vec<Vec<Tail>>,
     filled_stacks: u64,
-    /// A stack is sorted by tie-breaker when it first comes to the front. What joins it later is a successor of
-    /// its top, and so usually belongs above.
-    sorted_stacks: u64,
-    /// `RADIX` buckets for each level from 1 up.
+    /// Those that have come to the front, which is when one is sorted by tie-breaker. What joins it later is a
+    /// successor of its top, and so usually belongs above.
+    seen_stacks: u64,
+    /// `RADIX` buckets for each digit but the lowest.
     far: Vec<Vec<Item>>,
     filled_far: [u64; LEVELS],
     filled_levels: u32,
-    /// No key in `far` is less.
-    far_least: u64,
     heap: BinaryHeap<Reverse<Item>>,
-    /// Where `peek` found its item: a stack, or `IN_HEAP`.
+    /// Where `peek` found its item.
     front: usize,
-    len: usize,
+    pushed: usize,
+    popped: usize,
 }
 
 impl Default for RadixHeap {
@@ -81,14 +83,14 @@ impl Default for RadixHeap {
             floor: 0,
             stacks: Vec::new(),
             filled_stacks: 0,
-            sorted_stacks: 0,
+            seen_stacks: 0,
             far: Vec::new(),
             filled_far: [0; LEVELS],
             filled_levels: 0,
-            far_least: u64::MAX,
             heap: BinaryHeap::new(),
             front: IN_HEAP,
-            len: 0,
+            pushed: 0,
+            popped: 0,
         }
     }
 }
@@ -99,31 +101,31 @@ impl RadixHeap {
             self.stacks[self.filled_stacks.trailing_zeros() as usize].clear();
             self.filled_stacks &= self.filled_stacks - 1;
         }
-        while let Some(index) = self.take_lowest_far() {
+        while let Some(index) = self.lowest_far() {
             self.far[index].clear();
+            self.unmark_far(index, true);
         }
         self.heap.clear();
-        (self.floor, self.sorted_stacks, self.far_least, self.len) = (0, 0, u64::MAX, 0);
+        (self.floor, self.seen_stacks, self.pushed, self.popped) = (0, 0, 0, 0);
     }
 
     pub fn len(&self) -> usize {
-        self.len
+        self.pushed - self.popped
     }
 
     pub fn bytes(&self) -> usize {
-        self.len * size_of::<Item>()
+        self.len() * size_of::<Item>()
     }
 
     #[inline(always)]
     pub fn push(&mut self, key: u64, tie: u32, id: u32) {
-        self.len += 1;
+        self.pushed += 1;
         let item = Item(u128::from(key) << 64 | u128::from(tie) << 32 | u128::from(!id));
         if key ^ self.floor < RADIX as u64 {
             self.push_on_stack(item);
-        } else if key < self.far_least && (self.heap.len() < SMALL_HEAP || key < self.floor) {
+        } else if key < self.floor || (self.far.is_empty() && self.heap.len() < SMALL_HEAP) {
             self.push_on_heap(item);
         } else {
-            self.far_least = self.far_least.min(key);
             self.push_far(item);
         }
     }
@@ -137,14 +139,14 @@ impl RadixHeap {
 
     #[inline(always)]
     fn push_far(&mut self, item: Item) {
-        let level = ((item.key() ^ self.floor) | 1).ilog2() / DIGIT_BITS;
-        let digit = (item.key() >> (level * DIGIT_BITS)) as usize % RADIX;
+        let level = ((item.key() ^ self.floor) >> DIGIT_BITS | 1).ilog2() / DIGIT_BITS;
+        let digit = (item.key() >> DIGIT_BITS >> (level * DIGIT_BITS)) as usize % RADIX;
         self.filled_far[level as usize] |= 1 << digit;
         self.filled_levels |= 1 << level;
-        push_at(&mut self.far, (level as usize - 1) * RADIX + digit, item);
+        push_at(&mut self.far, level as usize * RADIX + digit, item);
     }
 
-    #[inline]
+    #[inline(never)]
     fn push_on_heap(&mut self, item: Item) {
         if self.heap.capacity() == 0 {
             self.heap.reserve(2 * SMALL_HEAP);
@@ -155,28 +157,28 @@ impl RadixHeap {
     /// The least key, and its id.
     #[inline(always)]
     pub fn peek(&mut self) -> Option<(u64, u32)> {
-        loop {
-            let top = self.heap.peek().map(|top| top.0);
-            if self.filled_stacks != 0 {
-                let digit = self.filled_stacks.trailing_zeros() as usize;
-                let key = self.floor & !(RADIX as u64 - 1) | digit as u64;
-                if top.is_none_or(|top| key <= top.key()) {
-                    if self.sorted_stacks & 1 << digit == 0 {
-                        self.sort_stack(digit);
-                    }
-                    self.front = digit;
-                    return Some((key, self.stacks[digit].last()?.id()));
-                }
-            } else if top.is_none_or(|top| top.key() >= self.far_least) && self.spread_lowest_far() {
-                continue;
+        let least = if self.filled_stacks != 0 { self.peek_stacks() } else { self.peek_far() };
+        match self.heap.peek() {
+            Some(&Reverse(top)) if least.is_none_or(|(key, _)| top.key() < key) => {
+                self.front = IN_HEAP;
+                Some((top.key(), top.tail().id()))
             }
-            self.front = IN_HEAP;
-            return top.map(|top| (top.key(), top.tail().id()));
+            _ => least,
         }
     }
 
+    #[inline(always)]
+    fn peek_stacks(&mut self) -> Option<(u64, u32)> {
+        let digit = self.filled_stacks.trailing_zeros() as usize;
+        if self.seen_stacks & 1 << digit == 0 {
+            self.begin_stack(digit);
+        }
+        self.front = digit;
+        Some((self.floor & !(RADIX as u64 - 1) | digit as u64, self.stacks[digit].last()?.id()))
+    }
+
     #[inline(never)]
-    fn sort_stack(&mut self, digit: usize) {
+    fn begin_stack(&mut self, digit: usize) {
         // The stack before it has just been used up.
         if let Some(spent) = self.stacks.get_mut(self.front)
             && spent.is_empty()
@@ -184,76 +186,88 @@ impl RadixHeap {
         {
             *spent = Vec::new();
         }
-        self.sorted_stacks = self.sorted_stacks & self.filled_stacks | 1 << digit;
-        self.stacks[digit].sort_by_key(|tail| Reverse(tail.tie()));
+        self.seen_stacks = self.seen_stacks & self.filled_stacks | 1 << digit;
+        let stack = &mut self.stacks[digit];
+        if stack.len() * WORK_PER_SORTED >= self.popped {
+            stack.sort_by_key(|tail| Reverse(tail.tie()));
+        }
+    }
+
+    #[inline(always)]
+    fn peek_far(&mut self) -> Option<(u64, u32)> {
+        let mut index = self.lowest_far()?;
+        while self.far[index].len() > SMALL_BUCKET {
+            self.spread(index);
+            if self.filled_stacks != 0 {
+                return self.peek_stacks();
+            }
+            index = self.lowest_far()?;
+        }
+        // The least goes last.
+        let (least, others) = self.far[index].split_last_mut()?;
+        for other in others {
+            (*least, *other) = select_unpredictable(*other < *least, (*other, *least), (*least, *other));
+        }
+        self.front = RADIX + index;
+        Some((least.key(), least.tail().id()))
     }
 
     /// Removes what `peek` has just returned.
     #[inline(always)]
     pub fn pop(&mut self) {
-        self.len -= 1;
-        match self.stacks.get_mut(self.front) {
-            Some(stack) => {
-                stack.pop();
-                self.filled_stacks ^= u64::from(stack.is_empty()) << self.front;
-            }
-            None => _ = self.heap.pop(),
+        self.popped += 1;
+        if let Some(stack) = self.stacks.get_mut(self.front) {
+            stack.pop();
+            self.filled_stacks ^= u64::from(stack.is_empty()) << self.front;
+        } else if let Some(bucket) = self.far.get_mut(self.front - RADIX) {
+            bucket.pop();
+            let is_empty = bucket.is_empty();
+            self.unmark_far(self.front - RADIX, is_empty);
+        } else {
+            self.pop_heap();
         }
+    }
+
+    #[inline(never)]
+    fn pop_heap(&mut self) {
+        self.heap.pop();
     }
 
     /// A guess at an id that will be popped soon.
     #[inline(always)]
     pub fn upcoming(&self) -> Option<u32> {
-        match self.stacks.get(self.front) {
-            Some(stack) => stack.get(stack.len().wrapping_sub(2)).map(|tail| tail.id()),
-            None => self.heap.peek().map(|top| top.0.tail().id()),
-        }
+        let stack = self.stacks.get(self.front)?;
+        stack.get(stack.len().wrapping_sub(2)).map(|tail| tail.id())
     }
 
-    /// The level and digit of the lowest far bucket that has items.
-    #[inline]
-    fn lowest_far(&self) -> Option<(u32, u32)> {
-        let level = self.filled_levels.trailing_zeros();
-        Some((level, self.filled_far.get(level as usize)?.trailing_zeros()))
+    /// The index of the lowest far bucket that has items.
+    #[inline(always)]
+    fn lowest_far(&self) -> Option<usize> {
+        let level = self.filled_levels.trailing_zeros() as usize;
+        Some(level * RADIX + self.filled_far.get(level)?.trailing_zeros() as usize)
     }
 
-    /// Marks that bucket as empty, raises `floor` to the start of its range, and returns its index.
-    #[inline]
-    fn take_lowest_far(&mut self) -> Option<usize> {
-        let (level, digit) = self.lowest_far()?;
-        let filled = &mut self.filled_far[level as usize];
-        *filled &= *filled - 1;
-        self.filled_levels ^= u32::from(*filled == 0) << level;
-        self.floor = self.start_of(level, digit);
-        Some((level as usize - 1) * RADIX + digit as usize)
+    #[inline(always)]
+    fn unmark_far(&mut self, index: usize, is_empty: bool) {
+        let (level, digit) = (index / RADIX, index % RADIX);
+        self.filled_far[level] ^= u64::from(is_empty) << digit;
+        self.filled_levels ^= u32::from(self.filled_far[level] == 0) << level;
     }
 
-    #[inline]
-    fn start_of(&self, level: u32, digit: u32) -> u64 {
-        let shift = level * DIGIT_BITS;
-        (self.floor >> shift & !(RADIX as u64 - 1) | u64::from(digit)) << shift
-    }
-
-    /// Moves the lowest far bucket's items nearer, if there is one. The stacks must be empty.
+    /// Moves the lowest far bucket's items to lower levels. The stacks must be empty.
     #[inline(never)]
-    fn spread_lowest_far(&mut self) -> bool {
-        let Some(index) = self.take_lowest_far() else { return false };
+    fn spread(&mut self, index: usize) {
         let mut bucket = std::mem::take(&mut self.far[index]);
-        self.sorted_stacks = 0;
-        if bucket.len() <= SMALL_BUCKET {
-            bucket.iter().for_each(|&item| self.heap.push(Reverse(item)));
-        } else {
-            self.floor = bucket.iter().fold(u64::MAX, |least, item| least.min(item.key()));
-            for &item in &bucket {
-                if item.key() ^ self.floor < RADIX as u64 { self.push_on_stack(item) } else { self.push_far(item) }
-            }
+        self.unmark_far(index, true);
+        self.floor = bucket.iter().fold(u64::MAX, |least, item| least.min(item.key()));
+        self.seen_stacks = 0;
+        for &item in &bucket {
+            if item.key() ^ self.floor < RADIX as u64 { self.push_on_stack(item) } else { self.push_far(item) }
         }
         if bucket.capacity() <= KEPT_CAPACITY {
             bucket.clear();
             self.far[index] = bucket;
         }
-        self.far_least = self.lowest_far().map_or(u64::MAX, |(level, digit)| self.start_of(level, digit));
-        true
     }
 }
 
@@ -272,7 +286,7 @@ fn grow_and_push_at<T>(lists: &mut Vec<Vec<T>>, index: usize, item: T) {
     if lists.len() <= index {
         lists.resize_with((index + 1).next_multiple_of(16), Vec::new);
     }
-    lists[index].reserve(256 / size_of::<T>());
+    lists[index].reserve(128 / size_of::<T>());
     lists[index].push(item);
 }
 

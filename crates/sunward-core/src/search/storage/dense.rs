@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::{NO_PARENT, Node, Slot, Store, Tree};
-use crate::memory::prefetch;
 use crate::{Error, Indexed, Reason};
 
 #[derive(Debug)]
@@ -66,9 +65,13 @@ impl<P: Indexed> Store<P> for DenseStore<P::Cost, P::Label> {
 
     #[inline(always)]
     fn address(&self, problem: &P, state: &P::State) -> u32 {
-        let index = problem.index_of(state);
-        prefetch(&self.ids, index);
-        index.min(u32::MAX as usize) as u32
+        problem.index_of(state).min(u32::MAX as usize) as u32
+    }
+
+    #[inline(always)]
+    fn glance(&self, address: u32, _: &P::State) -> Option<(Node<P::Cost>, bool)> {
+        let &(known, node) = self.tree.nearest_entry(self.ids.get(address as usize)?.wrapping_sub(1))?;
+        Some((node, known == address))
     }
 
     #[inline(always)]

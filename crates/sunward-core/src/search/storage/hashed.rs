@@ -33,7 +33,8 @@ impl<S, C, L> Default for HashedStore<S, C, L> {
 }
 
 impl<S, C, L> HashedStore<S, C, L> {
-    const KEEPS_HASHES: bool = std::mem::needs_drop::<S>() || size_of::<S>() > 32;
+    /// Whether states are slow to hash, compare and copy.
+    const IS_BULKY: bool = std::mem::needs_drop::<S>() || size_of::<S>() > 32;
 
     /// How many distinct states it holds.
     pub fn state_count(&self) -> usize {
@@ -72,7 +73,7 @@ impl<S: Eq + Hash, C, L> HashedStore<S, C, L> {
         }
         let id = self.tree.push(state, node, label)?;
         self.ids.set(slot.position, slot.address, id);
-        if Self::KEEPS_HASHES {
+        if Self::IS_BULKY {
             self.hashes.push(slot.address);
         }
         if let Some(old) = slot.id {
@@ -89,13 +90,13 @@ impl<S: Eq + Hash, C, L> HashedStore<S, C, L> {
         self.superseded.sort_unstable();
         let mut first = 0;
         for &end in self.superseded.iter().chain([&(self.tree.len() as u32)]) {
-            let hash_of = |id| if Self::KEEPS_HASHES { self.hashes[id as usize] } else { self.hash(self.tree.key(id)) };
+            let hash_of = |id| if Self::IS_BULKY { self.hashes[id as usize] } else { self.hash(self.tree.key(id)) };
             ids.insert_all(first..end, hash_of);
             first = end + 1;
         }
         self.ids = ids;
         self.tree.reserve(self.ids.capacity());
-        if Self::KEEPS_HASHES {
+        if Self::IS_BULKY {
             self.hashes.reserve_exact(self.ids.capacity() - self.hashes.len());
         }
         self.ids.find(slot.address, |id| Some(id) == slot.id).0
@@ -134,9 +135,17 @@ impl<P: Problem<State: Eq + Hash>> Store<P> for HashedStore<P::State, P::Cost, P
 
     #[inline(always)]
     fn address(&self, _: &P, state: &P::State) -> u32 {
-        let hash = self.hash(state);
-        self.ids.prefetch(hash);
-        hash
+        self.hash(state)
+    }
+
+    #[inline(always)]
+    fn glance(&self, hash: u32, state: &P::State) -> Option<(Node<P::Cost>, bool)> {
+        if Self::IS_BULKY {
+            self.ids.prefetch(hash);
+            return None;
+        }
+        let (known, node) = self.tree.nearest_entry(self.ids.guess(hash))?.clone();
+        Some((node, known == *state))
     }
 
     #[inline(always)]

@@ -2,36 +2,22 @@
 
 use std::ops::Range;
 
-use crate::memory::{filled, prefetch};
+use crate::memory::{lazily_large, prefetch};
 
-const WIDTH: usize = 8;
 const FIRST_SIZE: usize = 256;
-/// Below this many slots the table fits the caches, and growing it costs more than its memory.
-const SMALL: usize = 1 << 15;
+/// Up to this many slots the table fits the caches, and collisions cost more than memory.
+const SMALL: usize = 1 << 16;
 
-/// Slots that fill from the first. Zero is empty; otherwise the bits of the table's mask hold an id plus one, and
-/// the rest hold bits of its hash, which spare most comparisons of states.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
-struct Group([u32; WIDTH]);
-
-impl Group {
-    /// A bit for each slot that has `value` under `mask`. This compiles to a few vector instructions.
-    #[inline(always)]
-    fn matches(&self, mask: u32, value: u32) -> u32 {
-        (0..WIDTH).fold(0, |bits, index| bits | u32::from(self.0[index] & mask == value) << index)
-    }
-}
-
-/// Open addressing over groups of slots, in four bytes a slot.
+/// Open addressing with linear probing, in four bytes a slot. A new id takes its home slot and moves the one there
+/// along, since a search mostly looks for recent states.
 ///
 /// A large search waits on memory for every successor. A general table takes two dependent fetches to
 /// reach an id, and cannot be asked to start them early; this one takes a single fetch, and can.
 #[derive(Clone, Debug, Default)]
 pub(super) struct IdTable {
-    /// A power of two of them.
-    groups: Vec<Group>,
-    /// One less than the number of slots.
+    /// A power of two of them. Zero is empty; otherwise the bits of `mask` hold an id plus one, and the
+    /// rest hold bits of its hash, which spare most comparisons of states.
+    slots: Vec<u32>,
     mask: u32,
     capacity: usize,
 }
@@ -45,72 +31,74 @@ impl IdTable {
 
     /// Empties a table of `len` ids, in time proportional to that.
     pub fn clear(&mut self, len: usize) {
-        if self.groups.len() * WIDTH > 16 * len + 1024 {
+        if self.slots.len() > 16 * len + 1024 {
             *self = Self::default();
         }
-        self.groups.fill(Group([0; WIDTH]));
+        self.slots.fill(0);
     }
 
     /// An empty table of the next size. The old slots go first, which lowers the peak.
     pub fn larger(self) -> Self {
-        let old = self.groups.len() * WIDTH;
+        let size = (self.slots.len() * if self.slots.len() < SMALL { 4 } else { 2 }).max(FIRST_SIZE);
         drop(self);
-        let size = (old * if old < SMALL { 4 } else { 2 }).max(FIRST_SIZE);
-        Self { groups: filled(Group([0; WIDTH]), size / WIDTH), mask: (size - 1) as u32, capacity: size / 8 * 5 }
+        let capacity = size / 8 * if size <= SMALL { 3 } else { 5 };
+        Self { slots: lazily_large(vec![0; size]), mask: (size - 1) as u32, capacity }
     }
 
     #[inline(always)]
     fn home(&self, hash: u32) -> usize {
-        (hash & self.mask) as usize / WIDTH
+        (hash & self.mask) as usize
     }
 
     #[inline(always)]
     pub fn prefetch(&self, hash: u32) {
-        prefetch(&self.groups, self.home(hash));
+        prefetch(&self.slots, self.home(hash));
     }
 
-    /// The position and id of the match, or else the position where one belongs.
+    /// The slot's id if it has this hash's bits, and otherwise a number that is no less than `mask`.
+    #[inline(always)]
+    fn id_in(&self, slot: u32, hash: u32) -> u32 {
+        (slot ^ hash & !self.mask).wrapping_sub(1)
+    }
+
+    /// The likeliest id for a hash, without a branch. It may be anything, even out of range.
+    #[inline(always)]
+    pub fn guess(&self, hash: u32) -> u32 {
+        self.id_in(self.slots.get(self.home(hash)).copied().unwrap_or(0), hash)
+    }
+
+    /// The position and id of the match, or else the first empty position.
     #[inline(always)]
     pub fn find(&self, hash: u32, is_match: impl Fn(u32) -> bool) -> (usize, Option<u32>) {
-        let mut index = self.home(hash);
-        while let Some(group) = self.groups.get(index) {
-            let mut candidates = group.matches(!self.mask, hash & !self.mask);
-            while candidates != 0 {
-                let place = candidates.trailing_zeros() as usize % WIDTH;
-                if let Some(id) = (group.0[place] & self.mask).checked_sub(1)
-                    && is_match(id)
-                {
-                    return (index * WIDTH + place, Some(id));
-                }
-                candidates &= candidates - 1;
+        let mut position = self.home(hash);
+        while let Some(&slot) = self.slots.get(position).filter(|&&slot| slot != 0) {
+            let id = self.id_in(slot, hash);
+            if id < self.mask && is_match(id) {
+                return (position, Some(id));
             }
-            let empty = group.matches(!0, 0);
-            if empty != 0 {
-                return (index * WIDTH + empty.trailing_zeros() as usize, None);
-            }
-            index = (index + 1) & (self.groups.len() - 1);
+            position = (position + 1) & self.mask as usize;
         }
-        (0, None)
+        (position, None)
     }
 
-    /// `id` must be below the capacity.
+    /// Takes in an id below the capacity, given the position that `find` returned. A match there is forgotten.
     #[inline(always)]
     pub fn set(&mut self, position: usize, hash: u32, id: u32) {
-        self.groups[position / WIDTH].0[position % WIDTH] = hash & !self.mask | (id + 1);
+        let home = self.home(hash);
+        self.slots[position] = self.slots[home];
+        self.slots[home] = hash & !self.mask | (id + 1);
     }
 
     /// Takes in ids whose states it does not hold.
     pub fn insert_all(&mut self, ids: Range<u32>, hash_of: impl Fn(u32) -> u32) {
-        const AHEAD: u32 = 16;
-        let mut hashes = [0; AHEAD as usize];
-        for id in ids.start..ids.end + AHEAD {
-            let hash = &mut hashes[(id % AHEAD) as usize];
-            if id >= ids.start + AHEAD {
-                self.set(self.find(*hash, |_| false).0, *hash, id - AHEAD);
-            }
-            if id < ids.end {
+        let mut hashes = [0; 32];
+        for first in ids.clone().step_by(hashes.len()) {
+            for (hash, id) in hashes.iter_mut().zip(first..ids.end) {
                 *hash = hash_of(id);
                 self.prefetch(*hash);
+            }
+            for (&hash, id) in hashes.iter().zip(first..ids.end) {
+                self.set(self.find(hash, |_| false).0, hash, id);
             }
         }
     }

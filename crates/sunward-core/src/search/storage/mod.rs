@@ -38,8 +38,10 @@ pub trait Store<P: Problem> {
     fn state(&self, problem: &P, id: u32) -> Cow<'_, P::State>;
     fn bytes(&self) -> usize;
 
-    /// The state's hash or number. Its part of the index starts to be fetched.
+    /// The state's hash or number.
     fn address(&self, problem: &P, state: &P::State) -> u32;
+    /// A node of the state, and whether that is so, if a look without a branch can tell. Otherwise it readies a `probe`.
+    fn glance(&self, address: u32, state: &P::State) -> Option<(Node<P::Cost>, bool)>;
     fn probe(&self, problem: &P, address: u32, state: &P::State) -> Result<Slot, Error<P::Error>>;
     /// Gives a state a new node, and returns its id. An older one stays, for its descendants.
     fn add(&mut self, slot: Slot, state: P::State, node: Node<P::Cost>, label: Option<P::Label>) -> Result<u32, Reason>;

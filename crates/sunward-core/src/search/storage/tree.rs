@@ -95,6 +95,12 @@ impl<K, C, L> Tree<K, C, L> {
         &mut self.entries[id as usize].1
     }
 
+    /// The entry with this id, or else the last.
+    #[inline(always)]
+    pub fn nearest_entry(&self, id: u32) -> Option<&(K, Node<C>)> {
+        self.entries.get((id as usize).min(self.entries.len().checked_sub(1)?))
+    }
+
     /// Readies a later look at a node. There need be no such id.
     #[inline(always)]
     pub fn prefetch(&self, id: u32) {
