@@ -89,6 +89,7 @@ pub use weights::read_weights;
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/tutorial.md")]
 #[doc = include_str!("../../../docs/search.md")]
+#[doc = include_str!("../../../docs/porting.md")]
 #[doc = include_str!("../../../docs/graphs.md")]
 #[doc = include_str!("../../../docs/networks.md")]
 #[doc = include_str!("../../../docs/reach.md")]

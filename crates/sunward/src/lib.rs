@@ -79,7 +79,7 @@ pub use grid::Grid;
 pub use sunward_core::memory;
 #[doc(inline)]
 pub use sunward_core::{
-    Cancel, Cost, Error, Estimate, Event, Exactly, Goal, Guarantee, Heuristic, Indexed, Limits, Message,
+    AnyCost, Cancel, Cost, Custom, CustomCost, NoGoal, bfs, Error, Estimate, Event, Exactly, Goal, Guarantee, Heuristic, Indexed, Limits, Message,
     Meter, Note, Observer, Outcome, Path, Problem, Query, Reason, Reversible, Setting, Stats, astar,
     dijkstra, message, problem,
 };

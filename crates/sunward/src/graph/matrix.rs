@@ -51,6 +51,15 @@ impl<W: Cost> Matrix<W> {
     }
 }
 
+/// As rows, with none for no path.
+#[cfg(feature = "serde")]
+impl<W: Cost + serde::Serialize> serde::Serialize for Matrix<W> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let row = |row| Vec::from_iter((0..self.size.1).map(|column| self.get(row, column)));
+        serializer.collect_seq((0..self.size.0).map(row))
+    }
+}
+
 impl<W: Cost> Graph<W> {
     /// Begins a request for the cost from each source to each target. That takes one search for each source
     /// or for each target, whichever are fewer; on a [prepared](Self::prepare) road graph, far less.

@@ -17,6 +17,7 @@ pub(super) struct Metric<W: Cost> {
 
 impl<W: Cost> Metric<W> {
     pub fn new(topology: Arc<Topology>, mut edges: Vec<Edge<W>>) -> Result<Self, Error> {
+        Error::require_number::<W>("a graph")?;
         if edges.len() > MAX_EDGES {
             return Err(Error::Invalid(format!("a graph holds at most {MAX_EDGES} edges")));
         }

@@ -10,6 +10,8 @@ mod columns;
 mod components;
 mod ends;
 mod extent;
+#[cfg(feature = "petgraph")]
+mod from_petgraph;
 mod geometry;
 mod hierarchy;
 mod loops;
@@ -71,6 +73,7 @@ macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
         pub struct $name(u32);
 
         impl $name {
@@ -98,6 +101,7 @@ id! {
 
 /// An edge of a [`Graph`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Edge<W> {
     /// Where it starts.
     pub from: NodeId,

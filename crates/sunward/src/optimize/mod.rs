@@ -47,6 +47,7 @@ pub type OptimizeResult<S> = Result<Outcome<Solution<S>, f64>, Error>;
 /// The best that an optimiser met.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Solution<S> {
     /// The state or genome.
     pub best: S,
@@ -60,6 +61,7 @@ pub struct Solution<S> {
 /// A moment at which the best cost fell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Improvement {
     /// How many steps had been taken.
     pub step: u64,

@@ -9,6 +9,7 @@ pub const MAX_CELLS: usize = 100;
 
 /// The way that the blank moves. It displays as `U`, `D`, `L` or `R`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Move {
     /// Towards the first row.
     Up,
@@ -86,6 +87,22 @@ impl Shape {
 pub struct Board {
     pub(super) shape: Shape,
     tiles: Box<[u8]>,
+}
+
+/// As its width, height and tiles.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Board {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.width(), self.height(), &self.tiles).serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Board {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (width, height, tiles) = <(usize, usize, Vec<u8>)>::deserialize(deserializer)?;
+        Self::new(width, height, &tiles).map_err(serde::de::Error::custom)
+    }
 }
 
 impl Board {

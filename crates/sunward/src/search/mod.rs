@@ -1,6 +1,6 @@
 //! Searches over any [`Problem`](crate::Problem).
 //!
-//! [`astar`] and [`dijkstra`] take closures and answer in one call. The rest take a
+//! [`astar`], [`dijkstra`], [`bfs`] and those named after them take closures and answer in one call. The rest take a
 //! [`Query`](crate::Query).
 //!
 //! | to get | use |
@@ -12,8 +12,11 @@
 //! | some path in a huge space | [`beam`], or [`Strategy::Greedy`] |
 //! | fewest moves | [`Strategy::BreadthFirst`], or [`iterative_deepening`] |
 //! | many paths | [`solutions`], [`optimal_solutions`] |
+//! | the cheapest paths as a graph, and their number | [`optimal_dag`] |
+//! | everything reachable, at once or lazily | [`reach()`], [`visits`] |
 //! | a check of a heuristic | [`audit`] |
 
+mod by_cost;
 mod solutions;
 
 pub use solutions::{Solutions, optimal_solutions, solutions};

@@ -48,6 +48,7 @@ const NONE: u32 = u32::MAX;
 /// How to look for a tour. Only `Exact` gives a guarantee.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Method {
     /// `Exact` up to 16 stops if the limits allow, `Genetic` where the budget lets a population converge, and otherwise `Anneal`.
     #[default]
@@ -66,6 +67,7 @@ pub enum Method {
 /// An order in which to visit the stops.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tour<W> {
     /// Each stop once, by its position among those given.
     pub order: Vec<usize>,

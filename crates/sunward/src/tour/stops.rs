@@ -89,6 +89,7 @@ impl<W: Cost> Stops<W> {
     /// [`Error::InvalidCost`], [`Error::Overflow`] for one of a type's two highest values, or [`Error::Invalid`]
     /// for no stops or more than [`MAX_MATRIX_STOPS`].
     pub fn from_fn(count: usize, mut cost: impl FnMut(usize, usize) -> Option<W>) -> Result<Self, Error> {
+        Error::require_number::<W>("a tour")?;
         check_count(count, MAX_MATRIX_STOPS)?;
         let (mut cells, mut is_symmetric) = (Vec::with_capacity(count * count), true);
         for (from, to) in (0..count).flat_map(|from| (0..count).map(move |to| (from, to))) {

@@ -2,14 +2,18 @@
 
 mod alternatives;
 mod best_first;
+mod custom_costs;
 mod family;
 mod grid;
+mod interop;
 mod isochrones;
 mod limits;
 mod magnitudes;
 mod names;
 mod observe;
 mod optimize;
+mod optimal_dag;
+mod payloads;
 mod prepared;
 mod puzzle;
 mod ranked;
@@ -19,3 +23,4 @@ mod shortest;
 mod snap;
 mod threads;
 mod tour;
+mod traversals;

@@ -85,6 +85,7 @@ impl From<usize> for Variety {
 /// One of the routes that [`Route::alternatives`] returns.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Alternative<W> {
     /// The route.
     pub path: GraphPath<W>,

@@ -20,6 +20,7 @@ const BANDS: Setting = Setting::new("bands");
 /// The area that is reached within a cost; see [`Reach::isochrones`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Isochrone<W> {
     /// The band's cost.
     pub cost: W,

@@ -1,10 +1,15 @@
 //! State spaces: what can be searched.
 
+#[cfg(feature = "petgraph")]
+mod petgraph;
+
 use std::cell::RefCell;
 use std::convert::Infallible;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
+#[cfg(feature = "petgraph")]
+pub use self::petgraph::{FromPetgraph, from_petgraph};
 use crate::{Cost, Error, Outcome, Path};
 
 /// A state space: from any state, which moves lead where, and at what cost.
