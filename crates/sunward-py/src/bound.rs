@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use sunward::Event;
 
-use crate::convert::Number;
+use crate::costs::SearchCost;
 use crate::state::State;
 
 /// What a search expands its states in order of. Each state then proves that much.
@@ -30,7 +30,7 @@ struct Proof<C> {
 #[derive(Clone)]
 pub struct LowerBound<C>(Arc<Mutex<Proof<C>>>);
 
-impl<C: Number> LowerBound<C> {
+impl<C: SearchCost> LowerBound<C> {
     pub fn new(order: Order) -> Self {
         let proof = Proof { order, estimates: HashMap::new(), least_at_a_start: None, proved: None };
         Self(Arc::new(Mutex::new(proof)))

@@ -4,6 +4,7 @@
 mod batch;
 mod bound;
 mod convert;
+mod costs;
 mod draw;
 mod files;
 mod frames;
@@ -57,6 +58,8 @@ mod _native {
     use super::problem::Adjacency;
     #[pymodule_export]
     use super::puzzle::{Puzzle, parse_board};
+    #[pymodule_export]
+    use super::search::explore::{optimal_dag, visits};
     #[pymodule_export]
     use super::search::{Solutions, audit, list_solutions, search};
     #[pymodule_export]

@@ -4,13 +4,15 @@ use std::marker::PhantomData;
 use std::ops::ControlFlow::{self, Continue};
 use std::sync::Arc;
 
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 use sunward::{Event, Goal, Heuristic, Observer, Problem, Reversible};
 
 use crate::bound::LowerBound;
-use crate::convert::{Number, each_item, get, is_hidden, real};
+use crate::convert::{each_item, get, is_hidden};
+use crate::costs::SearchCost;
 use crate::interrupt::{callback, pause_at};
 use crate::state::State;
 use crate::watch::Watch;
@@ -48,21 +50,23 @@ impl std::fmt::Display for Raised {
 pub struct Space<C> {
     pub successors: Py<PyAny>,
     pub predecessors: Option<Py<PyAny>>,
+    /// Whether the functions give bare states, whose moves cost 1.
+    pub has_unit_costs: bool,
     pub watch: Arc<Watch>,
     pub cost: PhantomData<C>,
 }
 
 type Move<C> = (State, C, Label);
 
-fn to_move<'py, C: Number>(
+fn to_move<'py, C: SearchCost>(
     next: Bound<'py, PyAny>,
     cost: Bound<'py, PyAny>,
     label: Option<Bound<'py, PyAny>>,
 ) -> PyResult<Move<C>> {
-    Ok((State::new(next)?, C::exactly(&cost)?, (cost.unbind(), label.map(Bound::unbind))))
+    Ok((State::new(next)?, C::of_step(&cost)?, (cost.unbind(), label.map(Bound::unbind))))
 }
 
-fn parse_move<C: Number>(item: &Bound<'_, PyAny>) -> PyResult<Move<C>> {
+fn parse_move<C: SearchCost>(item: &Bound<'_, PyAny>) -> PyResult<Move<C>> {
     let listed = item.cast::<PyList>().ok().map(|list| list.to_tuple());
     match listed.as_ref().or(item.cast::<PyTuple>().ok()).filter(|parts| matches!(parts.len(), 2 | 3)) {
         Some(parts) => to_move(
@@ -77,7 +81,7 @@ fn parse_move<C: Number>(item: &Bound<'_, PyAny>) -> PyResult<Move<C>> {
 }
 
 impl Adjacency {
-    fn list<C: Number, T>(
+    fn list<C: SearchCost, T>(
         &self,
         state: &Bound<'_, PyAny>,
         mut emit: impl FnMut(Move<C>) -> ControlFlow<T>,
@@ -91,7 +95,7 @@ impl Adjacency {
                 true if self.is_reversed => weight.call1((&next, state, data))?,
                 true => weight.call1((state, &next, data))?,
                 false => {
-                    get(&data, weight)?.map_or_else(|| pyo3::IntoPyObjectExt::into_bound_py_any(1, py), Ok)?
+                    get(&data, weight)?.map_or_else(|| 1.into_bound_py_any(py), Ok)?
                 }
             };
             if !is_hidden(&cost) {
@@ -103,7 +107,7 @@ impl Adjacency {
     }
 }
 
-impl<C: Number> Space<C> {
+impl<C: SearchCost> Space<C> {
     /// Once the watch has tripped, the list is cut short or empty.
     fn list<T>(
         &self,
@@ -128,7 +132,10 @@ impl<C: Number> Space<C> {
         mut emit: impl FnMut(Move<C>) -> ControlFlow<T>,
     ) -> PyResult<ControlFlow<T>> {
         for (index, item) in moves.try_iter()?.enumerate() {
-            let flow = emit(parse_move(&item?)?);
+            let flow = emit(match self.has_unit_costs {
+                true => to_move(item?, 1.into_bound_py_any(moves.py())?, None)?,
+                false => parse_move(&item?)?,
+            });
             pause_at(moves.py(), index)?;
             if flow.is_break() || !self.watch.allows() {
                 return Ok(flow);
@@ -146,7 +153,7 @@ fn unbroken<C>(mut emit: impl FnMut(State, C, Label)) -> impl FnMut(State, C, La
     }
 }
 
-impl<C: Number> Problem for Space<C> {
+impl<C: SearchCost> Problem for Space<C> {
     type State = State;
     type Cost = C;
     type Label = Label;
@@ -165,7 +172,7 @@ impl<C: Number> Problem for Space<C> {
     }
 }
 
-impl<C: Number> Reversible for Space<C> {
+impl<C: SearchCost> Reversible for Space<C> {
     fn predecessors(&self, state: &State, emit: impl FnMut(State, C, Label)) -> Result<(), Raised> {
         self.predecessors_until(state, unbroken(emit)).map(drop)
     }
@@ -179,10 +186,11 @@ impl<C: Number> Reversible for Space<C> {
     }
 }
 
-/// A predicate, or the one goal state.
+/// A predicate, the one goal state, or none.
 pub enum Target {
     Accepted(Py<PyAny>, Arc<Watch>),
     Exactly(State, Arc<Watch>),
+    Nothing,
 }
 
 impl Goal<State> for Target {
@@ -192,12 +200,13 @@ impl Goal<State> for Target {
                 watch.call(|py| accepts.bind(py).call1((&state.object,))?.is_truthy()).unwrap_or(false)
             }
             Self::Exactly(goal, watch) => watch.tripped().is_none() && state == goal,
+            Self::Nothing => false,
         }
     }
 
     fn only(&self) -> Option<&State> {
         match self {
-            Self::Accepted(..) => None,
+            Self::Accepted(..) | Self::Nothing => None,
             Self::Exactly(goal, _) => Some(goal),
         }
     }
@@ -206,15 +215,10 @@ impl Goal<State> for Target {
 /// A heuristic that Python may have left out.
 pub struct Estimator(pub Option<Py<PyAny>>, pub Arc<Watch>);
 
-impl<C: Number> Heuristic<State, C> for Estimator {
-    /// `None` and infinity mark a dead end.
+impl<C: SearchCost> Heuristic<State, C> for Estimator {
     fn estimate(&mut self, state: &State) -> Option<C> {
         let Some(heuristic) = &self.0 else { return Some(C::ZERO) };
-        self.1.call(|py| {
-            let estimate = heuristic.bind(py).call1((&state.object,))?;
-            let is_dead_end = estimate.is_none() || real(&estimate)? >= f64::MAX;
-            (!is_dead_end).then(|| C::at_most(&estimate)).transpose()
-        })?
+        self.1.call(|py| C::of_estimate(&heuristic.bind(py).call1((&state.object,))?))?
     }
 }
 
@@ -225,19 +229,26 @@ pub struct Listeners<C> {
     pub watch: Arc<Watch>,
 }
 
-impl<C: Number> Observer<State, C> for Listeners<C> {
+impl<C: SearchCost> Observer<State, C> for Listeners<C> {
     fn observe(&mut self, event: Event<'_, State, C>) {
         if let Some(bound) = self.bound.as_ref().filter(|_| self.watch.tripped().is_none()) {
             bound.observe(&event);
         }
         let Some(observer) = &self.observer else { return };
-        let fields = match event {
+        let (kind, state, parent, cost, estimate) = match event {
             Event::Opened { state, parent, cost, estimate, .. } => {
                 ("opened", &state.object, parent.map(|it| &it.object), cost, Some(estimate))
             }
             Event::Expanded { state, cost, .. } => ("expanded", &state.object, None, cost, None),
             _ => return,
         };
-        self.watch.call(|py| observer.call1(py, fields));
+        self.watch.call(|py| {
+            let estimate = estimate.map(|it| it.to_python(py)).transpose()?;
+            observer.call1(py, (kind, state, parent, cost.to_python(py)?, estimate))
+        });
+    }
+
+    fn wants_events(&self) -> bool {
+        self.observer.is_some() || self.bound.is_some()
     }
 }

@@ -243,6 +243,12 @@ where
         Some(tree.path(self.latest?, |id| tree.key(id).clone()))
     }
 
+    /// The label of the move that the traversal took to the latest state; `None` for a start.
+    pub fn label(&self) -> Option<&P::Label> {
+        let (tree, id) = (&self.memory.store.tree, self.latest?);
+        tree.node(id).parent().and_then(|_| tree.label(id))
+    }
+
     /// The work done so far.
     pub fn stats(&self) -> Stats {
         self.search.meter.stats()

@@ -30,6 +30,7 @@ from ._search import (
     anytime,
     astar,
     beam,
+    bfs,
     bidirectional,
     breadth_first,
     depth_first,
@@ -41,19 +42,23 @@ from ._search import (
     solutions,
 )
 from ._space import Event, SearchOptions, StatePath
+from ._state_dag import StateDag, astar_dag
 from ._stats import Stats
 from ._tour import Stops, Tour, TourOptions
+from ._traversals import ReachOptions, StateReach, Visit, bfs_reach, dfs_reach, dijkstra_all, dijkstra_reach
 
 __version__ = _native.VERSION
 
 __all__ = [
-    "Alternative", "Alternatives", "Audit", "Budget", "Cancel", "CostOverflow", "Dag", "Edges", "Event", "Field",
-    "FieldOptions", "Graph", "GraphPath", "GraphPaths", "Grid", "GridOptions", "GridPath", "GridRun",
-    "Improvement", "InputError", "InputWarning", "LimitReached", "Limits", "NoPath", "OptimizerOptions",
-    "Path", "Puzzle", "PuzzlePath", "Reach", "Result", "RouteOptions", "SearchOptions", "Solution", "StatePath",
-    "Stats", "Stops", "SunwardError", "Tour", "TourOptions", "UnknownNode", "anneal", "anneal_in_place",
-    "ants", "anytime", "astar", "audit", "beam", "bidirectional", "breadth_first", "depth_first", "dijkstra",
-    "genetic", "greedy", "ida_star", "iterative_deepening", "operators", "optimal_solutions", "solutions",
+    "Alternative", "Alternatives", "Audit", "Budget", "Cancel", "CostOverflow", "Dag", "Edges", "Event",
+    "Field", "FieldOptions", "Graph", "GraphPath", "GraphPaths", "Grid", "GridOptions", "GridPath", "GridRun",
+    "Improvement", "InputError", "InputWarning", "LimitReached", "Limits", "NoPath", "OptimizerOptions", "Path",
+    "Puzzle", "PuzzlePath", "Reach", "ReachOptions", "Result", "RouteOptions", "SearchOptions", "Solution",
+    "StateDag", "StatePath", "StateReach", "Stats", "Stops", "SunwardError", "Tour", "TourOptions",
+    "UnknownNode", "Visit", "anneal", "anneal_in_place", "ants", "anytime", "astar", "astar_dag", "audit",
+    "beam", "bfs", "bfs_reach", "bidirectional", "breadth_first", "depth_first", "dfs_reach", "dijkstra",
+    "dijkstra_all", "dijkstra_reach", "genetic", "greedy", "ida_star", "iterative_deepening", "operators",
+    "optimal_solutions", "solutions",
 ]  # fmt: skip
 
 # Pickles and tracebacks then name the public place, which leaves the private modules free to move.

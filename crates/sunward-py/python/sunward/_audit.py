@@ -48,6 +48,7 @@ def audit(
     heuristic: Heuristic[S],
     *,
     budget: int = 100_000,
+    zero: Any = None,
     **limits: Unpack[Limits],
 ) -> Audit:
     """Explores up to `budget` states, and looks for the smallest proof that a heuristic overestimates or is not
@@ -58,17 +59,17 @@ def audit(
     [7, 10]
     """
 
-    def estimate(state: S) -> float | None:
+    def estimate(state: S) -> Any:
         value = heuristic(state)
-        if isinstance(value, Integral) and int(value) >= LEAST_INEXACT_COST:
+        if zero is None and isinstance(value, Integral) and int(value) >= LEAST_INEXACT_COST:
             raise CostOverflow(
                 f"an audit cannot judge integer estimates of {LEAST_INEXACT_COST} or more exactly"
             )
         return value
 
-    request = Request(start, successors, goal, estimate, **limits)
+    request = Request(start, successors, goal, estimate, zero=zero, **limits)
     report, *faults, states, with_a_path, stopped = _native.audit(request, whole(budget, "budget"))
     overestimate, inconsistency = (
-        None if fault is None else StatePath[Any]((None, fault, None, None, 0, 0, 0.0)) for fault in faults
+        None if fault is None else StatePath[Any]((None, fault, None, None, 0, 0, 0.0), zero) for fault in faults
     )
     return Audit(overestimate, inconsistency, states, with_a_path, stopped, report)

@@ -48,9 +48,13 @@ class LimitReached(SunwardError):
     Attributes:
         reason: "time", "expansions", "memory", "cost", "width", "gave_up" or "cancelled".
         best: The best answer so far, in the form that the call returns, or None.
+        partial: If there is none, and a search over your own states has a heuristic: the path to the state with the
+            least estimate. Otherwise None.
         lower_bound: No answer costs less than this, or None if that is not known.
         stats: The work done, where it was counted.
     """
+
+    partial: Any = None
 
     def __init__(
         self, reason: str, best: Any = None, lower_bound: float | None = None, stats: Stats | None = None

@@ -132,13 +132,17 @@ class Listing(Iterator[T]):
 
 
 def stats_of(raw: Raw) -> Stats:
-    return Stats(*raw[4:])
+    return Stats(*raw[4:7])
 
 
 def failure(raw: Raw, build: Callable[[Raw], Any], lack: str = "no path exists") -> NoPath | LimitReached:
     if raw[0] is None or raw[0] == "unreachable":
         return NoPath(lack, stats_of(raw))
-    return LimitReached(raw[0], None if raw[1] is None else build(raw), raw[3], stats_of(raw))
+    error = LimitReached(raw[0], None if raw[1] is None else build(raw), raw[3], stats_of(raw))
+    items: Any = raw
+    if len(items) > 7:
+        error.partial = build((raw[0], items[7], *raw[2:7]))
+    return error
 
 
 def answer(raw: Raw, build: Callable[[Raw], T], lack: str = "no path exists") -> T:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import count
 from numbers import Integral
@@ -74,6 +74,17 @@ def breadth_first(
 ) -> StatePath[S]:
     """A path of the fewest moves, which is optimal if all cost the same; see `astar`."""
     return search(Request(start, successors, goal, None, **options), "breadth_first", 1.0)
+
+
+def bfs(
+    start: S, neighbors: Callable[[S], Iterable[S]], goal: S | Callable[[S], object], **options: Unpack[SearchOptions]
+) -> StatePath[S]:
+    """`breadth_first` without costs: `neighbors` gives states, and the cost is the number of moves.
+
+    >>> bfs(1, lambda n: [n + 1, n * 3], 10).nodes
+    [1, 3, 9, 10]
+    """
+    return search(Request(start, neighbors, goal, None, **options).with_unit_costs(), "breadth_first", 1.0)
 
 
 def depth_first(
@@ -190,6 +201,8 @@ def search(
     request: Request, kind: str, setting: Any, end: Callable[[Raw], StatePath[Any]] | None = None
 ) -> StatePath[Any]:
     """`end` turns an outcome into a path or an exception."""
+    if request.zero is not None:
+        return answer(_native.search(request, kind, setting, False), partial(StatePath, zero=request.zero))
     end = end or partial(answer, build=StatePath)
     raw = _native.search(request, kind, setting, False)
     # Rounding may have put every path above an integer ceiling.
@@ -220,12 +233,9 @@ def _listing(request: Request, kind: str, weight: float = 1.0) -> Iterator[State
     ranks = count(1)
 
     def build(raw: Raw) -> StatePath[Any]:
-        path: StatePath[Any] = StatePath(raw)
+        path: StatePath[Any] = StatePath(raw, request.zero)
         path._rank = next(ranks) if kind == "all" else 1
-        if _needs_integers(path):
-            raise CostOverflow(
-                f"this search cannot rank integer costs of {LEAST_INEXACT_COST} or more exactly"
-            )
+        request.require_exact(path.cost)
         return path
 
     callbacks = request.weaken()

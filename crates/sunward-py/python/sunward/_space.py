@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Hashable, Iterable
-from functools import partial
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
 from . import _native
+from ._costs import Ledger, plus
 from ._drawing import strip
+from ._errors import CostOverflow, InputError
 from ._limits import Limits
 from ._results import Path, steps
 
@@ -18,8 +20,9 @@ if TYPE_CHECKING:
     from ._native import _Raw as Raw
 
 S = TypeVar("S", bound=Hashable)
-Successors = Callable[[S], Iterable[tuple[S, float] | tuple[S, float, Any]]]
-Heuristic = Callable[[S], float | None]
+Successors = Callable[[S], Iterable[tuple[S, Any] | tuple[S, Any, Any]]]
+Heuristic = Callable[[S], Any]
+NO_GOAL: Any = object()
 
 
 # Searches count in floats, and allow for their rounding. From here on that could hide a difference of 1.
@@ -52,12 +55,16 @@ class SearchOptions(Limits, total=False):
         admissible: False says that the heuristic may overestimate, so the answer claims no guarantee.
         max_cost: Ignores paths that cost more.
         observer: Called with each `Event`.
+        zero: The cost of the empty path, if costs are of a type of your own: ``timedelta()``, ``Fraction(0)``, 0 for
+            integers of any size, or ``(0, 0)`` for tuples, which add part by part and compare in order. Any hashable
+            type with ``+`` and ``<`` will do. They are then added and compared exactly, but more slowly.
     """
 
     also_from: Iterable[Any]
     admissible: bool
-    max_cost: float | None
+    max_cost: Any
     observer: Callable[[Event], object] | None
+    zero: Any
 
 
 class StatePath(Path[S]):
@@ -68,7 +75,7 @@ class StatePath(Path[S]):
         step_costs: Each step's cost.
     """
 
-    def __init__(self, raw: Raw) -> None:
+    def __init__(self, raw: Raw, zero: Any = None) -> None:
         self._raw = raw
         self.nodes, labels = raw[1]
         # A sum of NumPy's integers would wrap.
@@ -76,7 +83,7 @@ class StatePath(Path[S]):
             cost.item() if isinstance(cost, np.generic) else cost for cost, _ in labels
         ]
         self.moves: list[Any] = [move for _, move in labels]
-        self.cost = sum(self.step_costs)
+        self.cost = sum(self.step_costs) if zero is None else reduce(plus, self.step_costs, zero)
 
     @property
     def edges(self) -> list[tuple[Any, ...]]:
@@ -98,6 +105,8 @@ class StatePath(Path[S]):
 class Request:
     """A search's arguments, which the native half reads by name."""
 
+    has_unit_costs = False
+
     def __init__(
         self,
         start: Hashable,
@@ -108,19 +117,37 @@ class Request:
         *,
         also_from: Iterable[Any] = (),
         admissible: bool = True,
-        max_cost: float | None = None,
+        max_cost: Any = None,
         observer: Callable[[Event], object] | None = None,
+        zero: Any = None,
         **limits: Any,
     ) -> None:
         self.start = start
         self.successors = successors
         self.goal = goal
+        self.has_goal = goal is not NO_GOAL
+        self.zero = zero
+        self.ledger = None if zero is None else Ledger(zero)
         self.heuristic = heuristic
         self.also_from = list(also_from)
         self.admissible = bool(admissible)
         self.max_cost = max_cost
         self.observer = None if observer is None else lambda *fields: observer(Event(*fields))
         self.limits = limits
+
+    def with_unit_costs(self) -> Request:
+        """Makes `successors` a function that gives bare states."""
+        if self.zero is not None:
+            raise InputError("this search counts moves, so it has no use for zero=; leave it out")
+        self.has_unit_costs = True
+        return self
+
+    def require_exact(self, cost: Any) -> None:
+        """Refuses an integer cost that the floats which ranked it may have blurred."""
+        if self.zero is None and isinstance(cost, int) and cost >= LEAST_INEXACT_COST:
+            raise CostOverflow(
+                f"this search cannot rank integer costs of {LEAST_INEXACT_COST} or more exactly, unless given zero=0"
+            )
 
     def weaken(self) -> list[object]:
         """Leaves weak references to the callbacks here, and returns what keeps them alive.

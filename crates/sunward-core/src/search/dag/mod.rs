@@ -120,6 +120,11 @@ impl<S, C: AnyCost, L> Dag<S, C, L> {
         &self.states
     }
 
+    /// The starts that solutions leave from.
+    pub fn starts(&self) -> impl Iterator<Item = &S> {
+        self.starts.iter().map(|&start| &self.states[start as usize])
+    }
+
     /// The goals that solutions end at.
     pub fn goals(&self) -> impl Iterator<Item = &S> {
         self.states.iter().zip(&self.nodes).filter(|(_, node)| node.goal_since.is_some()).map(|(state, _)| state)

@@ -1,14 +1,28 @@
 //! The search family, over Python's states.
 
+/// Calls a function that is generic over costs: with the request's own if it has a ledger, and otherwise with floats.
+macro_rules! in_its_costs {
+    ($request:ident, $function:ident $arguments:tt) => {
+        match $request.ledger.clone() {
+            None => $function::<f64> $arguments,
+            ledger => Ledger::open(ledger.as_ref(), || $function::<Custom<Entry>> $arguments),
+        }
+    };
+}
+
+pub mod explore;
+
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use pyo3::{IntoPyObjectExt, intern};
 use pyo3::prelude::*;
 use sunward::search::{Searcher, Strategy};
-use sunward::{Heuristic, Outcome, Path, Query};
+use sunward::{Custom, Heuristic, Outcome, Path, Query};
 
 use crate::bound::{LowerBound, Order};
-use crate::convert::{Number, ceiling, choice};
+use crate::convert::choice;
+use crate::costs::{Entry, Ledger, SearchCost};
 use crate::interrupt::guarded;
 use crate::limits::Keywords;
 use crate::outcome::{Raw, item, or_limit, raise, raw, stopped};
@@ -22,6 +36,9 @@ pub struct Request {
     also_from: Vec<State>,
     successors: Py<PyAny>,
     goal: Py<PyAny>,
+    has_goal: bool,
+    has_unit_costs: bool,
+    ledger: Option<Ledger>,
     heuristic: Option<Py<PyAny>>,
     admissible: bool,
     max_cost: Option<Py<PyAny>>,
@@ -39,6 +56,9 @@ impl FromPyObject<'_, '_> for Request {
             also_from: request.getattr("also_from")?.extract()?,
             successors: request.getattr("successors")?.unbind(),
             goal: request.getattr("goal")?.unbind(),
+            has_goal: request.getattr(intern!(request.py(), "has_goal"))?.extract()?,
+            has_unit_costs: request.getattr(intern!(request.py(), "has_unit_costs"))?.extract()?,
+            ledger: request.getattr(intern!(request.py(), "ledger"))?.extract::<Option<_>>()?.map(Ledger::new),
             heuristic: request.getattr("heuristic")?.extract()?,
             admissible: request.getattr("admissible")?.extract()?,
             max_cost: request.getattr("max_cost")?.extract()?,
@@ -56,32 +76,52 @@ struct Referee<C> {
     bound: Option<LowerBound<C>>,
 }
 
-impl<C: Number> Referee<C> {
-    fn judge<'py>(&self, py: Python<'py>, outcome: Outcome<Listed, C>) -> PyResult<Raw<'py>> {
+impl<C: SearchCost> Referee<C> {
+    /// A stopped outcome gets an eighth item, its partial answer, if it has one.
+    fn judge<'py, T>(
+        &self,
+        py: Python<'py>,
+        outcome: Outcome<T, C>,
+        convert: impl Fn(T) -> PyResult<Bound<'py, PyAny>>,
+    ) -> PyResult<Raw<'py>> {
         let (stats, proved) = (outcome.stats(), || self.bound.as_ref().and_then(LowerBound::proved));
-        let (reason, best, bound) = match (self.watch.tripped(), outcome) {
-            (None, Outcome::Stopped { reason, best, lower_bound, .. }) => (reason, best, lower_bound),
-            (None, outcome) => return raw(py, outcome),
+        let (reason, best, partial, bound) = match (self.watch.tripped(), outcome) {
+            (None, Outcome::Stopped { reason, best, partial, lower_bound, .. }) => (reason, best, partial, lower_bound),
+            (None, Outcome::Found { answer, guarantee, .. }) => {
+                return raw(py, Outcome::<_, f64>::answered(convert(answer)?, guarantee, stats));
+            }
+            (None, Outcome::Unreachable { .. }) => return raw(py, Outcome::<f64, f64>::unreachable(stats)),
             // A path is real, whatever was skipped.
-            (Some(reason), Outcome::Found { answer, .. }) => (reason, Some(answer), proved()),
-            (Some(reason), Outcome::Stopped { best, .. }) => (reason, best, proved()),
-            (Some(reason), Outcome::Unreachable { .. }) => (reason, None, proved()),
+            (Some(reason), Outcome::Found { answer, .. }) => (reason, Some(answer), None, proved()),
+            (Some(reason), Outcome::Stopped { best, partial, .. }) => (reason, best, partial, proved()),
+            (Some(reason), Outcome::Unreachable { .. }) => (reason, None, None, proved()),
         };
-        stopped(py, reason, (best, bound.map(|bound| bound.despite_rounding(stats.expanded))), stats)
+        let bound = bound.map(|bound| bound.as_bound(stats.expanded).to_python(py)).transpose()?;
+        let outcome = stopped(py, reason, (best.map(&convert).transpose()?, bound), stats)?;
+        match partial {
+            Some(partial) => Ok(outcome.add((convert(partial)?,))?.cast_into()?),
+            None => Ok(outcome),
+        }
+    }
+
+    fn judge_path<'py>(&self, py: Python<'py>, outcome: Outcome<Path<State, C, Label>, C>) -> PyResult<Raw<'py>> {
+        self.judge(py, outcome, |path| listed(path).into_bound_py_any(py))
     }
 }
 
 impl Request {
     /// Without an `order`, no lower bound is kept.
-    fn referee<C: Number>(&self, order: Option<Order>) -> Referee<C> {
+    fn referee<C: SearchCost>(&self, order: Option<Order>) -> Referee<C> {
         let watch = self.limits.watch();
         let bound = order.filter(|_| self.admissible && watch.can_trip()).map(LowerBound::new);
         Referee { watch, bound }
     }
 
-    fn query<C: Number>(self, py: Python<'_>, referee: &Referee<C>) -> PyResult<Full<C>> {
+    fn query<C: SearchCost>(self, py: Python<'_>, referee: &Referee<C>) -> PyResult<Full<C>> {
         let goal = self.goal.bind(py).clone();
-        let target = if goal.is_callable() {
+        let target = if !self.has_goal {
+            Target::Nothing
+        } else if goal.is_callable() {
             Target::Accepted(goal.unbind(), referee.watch.clone())
         } else {
             Target::Exactly(State::new(goal)?, referee.watch.clone())
@@ -89,7 +129,7 @@ impl Request {
         self.finish(py, referee, None, |space, start| Query::with_goal(space, start, target))
     }
 
-    fn finish<C: Number, G>(
+    fn finish<C: SearchCost, G>(
         self,
         py: Python<'_>,
         Referee { watch, bound }: &Referee<C>,
@@ -97,14 +137,14 @@ impl Request {
         begin: impl FnOnce(Space<C>, State) -> Query<Space<C>, G>,
     ) -> PyResult<Full<C, G>> {
         let space =
-            Space { successors: self.successors, predecessors, watch: watch.clone(), cost: PhantomData };
+            Space { successors: self.successors, predecessors, has_unit_costs: self.has_unit_costs, watch: watch.clone(), cost: PhantomData };
         let query = begin(space, self.start)
             .also_from(self.also_from)
             .with_heuristic(Estimator(self.heuristic, watch.clone()))
             .with_observer(Listeners { observer: self.observer, bound: bound.clone(), watch: watch.clone() })
             .limits(self.limits.watched());
         let query =
-            ceiling(self.max_cost.map(|it| it.into_bound(py)))?.into_iter().fold(query, Query::max_cost);
+            C::of_ceiling(self.max_cost.map(|it| it.into_bound(py)))?.into_iter().fold(query, Query::max_cost);
         Ok(if self.admissible { query } else { query.inadmissible() })
     }
 }
@@ -117,7 +157,7 @@ fn listed<C>(path: Path<State, C, Label>) -> Listed {
 }
 
 /// `setting` is the weight, the beam's width, or the predecessors with their heuristic. `exact` counts in
-/// integers, and otherwise floats are used.
+/// integers, and otherwise floats or the ledger are used.
 #[pyfunction]
 pub fn search<'py>(
     request: Request,
@@ -125,10 +165,10 @@ pub fn search<'py>(
     setting: Bound<'py, PyAny>,
     exact: bool,
 ) -> PyResult<Raw<'py>> {
-    if exact { search_in::<u64>(request, kind, &setting) } else { search_in::<f64>(request, kind, &setting) }
+    if exact { search_in::<u64>(request, kind, &setting) } else { in_its_costs!(request, search_in(request, kind, &setting)) }
 }
 
-fn search_in<'py, C: Number>(
+fn search_in<'py, C: SearchCost>(
     request: Request,
     kind: &str,
     setting: &Bound<'py, PyAny>,
@@ -175,13 +215,22 @@ fn search_in<'py, C: Number>(
             }
         })
     });
-    referee.judge(py, outcome??.map_err(raise)?.map(listed))
+    referee.judge_path(py, outcome??.map_err(raise)?)
 }
 
 type Next = dyn for<'py> FnMut(Python<'py>) -> PyResult<Option<Raw<'py>>> + Send;
 
 #[pyclass(module = "sunward._native")]
 pub struct Solutions(Mutex<Box<Next>>);
+
+impl Solutions {
+    fn new(
+        ledger: Option<Ledger>,
+        mut next: impl for<'py> FnMut(Python<'py>) -> PyResult<Option<Raw<'py>>> + Send + 'static,
+    ) -> Self {
+        Self(Mutex::new(Box::new(move |py| Ledger::open(ledger.as_ref(), || next(py)))))
+    }
+}
 
 #[pymethods]
 impl Solutions {
@@ -193,24 +242,25 @@ impl Solutions {
 
 #[pyfunction]
 pub fn list_solutions(py: Python<'_>, request: Request, kind: &str, weight: f64) -> PyResult<Solutions> {
-    let referee = request.referee::<f64>((kind == "anytime").then_some(Order::Other));
+    in_its_costs!(request, list_in(py, request, kind, weight))
+}
+
+fn list_in<C: SearchCost>(py: Python<'_>, request: Request, kind: &str, weight: f64) -> PyResult<Solutions> {
+    let (referee, ledger) = (request.referee::<C>((kind == "anytime").then_some(Order::Other)), request.ledger.clone());
     let query = request.query(py, &referee)?;
     if kind == "anytime" {
         let mut outcomes = guarded(|| sunward::search::anytime(query, weight))?.map_err(raise)?;
-        return Ok(Solutions(Mutex::new(Box::new(move |py| {
-            guarded(|| outcomes.next())?
-                .map(|outcome| referee.judge(py, outcome.map_err(raise)?.map(listed)))
-                .transpose()
-        }))));
+        return Ok(Solutions::new(ledger, move |py| {
+            guarded(|| outcomes.next())?.map(|outcome| referee.judge_path(py, outcome.map_err(raise)?)).transpose()
+        }));
     }
-    let list =
-        if kind == "optimal" { sunward::search::optimal_solutions } else { sunward::search::solutions };
+    let list = if kind == "optimal" { sunward::search::optimal_solutions } else { sunward::search::solutions };
     let mut paths = guarded(|| list(query))?.map_err(raise)?;
-    Ok(Solutions(Mutex::new(Box::new(move |py| {
+    Ok(Solutions::new(ledger, move |py| {
         let next = guarded(|| paths.next())?;
         let next = referee.watch.tripped().map_or(next, |reason| Some(Err(reason.into())));
         next.map(|path| item(py, or_limit(path)?.map(listed), None::<f64>, paths.stats())).transpose()
-    }))))
+    }))
 }
 
 /// The report in words; the overestimate and the inconsistency; the states met, and those with a path; and what
@@ -219,7 +269,11 @@ type Audit = (String, Option<Listed>, Option<Listed>, usize, usize, Option<&'sta
 
 #[pyfunction]
 pub fn audit(py: Python<'_>, request: Request, budget: usize) -> PyResult<Audit> {
-    let referee = request.referee::<f64>(None);
+    in_its_costs!(request, audit_in(py, request, budget))
+}
+
+fn audit_in<C: SearchCost>(py: Python<'_>, request: Request, budget: usize) -> PyResult<Audit> {
+    let referee = request.referee::<C>(None);
     let query = request.query(py, &referee)?;
     let mut audit = guarded(|| sunward::search::audit(query, budget))?.map_err(raise)?;
     // A state that the watch refused has no moves and is no goal, so the faults that were found are still real.
