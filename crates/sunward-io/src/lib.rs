@@ -21,6 +21,7 @@ mod choices;
 mod columns;
 mod contest;
 mod coordinates;
+mod corner;
 #[doc(hidden)]
 pub mod decimal;
 mod dialect;

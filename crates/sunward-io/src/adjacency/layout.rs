@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use sunward::graph::Names;
 
 use super::Cell;
+use crate::corner::names_may_be_costs;
 use crate::lines::Lines;
 use crate::number::{counts_up, is_numeric};
 use crate::spellings::{self, unescaped};
-use crate::table::{MOST_JOINED_LINES, MOST_TITLE_ROWS, Row, Separator, comment, names_may_be_costs};
+use crate::table::{MOST_JOINED_LINES, MOST_TITLE_ROWS, Row, Separator, comment};
 
 /// How many rows are looked at, a title included.
 pub(super) const HEAD_ROWS: usize = 40;

@@ -9,6 +9,7 @@ use sunward::graph::{Direction, Names};
 use sunward::message;
 
 use crate::columns::has_ends;
+use crate::corner::note_numeric_names;
 use crate::edges::Edges;
 use crate::error::quoted;
 use crate::graph_options::ZERO_EDGES;
@@ -16,7 +17,7 @@ use crate::graph_options::{ADJACENCY, SOURCE, TARGET};
 use crate::lines::Lines;
 use crate::number::{Numbers, Weight};
 use crate::spellings::{self, unescaped};
-use crate::table::{Row, Separator, join_quoted_lines, note_numeric_names, text};
+use crate::table::{Row, Separator, join_quoted_lines, text};
 use crate::{Error, GraphFile, GraphFormat, GraphOptions, edge_table};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

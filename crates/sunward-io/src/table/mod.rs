@@ -2,7 +2,6 @@
 //! header with a title above it.
 
 mod comments;
-mod corner;
 mod layout;
 mod route_output;
 mod row;
@@ -10,7 +9,6 @@ mod title;
 
 use comments::begins_with_node;
 pub(crate) use comments::{MarkedRow, comment};
-pub(crate) use corner::{names_may_be_costs, note_numeric_names};
 pub(crate) use layout::MOST_TITLE_ROWS;
 use layout::{Layout, SAMPLE_LINES, SampleLine};
 pub(crate) use row::{DELIMITERS, Row, Separator};

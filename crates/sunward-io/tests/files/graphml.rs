@@ -41,7 +41,7 @@ fn nodes_keep_their_ids_until_names_are_chosen() {
             "f:6: the nodes \"n0\" and \"n1\" are both called \"Bern\"",
         ),
         (IGRAPH, "town", "f: there is no node attribute \"town\"; give `names` one of \"name\", \"id\""),
-        ("a b 1", "name", "f: only GraphML has a choice of names"),
+        ("a b 1", "name", "f: this edge list file has no use for `names`"),
     ] {
         assert!(read_with("f", text, &named(choice)).starts_with(message), "{message}");
     }

@@ -3,6 +3,7 @@
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use sunward::graph::{GraphPath, Paths, Route, Variety};
+use sunward::options::RouteOptions;
 use sunward::{Error, Reason, Stats};
 
 use super::queries::{listing, numbered_alternatives};
@@ -87,8 +88,11 @@ pub fn batch_alternatives<'py>(
     max_overlap: Option<f64>,
     max_stretch: Option<f64>,
 ) -> PyResult<Outcomes<'py>> {
-    let variety = max_overlap.into_iter().fold(Variety::new(count), Variety::max_overlap);
-    let variety = max_stretch.into_iter().fold(variety, Variety::max_stretch);
+    let mut options = RouteOptions::default();
+    (options.alternatives, options.max_overlap, options.max_stretch) =
+        (Some(count), max_overlap, max_stretch);
+    options.check().map_err(raise)?;
+    let variety = options.variety().unwrap_or(Variety::new(count));
     either!(AnyView, &graph.0, view => view.each_route(
         request,
         |route| route.alternatives(variety),

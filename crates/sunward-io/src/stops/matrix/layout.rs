@@ -5,8 +5,9 @@
 use super::names::{are_alike, last_label};
 use super::rows::{Head, is_cell, is_cost, is_data, is_mark, is_remark, is_zero, stated_count};
 use crate::Error;
+use crate::corner::names_may_be_costs;
 use crate::number::counts_up;
-use crate::table::{Row, Separator, names_may_be_costs, plain};
+use crate::table::{Row, Separator, plain};
 
 pub(in crate::stops) struct Layout {
     pub(super) separator: Separator,

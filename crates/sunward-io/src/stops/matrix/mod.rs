@@ -18,10 +18,11 @@ pub(super) use triangle::Triangle;
 use super::cells::{Cells, check_size};
 use super::roll::{Roll, or_numbered};
 use super::{AnyStops, StopsFile, StopsFormat};
+use crate::corner::note_numeric_names;
 use crate::error::quoted;
 use crate::lines::Lines;
 use crate::number::Numbers;
-use crate::table::{Row, note_numeric_names};
+use crate::table::Row;
 use crate::{Error, Notes};
 
 const SQUARE: &str =

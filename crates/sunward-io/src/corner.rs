@@ -3,11 +3,11 @@
 
 use sunward::message;
 
-use super::plain;
 use crate::columns::NODE_NAMES;
 use crate::dialect::HEADER;
 use crate::lines::Lines;
 use crate::number::{counts_up, is_numeric};
+use crate::table::plain;
 
 /// Whether the header, with its corner, and the first `rows`, with their names, are symmetric and all numbers.
 pub(crate) fn names_may_be_costs(corner: &str, names: &[&str], rows: &[Vec<&str>]) -> bool {
