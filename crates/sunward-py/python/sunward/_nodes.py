@@ -92,7 +92,8 @@ class Numbering(dict[Hashable, int]):
     def array(self, numbers: NDArray[Any]) -> NDArray[Any]:
         """`named` for an array, with no work in Python for each node. The number -1 gives a filler to be masked."""
         if isinstance(self.nodes, range):
-            return numbers.astype(np.int64, copy=False) + self.nodes.start
+            numbers = numbers.astype(np.int64, copy=False)
+            return numbers + self.nodes.start if self.nodes.start else numbers
         return self._table.take(numbers)
 
     @cached_property

@@ -64,9 +64,14 @@ fn related<'py, W: Number>(
     other: impl Fn(NodeId) -> Option<NodeId> + Sync,
 ) -> PyResult<Numbers<'py>> {
     let number = |node| other(node).map_or(NO_NODE, |it| it.index() as i64);
-    let numbers = detached(py, || match by_node {
-        true => (0..reach.graph().node_count() as u32).map(NodeId::new).map(number).collect(),
-        false => reach.nodes().iter().copied().map(number).collect(),
+    let numbers = detached(py, || {
+        let count = if by_node { reach.graph().node_count() } else { reach.nodes().len() };
+        let mut numbers = sunward::memory::large_vec(count);
+        match by_node {
+            true => numbers.extend((0..count as u32).map(NodeId::new).map(number)),
+            false => numbers.extend(reach.nodes().iter().copied().map(number)),
+        }
+        numbers
     });
     Ok(PyArray1::from_vec(py, numbers?))
 }

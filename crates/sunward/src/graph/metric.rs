@@ -53,7 +53,12 @@ impl<W: Cost> Metric<W> {
             to,
             weight,
         }));
-        Metric::new(Arc::clone(&self.topology), edges)
+        let topology = Arc::clone(&self.topology);
+        // The ends are known to be good, so only a bad weight needs the full check, which names it.
+        if V::IS_NUMBER && weights.iter().all(|weight| weight.is_valid()) {
+            return Ok(Metric { memory: topology.search_memory(), topology, edges, links: OnceLock::new() });
+        }
+        Metric::new(topology, edges)
     }
 }
 

@@ -133,13 +133,15 @@ impl<W: Cost> Wave<W> {
         self.rounds_in_band = 0;
     }
 
-    /// Hands over the labels, by node. The wave can then only be restarted.
-    pub fn take_labels(&mut self) -> Vec<Label<W>> {
+    /// Hands over the nodes scanned, and the labels by node. The wave can then only be restarted.
+    pub fn take_scanned_and_labels(&mut self) -> (Vec<u32>, Vec<Label<W>>) {
         self.queue.drain(drop);
-        self.scanner.scanned.clear();
         self.batch.clear();
         self.labels.pop();
-        std::mem::take(&mut self.labels)
+        // The copy leaves the wave its room for the next search.
+        let mut scanned = memory::large_vec(self.scanner.scanned.len());
+        scanned.append(&mut self.scanner.scanned);
+        (scanned, std::mem::take(&mut self.labels))
     }
 
     /// Goes on in the order of another guide.

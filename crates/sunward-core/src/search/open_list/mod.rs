@@ -45,7 +45,7 @@ impl<C: Cost> OpenList<C> {
             let tie = if size_of::<C>() <= 4 { estimate.key() } else { estimate.to_f64().to_bits() >> 31 };
             self.by_key.push(priority.key(), tie as u32, id);
         } else {
-            self.by_comparison.push(Entry { priority, estimate, id });
+            self.by_comparison.push(Entry { priority, id });
         }
     }
 
@@ -75,11 +75,10 @@ impl<C: Cost> OpenList<C> {
     }
 }
 
-/// The greatest has the least priority, and then the least estimate.
+/// The greatest has the least priority, and among equals is the newest, which is usually the nearest to a goal.
 #[derive(Debug)]
 struct Entry<C> {
     priority: C,
-    estimate: C,
     id: u32,
 }
 
@@ -97,7 +96,7 @@ impl<C: PartialOrd> PartialOrd for Entry<C> {
     /// The heap asks only this, and its answer is too random to branch on.
     #[inline]
     fn le(&self, other: &Self) -> bool {
-        (other.priority < self.priority) | ((other.priority <= self.priority) & (other.estimate <= self.estimate))
+        (other.priority < self.priority) | ((other.priority <= self.priority) & (self.id <= other.id))
     }
 }
 

@@ -5,8 +5,9 @@
 //! - **stacks**, one for each of the 64 keys around `floor`. Small integers and ties end up here.
 //! - **far buckets**, by the highest digit in which the key differs from `floor`. When its turn comes, a small one is
 //!   scanned for its least key, and a large one is spread over the levels beneath it.
-//! - **a binary heap**, for keys below `floor`, and for a search too small to repay making the far buckets.
+//! - **a binary heap**, for keys below `floor`.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hint::select_unpredictable;
@@ -14,8 +15,6 @@ use std::hint::select_unpredictable;
 const DIGIT_BITS: u32 = 6;
 const RADIX: usize = 1 << DIGIT_BITS;
 const LEVELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
-/// Far buckets are made when the heap has this many items.
-const SMALL_HEAP: usize = 16;
 /// A far bucket of more items is spread out.
 const SMALL_BUCKET: usize = 6;
 /// Ties matter only in a search's last stack. One that is so many times smaller than the work so far can save little,
@@ -23,6 +22,8 @@ const SMALL_BUCKET: usize = 6;
 const WORK_PER_SORTED: usize = 8;
 /// An emptied list with more room than this is freed, or each would keep its largest size.
 const KEPT_CAPACITY: usize = 4096;
+/// A search of up to this many items leaves its lists to the next one on its thread.
+const SMALL_SEARCH: usize = 4096;
 /// `front` is a stack's digit, or `RADIX` plus a far bucket's index, or this.
 const IN_HEAP: usize = usize::MAX;
 
@@ -75,28 +76,49 @@ pub(super) struct RadixHeap {
     front: usize,
     pushed: usize,
     popped: usize,
+    /// Whether all its earlier searches were small.
+    is_small: bool,
 }
+
+thread_local! {
+    /// The lists of the thread's last small search. Making them would take a tenth of the next one's time.
+    static SPARE: Cell<Lists> = const { Cell::new((Vec::new(), Vec::new())) };
+}
+
+type Lists = (Vec<Vec<Tail>>, Vec<Vec<Item>>);
 
 impl Default for RadixHeap {
     fn default() -> Self {
+        let (stacks, far) = SPARE.try_with(Cell::take).unwrap_or_default();
         Self {
             floor: 0,
-            stacks: Vec::new(),
+            stacks,
             filled_stacks: 0,
             seen_stacks: 0,
-            far: Vec::new(),
+            far,
             filled_far: [0; LEVELS],
             filled_levels: 0,
             heap: BinaryHeap::new(),
             front: IN_HEAP,
             pushed: 0,
             popped: 0,
+            is_small: true,
+        }
+    }
+}
+
+impl Drop for RadixHeap {
+    fn drop(&mut self) {
+        self.clear();
+        if self.is_small {
+            _ = SPARE.try_with(|spare| spare.set((std::mem::take(&mut self.stacks), std::mem::take(&mut self.far))));
         }
     }
 }
 
 impl RadixHeap {
     pub fn clear(&mut self) {
+        self.is_small &= self.pushed <= SMALL_SEARCH;
         while self.filled_stacks != 0 {
             self.stacks[self.filled_stacks.trailing_zeros() as usize].clear();
             self.filled_stacks &= self.filled_stacks - 1;
@@ -123,7 +145,7 @@ impl RadixHeap {
         let item = Item(u128::from(key) << 64 | u128::from(tie) << 32 | u128::from(!id));
         if key ^ self.floor < RADIX as u64 {
             self.push_on_stack(item);
-        } else if key < self.floor || (self.far.is_empty() && self.heap.len() < SMALL_HEAP) {
+        } else if key < self.floor {
             self.push_on_heap(item);
         } else {
             self.push_far(item);
@@ -148,9 +170,6 @@ impl RadixHeap {
 
     #[inline(never)]
     fn push_on_heap(&mut self, item: Item) {
-        if self.heap.capacity() == 0 {
-            self.heap.reserve(2 * SMALL_HEAP);
-        }
         self.heap.push(Reverse(item));
     }
 

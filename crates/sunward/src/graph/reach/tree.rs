@@ -1,11 +1,12 @@
 //! A shortest-path tree, taken out of the search that grew it.
 
-use crate::Meter;
+use foldhash::{HashMap, HashMapExt};
+
 use crate::graph::ends::Ends;
 use crate::graph::hierarchy::Heading;
 use crate::graph::wave::{Label, Unguided};
 use crate::graph::{Graph, NONE, NodeId};
-use crate::{Cost, Reason};
+use crate::{Cost, Meter, Reason, memory};
 use sunward_core::raw::lesser;
 
 /// A tree that has more than this share of the nodes takes the search's whole array, and a smaller one a copy.
@@ -14,8 +15,11 @@ const DENSE_SHARE: usize = 8;
 /// A *slot* is an index into `labels`.
 #[derive(Clone, Debug)]
 pub(super) struct Tree<W> {
-    /// The node of each slot, in order. `None` if every node has the slot of its own number.
-    nodes: Option<Vec<u32>>,
+    /// In the order scanned, so that a node nearly always follows its parent. With `slots` it is the node of each
+    /// slot; without, it may repeat nodes, and hold some beyond `bound`.
+    nodes: Vec<u32>,
+    /// `None` if every node has the slot of its own number.
+    slots: Option<HashMap<u32, u32>>,
     labels: Vec<Label<W>>,
     /// A label above this is not final, or is above the ceiling, and so is no part of the tree.
     pub bound: W,
@@ -38,21 +42,26 @@ impl<W: Cost> Tree<W> {
         let bound = lesser(ceiling, wave.radius());
         let overflows = bound == W::CAP && wave.scanned().iter().any(|&node| wave.distance(node) == W::CAP);
         if wave.scanned().len() > graph.node_count() / DENSE_SHARE {
-            return (Self { nodes: None, labels: wave.take_labels(), bound, overflows }, ended);
+            let (nodes, labels) = wave.take_scanned_and_labels();
+            return (Self { nodes, slots: None, labels, bound, overflows }, ended);
         }
-        let mut nodes = wave.scanned().to_vec();
-        nodes.retain(|&node| wave.distance(node) <= bound);
-        nodes.sort_unstable();
-        nodes.dedup();
+        let most = wave.scanned().len();
+        let (mut nodes, mut slots) = (Vec::with_capacity(most), HashMap::with_capacity(most));
+        for &node in wave.scanned().iter().filter(|&&node| wave.distance(node) <= bound) {
+            slots.entry(node).or_insert_with(|| {
+                nodes.push(node);
+                nodes.len() as u32 - 1
+            });
+        }
         let labels = nodes.iter().map(|&node| wave.label(node)).collect();
-        (Self { nodes: Some(nodes), labels, bound, overflows }, ended)
+        (Self { nodes, slots: Some(slots), labels, bound, overflows }, ended)
     }
 
     /// The slot of a node in the tree.
     #[inline]
     pub fn slot(&self, node: NodeId) -> Option<usize> {
-        match &self.nodes {
-            Some(nodes) => nodes.binary_search(&node.0).ok(),
+        match &self.slots {
+            Some(slots) => slots.get(&node.0).map(|&slot| slot as usize),
             None => {
                 self.labels.get(node.index()).filter(|it| it.distance <= self.bound).map(|_| node.index())
             }
@@ -64,16 +73,22 @@ impl<W: Cost> Tree<W> {
         self.slot(node).map(|slot| self.labels[slot])
     }
 
-    /// The tree's nodes in the order of their numbers, with their labels.
+    /// The tree's nodes, with their labels.
     pub fn iter(&self) -> impl Iterator<Item = (NodeId, Label<W>)> + Clone {
-        let node = |slot: usize| NodeId(self.nodes.as_ref().map_or(slot as u32, |nodes| nodes[slot]));
+        let node = |slot: usize| NodeId(if self.slots.is_some() { self.nodes[slot] } else { slot as u32 });
         let slots = self.labels.iter().enumerate().filter(|(_, label)| label.distance <= self.bound);
         slots.map(move |(slot, &label)| (node(slot), label))
     }
 
     /// By slot, the root that each node hangs from. Each node is climbed through once.
     pub fn roots(&self) -> Vec<u32> {
-        let (mut roots, mut trail) = (vec![NONE; self.labels.len()], Vec::new());
+        let (mut roots, mut trail) = (memory::filled(NONE, self.labels.len()), Vec::new());
+        // One pass whose fetches overlap settles nearly all.
+        for &node in &self.nodes {
+            let Some(slot) = self.slot(NodeId(node)) else { continue };
+            let parent = self.slot(NodeId(self.labels[slot].parent));
+            roots[slot] = parent.map_or(node, |parent| roots[parent]);
+        }
         for (mut node, _) in self.iter() {
             let mut root = node.0;
             while let Some(slot) = self.slot(node) {
