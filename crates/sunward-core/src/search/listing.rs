@@ -17,13 +17,11 @@ pub(super) fn push_move<T>(
     held: impl FnOnce() -> usize,
 ) -> ControlFlow<Reason> {
     moves.push(item);
-    after_move(moves.len(), meter, || held() + size_of_val(&moves[..]))
-}
-
-/// Breaks at a limit, given how many moves are listed. `held` gives all of the search's memory.
-#[inline(always)]
-pub(super) fn after_move(listed: usize, meter: &Meter, held: impl FnOnce() -> usize) -> ControlFlow<Reason> {
-    if listed.is_multiple_of(MOVES_PER_CHECK) { check(meter, held()) } else { ControlFlow::Continue(()) }
+    if moves.len().is_multiple_of(MOVES_PER_CHECK) {
+        check(meter, held() + size_of_val(&moves[..]))
+    } else {
+        ControlFlow::Continue(())
+    }
 }
 
 #[cold]

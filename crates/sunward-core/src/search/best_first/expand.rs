@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::{BestFirst, Mode};
 use crate::cost::Arithmetic;
 use crate::search::Strategy;
-use crate::search::listing::{after_move, completed};
+use crate::search::listing::{completed, push_move};
 use crate::search::storage::{Memory, NO_PARENT, Node, Slot, Store};
 use crate::{Cost, Error, Event, Goal, Heuristic, Observer, Problem};
 
@@ -63,42 +63,28 @@ where
         if !order.goes_by_age() {
             memory.store.tree().prefetch(memory.open.upcoming().unwrap_or(id));
         }
-        self.list_moves(memory, mode, (id, cost), has_ceiling)?;
-        let mut moves = std::mem::take(&mut self.moves);
-        if order == Strategy::DepthFirst {
-            moves.reverse();
-        }
-        for Move { state, step, label, address } in moves.drain(..) {
-            let slot = memory.store.probe(&self.query.problem, address, &state)?;
-            let Some(total) = cost.checked_plus(Error::check(step, "a step's cost")?) else {
-                self.note_overflow(slot.id.is_none().then_some(state))?;
-                continue;
-            };
-            each_move(slot.id.unwrap_or(memory.store.tree().len() as u32), step, &label);
-            let way = Way { state, cost: total, parent: id, label: Some(label) };
-            if let Some(known_id) = slot.id {
-                let known = memory.store.tree().node(known_id);
-                if !order.prefers(total, known, has_ceiling) {
-                    continue;
-                }
-                if order.may_close_early() && !known.is_open() && self.defers(known_id, memory.store.tree().len()) {
-                    self.deferred.ways.push(way);
-                    continue;
-                }
+        let useful = self.list_moves(memory, mode, (id, cost), has_ceiling)?;
+        if !std::mem::needs_drop::<Move<P>>() && self.moves.len() <= u64::BITS as usize {
+            let mut left = useful;
+            while left != 0 {
+                let at = if order == Strategy::DepthFirst { left.ilog2() } else { left.trailing_zeros() };
+                left ^= 1 << at;
+                let Move { state, step, label, address } = &self.moves[at as usize];
+                let next = Move { state: state.clone(), step: *step, label: label.clone(), address: *address };
+                self.relax(memory, mode, (id, cost), next, &mut each_move)?;
             }
-            if !mode.is_bare {
-                self.meter.poll(|| memory.bytes() + self.deferred.bytes())?;
-            }
-            self.open(memory, mode, slot, way)?;
+            Ok(())
+        } else if std::mem::needs_drop::<Move<P>>() {
+            self.relax_all(memory, mode, (id, cost), each_move)
+        } else {
+            self.relax_very_many(memory, mode, (id, cost), each_move)
         }
-        // What it replaces is empty, which the compiler cannot see.
-        std::mem::forget(std::mem::replace(&mut self.moves, moves));
-        Ok(())
     }
 
-    /// Puts a state's moves in `moves`, less most of those that improve nothing.
+    /// Puts a state's moves in `moves`. Returns a bit for each of the first 64, which is clear if the move is seen at
+    /// a glance to improve nothing.
     ///
-    /// Which those are is too random to predict. Dropping them without a branch also lets their fetches overlap.
+    /// Which those are is too random to predict. Telling them without a branch also lets their fetches overlap.
     #[inline(always)]
     fn list_moves(
         &mut self,
@@ -106,33 +92,96 @@ where
         mode: Mode,
         (id, cost): (u32, P::Cost),
         has_ceiling: bool,
-    ) -> Result<(), Error<P::Error>> {
+    ) -> Result<u64, Error<P::Error>> {
         let (problem, state) = (&self.query.problem, memory.store.state(&self.query.problem, id));
         self.query.observer.observe(Event::Expanded { state: &*state, cost });
-        let (moves, mut listed) = (&mut self.moves, 0);
+        let (moves, mut useful) = (&mut self.moves, 0);
+        moves.clear();
         let listing = problem.successors_until(
             &state,
             #[inline(always)]
             |state, step, label| {
-                if mode.order == Strategy::BreadthFirst {
+                if mode.order == Strategy::BreadthFirst && !mode.is_bare {
                     self.steps.note(step);
                 }
                 let address = memory.store.address(problem, &state);
                 let is_useless = !mode.keeps_ids
                     && step.is_valid()
-                    && cost.checked_plus(step).zip(memory.store.glance(address, &state)).is_some_and(
-                        |(total, (known, is_same))| is_same & mode.order.surely_rejects(total, known, has_ceiling),
-                    );
-                let kept = moves.len() + usize::from(!is_useless);
-                moves.push(Move { state, step, label, address });
-                moves.truncate(kept);
-                listed += 1;
-                let held = || memory.bytes() + self.deferred.bytes() + size_of_val(&moves[..]);
-                if mode.is_bare { ControlFlow::Continue(()) } else { after_move(listed, &self.meter, held) }
+                    && memory.store.glance(address, &state).is_some_and(|(known, is_same)| {
+                        let rejects = |total| is_same & mode.order.surely_rejects(total, known, has_ceiling);
+                        cost.checked_plus(step).is_some_and(rejects)
+                    });
+                useful |= u64::from(!is_useless).wrapping_shl(moves.len() as u32);
+                let next = Move { state, step, label, address };
+                if mode.is_bare {
+                    moves.push(next);
+                    return ControlFlow::Continue(());
+                }
+                push_move(moves, next, &self.meter, || memory.bytes() + self.deferred.bytes())
             },
         );
-        self.meter.generated += listed as u64;
-        completed(listing)
+        self.meter.generated += moves.len() as u64;
+        completed(listing).map(|()| useful)
+    }
+
+    #[inline(always)]
+    fn relax_all(
+        &mut self,
+        memory: &mut Memory<impl Store<P>, P::Cost>,
+        mode: Mode,
+        from: (u32, P::Cost),
+        mut each_move: impl FnMut(u32, P::Cost, &P::Label),
+    ) -> Result<(), Error<P::Error>> {
+        if mode.order != Strategy::DepthFirst {
+            self.moves.reverse();
+        }
+        while let Some(next) = self.moves.pop() {
+            self.relax(memory, mode, from, next, &mut each_move)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn relax_very_many(
+        &mut self,
+        memory: &mut Memory<impl Store<P>, P::Cost>,
+        mode: Mode,
+        from: (u32, P::Cost),
+        each_move: impl FnMut(u32, P::Cost, &P::Label),
+    ) -> Result<(), Error<P::Error>> {
+        self.relax_all(memory, mode, from, each_move)
+    }
+
+    /// Takes a move from the state `id`, if it is the better way to where it leads.
+    #[inline(always)]
+    fn relax(
+        &mut self,
+        memory: &mut Memory<impl Store<P>, P::Cost>,
+        mode: Mode,
+        (id, cost): (u32, P::Cost),
+        Move { state, step, label, address }: Move<P>,
+        each_move: &mut impl FnMut(u32, P::Cost, &P::Label),
+    ) -> Result<(), Error<P::Error>> {
+        let slot = memory.store.probe(&self.query.problem, address, &state)?;
+        let Some(total) = cost.checked_plus(Error::check(step, "a step's cost")?) else {
+            return self.note_overflow(slot.id.is_none().then_some(state));
+        };
+        each_move(slot.id.unwrap_or(memory.store.tree().len() as u32), step, &label);
+        let way = Way { state, cost: total, parent: id, label: Some(label) };
+        if let Some(known_id) = slot.id {
+            let known = memory.store.tree().node(known_id);
+            if !mode.order.prefers(total, known, !mode.is_bare && self.query.terms.max_cost.is_some()) {
+                return Ok(());
+            }
+            if mode.order.may_close_early() && !known.is_open() && self.defers(known_id, memory.store.tree().len()) {
+                self.deferred.ways.push(way);
+                return Ok(());
+            }
+        }
+        if !mode.is_bare {
+            self.meter.poll(|| memory.bytes() + self.deferred.bytes())?;
+        }
+        self.open(memory, mode, slot, way).map(drop)
     }
 
     /// A number too large to hold is no loss if the state has a cost already, or gets one later.

@@ -24,7 +24,7 @@ const TIME_FOR_BOUND: Duration = Duration::from_millis(50);
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mode {
     pub order: Strategy,
-    /// Whether the query is known to have no limits and no ceiling.
+    /// Whether the query is known to have no limits and no ceiling, and breadth-first, moves that all cost the same.
     pub is_bare: bool,
     /// Whether a state keeps its id when it is reopened, and every move is reported. Paths from the store are then of
     /// no use.

@@ -5,35 +5,35 @@ use crate::{Path, Reason};
 
 /// The parent of a start, and one more than the highest id.
 pub const NO_PARENT: u32 = (1 << 31) - 1;
-const OPEN: u32 = 1 << 31;
 
 /// A way to a state.
 #[derive(Clone, Copy, Debug)]
 pub struct Node<C> {
     pub cost: C,
-    /// The parent's id, with the `OPEN` bit on top.
-    link: u32,
+    /// The parent's id, inverted while the node is open. A flag bit would be cleared by a one-byte store, which stalls
+    /// the next read of the word.
+    link: i32,
 }
 
 impl<C> Node<C> {
     #[inline]
     pub fn new(cost: C, parent: u32, open: bool) -> Self {
-        Self { cost, link: parent | if open { OPEN } else { 0 } }
+        Self { cost, link: parent as i32 ^ -i32::from(open) }
     }
 
     #[inline]
     pub fn parent(self) -> Option<u32> {
-        Some(self.link & !OPEN).filter(|&parent| parent != NO_PARENT)
+        Some((self.link ^ self.link >> 31) as u32).filter(|&parent| parent != NO_PARENT)
     }
 
     #[inline]
     pub fn is_open(self) -> bool {
-        self.link & OPEN != 0
+        self.link < 0
     }
 
     #[inline]
     pub fn set_open(&mut self, open: bool) {
-        self.link = self.link & !OPEN | if open { OPEN } else { 0 };
+        self.link ^= self.link >> 31 ^ -i32::from(open);
     }
 }
 
