@@ -58,4 +58,3 @@ impl Packed {
         self.manhattan == 0
     }
 }
-

@@ -138,7 +138,11 @@ impl<T, C> Outcome<T, C> {
     }
 
     #[inline]
-    pub(crate) fn convert<U, D>(self, convert: impl FnOnce(T) -> U, bound: impl FnOnce(C) -> D) -> Outcome<U, D> {
+    pub(crate) fn convert<U, D>(
+        self,
+        convert: impl FnOnce(T) -> U,
+        bound: impl FnOnce(C) -> D,
+    ) -> Outcome<U, D> {
         match self {
             Self::Found { answer, guarantee, stats } => Outcome::answered(convert(answer), guarantee, stats),
             Self::Unreachable { stats } => Outcome::Unreachable { stats },
@@ -146,7 +150,8 @@ impl<T, C> Outcome<T, C> {
                 Outcome::stopped(reason, Some(convert(best)), lower_bound.map(bound), stats)
             }
             Self::Stopped { reason, partial, lower_bound, stats, .. } => {
-                Outcome::stopped(reason, None, lower_bound.map(bound), stats).or_partial(|| partial.map(convert))
+                Outcome::stopped(reason, None, lower_bound.map(bound), stats)
+                    .or_partial(|| partial.map(convert))
             }
         }
     }

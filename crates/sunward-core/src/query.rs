@@ -80,7 +80,10 @@ pub(crate) fn extend<C: Cost, E>(cost: C, step: C, least_cut: &mut Option<C>) ->
 }
 
 /// Says which states are goals. Any closure `|state| bool` is one, and so is [`Exactly`].
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a goal test", note = "use a closure `|state| bool`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a goal test",
+    note = "use a closure `|state| bool`"
+)]
 pub trait Goal<S> {
     /// Whether a search may end here.
     fn is_goal(&mut self, state: &S) -> bool;
@@ -306,7 +309,11 @@ impl<P: Problem, G, H, O> Query<P, G, H, O> {
 
     /// [`estimate`](Self::estimate) for a state reached at `cost`.
     #[inline(always)]
-    pub(crate) fn estimate_at(&mut self, state: &P::State, cost: P::Cost) -> Result<Option<P::Cost>, Error<P::Error>>
+    pub(crate) fn estimate_at(
+        &mut self,
+        state: &P::State,
+        cost: P::Cost,
+    ) -> Result<Option<P::Cost>, Error<P::Error>>
     where
         H: Heuristic<P::State, P::Cost>,
     {

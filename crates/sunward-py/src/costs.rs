@@ -110,7 +110,12 @@ impl PartialOrd for Entry {
         }
         let is_less = callback(|py| Custom(*self).to_python(py)?.lt(Custom(*other).to_python(py)?));
         // After an exception any order will do, but sorting needs one.
-        Some(is_less.map_or(self.0.cmp(&other.0), |is_less| if is_less { Ordering::Less } else { Ordering::Greater }))
+        Some(
+            is_less.map_or(
+                self.0.cmp(&other.0),
+                |is_less| if is_less { Ordering::Less } else { Ordering::Greater },
+            ),
+        )
     }
 }
 
@@ -128,7 +133,10 @@ impl CustomCost for Entry {
         if self == Self::ZERO || other == Self::ZERO {
             return Some(Self(self.0.max(other.0)));
         }
-        callback(|py| Ledger::current(py).call_method1(pyo3::intern!(py, "add"), (self.0, other.0))?.extract()).map(Self)
+        callback(|py| {
+            Ledger::current(py).call_method1(pyo3::intern!(py, "add"), (self.0, other.0))?.extract()
+        })
+        .map(Self)
     }
 
     /// The ledger refuses a bad cost as it is entered.
@@ -143,7 +151,8 @@ impl SearchCost for Custom<Entry> {
     }
 
     fn of_estimate(value: &Bound<'_, PyAny>) -> PyResult<Option<Self>> {
-        let is_dead_end = value.is_none() || value.cast::<PyFloat>().is_ok_and(|it| it.value() == f64::INFINITY);
+        let is_dead_end =
+            value.is_none() || value.cast::<PyFloat>().is_ok_and(|it| it.value() == f64::INFINITY);
         (!is_dead_end).then(|| Entry::of(value)).transpose()
     }
 

@@ -94,9 +94,7 @@ impl Adjacency {
             let cost = match weight.is_callable() {
                 true if self.is_reversed => weight.call1((&next, state, data))?,
                 true => weight.call1((state, &next, data))?,
-                false => {
-                    get(&data, weight)?.map_or_else(|| 1.into_bound_py_any(py), Ok)?
-                }
+                false => get(&data, weight)?.map_or_else(|| 1.into_bound_py_any(py), Ok)?,
             };
             if !is_hidden(&cost) {
                 flow = emit(to_move(next, cost, None)?);

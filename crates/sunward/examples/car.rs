@@ -24,7 +24,8 @@ struct Pose {
 
 impl Pose {
     fn key(&self) -> [i32; 3] {
-        [self.x / CELL, self.y / CELL, self.heading.rem_euclid(TAU) / TAU * SECTORS].map(|it| it.floor() as i32)
+        [self.x / CELL, self.y / CELL, self.heading.rem_euclid(TAU) / TAU * SECTORS]
+            .map(|it| it.floor() as i32)
     }
 
     /// After an arc of this length, which is negative in reverse.
@@ -58,7 +59,9 @@ impl Hash for Pose {
 
 /// Left, straight and right, forwards or in reverse. Reversing costs double.
 fn arcs(&pose: &Pose) -> impl Iterator<Item = (Pose, f64)> + use<> {
-    let gear = move |(length, cost)| [-1.0, 0.0, 1.0].map(|wheel| (pose.driven(length, wheel / TURNING_RADIUS), cost));
+    let gear = move |(length, cost)| {
+        [-1.0, 0.0, 1.0].map(|wheel| (pose.driven(length, wheel / TURNING_RADIUS), cost))
+    };
     [(STEP, STEP), (-STEP, 2.0 * STEP)].into_iter().flat_map(gear).filter(|(next, _)| next.is_clear())
 }
 
@@ -73,7 +76,8 @@ fn main() -> Result<(), Error> {
     for Pose { x, y, heading } in path.nodes.iter().step_by(4) {
         println!("{x:5.1} {y:5.1} {:5.0}°", heading.to_degrees());
     }
-    let is_drivable = |step: &[Pose]| arcs(&step[0]).any(|(next, _)| (next.x, next.y) == (step[1].x, step[1].y));
+    let is_drivable =
+        |step: &[Pose]| arcs(&step[0]).any(|(next, _)| (next.x, next.y) == (step[1].x, step[1].y));
     assert!(path.nodes.windows(2).all(is_drivable));
 
     // A planner that is out of time can still set off towards the most promising pose.

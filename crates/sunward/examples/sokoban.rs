@@ -19,7 +19,8 @@ const LEVEL: &str = "\
 
 type Cell = (i8, i8);
 
-const HEADINGS: [(Cell, &str); 4] = [((1, 0), "east"), ((0, 1), "south"), ((-1, 0), "west"), ((0, -1), "north")];
+const HEADINGS: [(Cell, &str); 4] =
+    [((1, 0), "east"), ((0, 1), "south"), ((-1, 0), "west"), ((0, -1), "north")];
 
 fn plus((x, y): Cell, (dx, dy): Cell, times: i8) -> Cell {
     (x + times * dx, y + times * dy)
@@ -27,7 +28,8 @@ fn plus((x, y): Cell, (dx, dy): Cell, times: i8) -> Cell {
 
 fn cells_with(symbol: char) -> Vec<Cell> {
     let rows = (0..).zip(LEVEL.lines());
-    rows.flat_map(|(y, row)| (0..).zip(row.chars()).filter(move |it| it.1 == symbol).map(move |it| (it.0, y))).collect()
+    rows.flat_map(|(y, row)| (0..).zip(row.chars()).filter(move |it| it.1 == symbol).map(move |it| (it.0, y)))
+        .collect()
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -48,9 +50,14 @@ impl Problem for Warehouse {
     type Label = (Cell, &'static str);
     type Error = Infallible;
 
-    fn successors(&self, now: &Position, mut emit: impl FnMut(Position, u32, Self::Label)) -> Result<(), Infallible> {
+    fn successors(
+        &self,
+        now: &Position,
+        mut emit: impl FnMut(Position, u32, Self::Label),
+    ) -> Result<(), Infallible> {
         let is_free = |cell: &Cell| !self.walls.contains(cell) && !now.boxes.contains(cell);
-        let steps = |&cell: &Cell| HEADINGS.map(|(heading, _)| plus(cell, heading, 1)).into_iter().filter(is_free);
+        let steps =
+            |&cell: &Cell| HEADINGS.map(|(heading, _)| plus(cell, heading, 1)).into_iter().filter(is_free);
         for visit in search::bfs_reach([now.player], steps).flatten() {
             for (heading, name) in HEADINGS {
                 let (pushed, beyond) = (plus(visit.state, heading, 1), plus(visit.state, heading, 2));
@@ -74,13 +81,15 @@ fn main() -> Result<(), Error> {
     // Pulling a lone box away from the places gives the fewest pushes from each cell. The rest are dead ends.
     let is_floor = |cell| !warehouse.walls.contains(&cell);
     let pulls = |&cell: &Cell| {
-        let has_room = move |&heading: &Cell| is_floor(plus(cell, heading, 1)) && is_floor(plus(cell, heading, 2));
+        let has_room =
+            move |&heading: &Cell| is_floor(plus(cell, heading, 1)) && is_floor(plus(cell, heading, 2));
         HEADINGS.map(|it| it.0).into_iter().filter(has_room).map(move |heading| (plus(cell, heading, 1), 1))
     };
     let pushes = search::dijkstra_all(places.clone(), pulls)?;
 
     let start = Position { player: cells_with('@')[0], boxes: cells_with('$') };
-    let query = || Query::new(&warehouse, start.clone(), |now| now.boxes.iter().all(|cell| places.contains(cell)));
+    let query =
+        || Query::new(&warehouse, start.clone(), |now| now.boxes.iter().all(|cell| places.contains(cell)));
     let guided = query().heuristic(|now| now.boxes.iter().map(|cell| pushes.cost(cell)).sum::<Option<u32>>());
     let outcome = Searcher::new().search(guided)?;
     let (expanded, plan) = (outcome.stats().expanded, outcome.found()?);

@@ -79,8 +79,8 @@ pub use grid::Grid;
 pub use sunward_core::memory;
 #[doc(inline)]
 pub use sunward_core::{
-    AnyCost, Cancel, Cost, Custom, CustomCost, NoGoal, bfs, Error, Estimate, Event, Exactly, Goal, Guarantee, Heuristic, Indexed, Limits, Message,
-    Meter, Note, Observer, Outcome, Path, Problem, Query, Reason, Reversible, Setting, Stats, astar,
-    dijkstra, message, problem,
+    AnyCost, Cancel, Cost, Custom, CustomCost, Error, Estimate, Event, Exactly, Goal, Guarantee, Heuristic,
+    Indexed, Limits, Message, Meter, NoGoal, Note, Observer, Outcome, Path, Problem, Query, Reason,
+    Reversible, Setting, Stats, astar, bfs, dijkstra, message, problem,
 };
 pub use threads::Threads;

@@ -38,7 +38,8 @@ impl Measure {
         ours: impl Fn(&Q) -> Option<A>,
         theirs: impl Fn(&Q) -> Option<A>,
     ) -> anyhow::Result<[f64; 2]> {
-        let (ours, theirs) = (|| Vec::from_iter(queries.iter().map(&ours)), || Vec::from_iter(queries.iter().map(&theirs)));
+        let (ours, theirs) =
+            (|| Vec::from_iter(queries.iter().map(&ours)), || Vec::from_iter(queries.iter().map(&theirs)));
         if !matches!(self, Self::Times) {
             let before = peak_memory().unwrap_or(0.0);
             timed(|| if matches!(self, Self::OurMemory) { ours() } else { theirs() });
@@ -68,12 +69,19 @@ pub fn run(_: &Path) -> anyhow::Result<()> {
         let [ours, theirs] = measure(row, Measure::Times)?;
         let megabytes = |side| anyhow::Ok(in_own_process(&[MEMORY_PROBE, &row.to_string(), side])?[0] / 1e6);
         let (our_memory, their_memory, ratio) = (megabytes("ours")?, megabytes("theirs")?, theirs / ours);
-        println!("| {name} | {} | {} | {ratio:.2} | {our_memory:.1} MB | {their_memory:.1} MB |", seconds(ours), seconds(theirs));
+        println!(
+            "| {name} | {} | {} | {ratio:.2} | {our_memory:.1} MB | {their_memory:.1} MB |",
+            seconds(ours),
+            seconds(theirs)
+        );
         ratios.push(ratio);
     }
     let least = ratios.iter().copied().fold(f64::INFINITY, f64::min);
     let overall = mean(&Vec::from_iter(ratios.iter().map(|ratio| ratio.ln()))).exp();
-    println!("| the geometric mean (target {MEAN_RATIO}: {}) | | | {overall:.2} | | |", verdict(overall >= MEAN_RATIO));
+    println!(
+        "| the geometric mean (target {MEAN_RATIO}: {}) | | | {overall:.2} | | |",
+        verdict(overall >= MEAN_RATIO)
+    );
     println!("| the least (target {LEAST_RATIO}: {}) | | | {least:.2} | | |", verdict(least >= LEAST_RATIO));
     Ok(())
 }

@@ -53,11 +53,24 @@ fn astar<S: Clone + Eq + Hash, T, C: AnyCost + Zero + Ord, I: IntoIterator<Item 
     measure.compare(
         queries,
         |(start, to)| {
-            let outcome = sunward::astar(start.clone(), |it| successors(it, to), |it| is_goal(it, to), |it| heuristic(it, to));
+            let outcome = sunward::astar(
+                start.clone(),
+                |it| successors(it, to),
+                |it| is_goal(it, to),
+                |it| heuristic(it, to),
+            );
             Some(black_box(outcome.ok()?.found().ok()?).cost)
         },
         |(start, to)| {
-            Some(black_box(peer::astar(start, |it| successors(it, to), |it| heuristic(it, to), |it| is_goal(it, to))?).1)
+            Some(
+                black_box(peer::astar(
+                    start,
+                    |it| successors(it, to),
+                    |it| heuristic(it, to),
+                    |it| is_goal(it, to),
+                )?)
+                .1,
+            )
         },
     )
 }
@@ -83,7 +96,8 @@ fn grid<C: AnyCost + Zero + Ord>(
     least: impl Fn(u32) -> C,
 ) -> Figures {
     let terrain = Terrain::new(side, random, cost);
-    let queries = Vec::from_iter((0..5_000_000 / side.pow(2)).map(|_| (terrain.cell(random), terrain.cell(random))));
+    let queries =
+        Vec::from_iter((0..5_000_000 / side.pow(2)).map(|_| (terrain.cell(random), terrain.cell(random))));
     astar(measure, &queries, |it, _| terrain.successors(it), Cell::eq, |&it, &to| least(manhattan(it, to)))
 }
 
@@ -100,7 +114,13 @@ fn large_integers(measure: Measure, random: &mut Random, side: i32) -> Figures {
 }
 
 fn floats(measure: Measure, random: &mut Random, side: i32) -> Figures {
-    grid(measure, random, side, |it| OrderedFloat(it.random_range(1.0..9.0)), |steps| OrderedFloat(f64::from(steps)))
+    grid(
+        measure,
+        random,
+        side,
+        |it| OrderedFloat(it.random_range(1.0..9.0)),
+        |steps| OrderedFloat(f64::from(steps)),
+    )
 }
 
 fn wide_integers(measure: Measure, random: &mut Random) -> Figures {
@@ -117,14 +137,21 @@ fn knights(measure: Measure, random: &mut Random) -> Figures {
 fn voxels(measure: Measure, random: &mut Random) -> Figures {
     let volume = Volume::new(random);
     let queries = Vec::from_iter((0..40).map(|_| (volume.voxel(random), volume.voxel(random))));
-    astar(measure, &queries, |it, _| volume.successors(it), |it, to| it == to, |&it, &to| Volume::distance(it, to))
+    astar(
+        measure,
+        &queries,
+        |it, _| volume.successors(it),
+        |it, to| it == to,
+        |&it, &to| Volume::distance(it, to),
+    )
 }
 
 fn fifteen(measure: Measure, random: &mut Random) -> Figures {
     let mut scrambled = || {
         let mut walk = vec![Packed::new(&Vec::from_iter(0..16))];
         while walk.len() <= 60 {
-            let onward = walk[walk.len() - 1].successors().filter(|(next, _)| !walk.contains(next)).choose(random);
+            let onward =
+                walk[walk.len() - 1].successors().filter(|(next, _)| !walk.contains(next)).choose(random);
             walk.push(onward?.0);
         }
         walk.pop()
@@ -142,11 +169,23 @@ fn word_ladders(measure: Measure, random: &mut Random) -> Figures {
 }
 
 fn lattice(measure: Measure, _: &mut Random) -> Figures {
-    let successors = |&(x, y): &Cell| [(x + 1, y), (x, y + 1)].into_iter().filter(|it| it.0.max(it.1) < 12).map(|it| (it, 1));
+    let successors = |&(x, y): &Cell| {
+        [(x + 1, y), (x, y + 1)].into_iter().filter(|it| it.0.max(it.1) < 12).map(|it| (it, 1))
+    };
     let (is_goal, heuristic) = (|it: &Cell| *it == (11, 11), |it: &Cell| manhattan(*it, (11, 11)));
     measure.compare(
         &[(0, 0)],
-        |&start| Some(search::astar_dag(start, successors, is_goal, heuristic).ok()?.found().ok()?.paths().map(black_box).count()),
+        |&start| {
+            Some(
+                search::astar_dag(start, successors, is_goal, heuristic)
+                    .ok()?
+                    .found()
+                    .ok()?
+                    .paths()
+                    .map(black_box)
+                    .count(),
+            )
+        },
         |start| Some(peer::astar_bag(start, successors, heuristic, is_goal)?.0.map(black_box).count()),
     )
 }
@@ -170,8 +209,12 @@ fn dijkstra_partial(measure: Measure, random: &mut Random) -> Figures {
     let (terrain, queries) = terrain(random, 8);
     measure.compare(
         &queries,
-        |(from, to)| search::dijkstra_partial([*from], |it| terrain.successors(it), |it| it == to).ok()?.cost(to),
-        |(from, to)| Some(peer::dijkstra_partial(from, |it| terrain.successors(it), |it| it == to).0.get(to)?.1),
+        |(from, to)| {
+            search::dijkstra_partial([*from], |it| terrain.successors(it), |it| it == to).ok()?.cost(to)
+        },
+        |(from, to)| {
+            Some(peer::dijkstra_partial(from, |it| terrain.successors(it), |it| it == to).0.get(to)?.1)
+        },
     )
 }
 
@@ -200,7 +243,9 @@ fn bfs(measure: Measure, random: &mut Random) -> Figures {
     let (maze, queries) = maze(random);
     measure.compare(
         &queries,
-        |(from, to)| Some(sunward::bfs(*from, |it| maze.neighbours(it), |it| it == to).ok()?.found().ok()?.nodes.len()),
+        |(from, to)| {
+            Some(sunward::bfs(*from, |it| maze.neighbours(it), |it| it == to).ok()?.found().ok()?.nodes.len())
+        },
         |(from, to)| Some(peer::bfs(from, |it| maze.neighbours(it), |it| it == to)?.len()),
     )
 }

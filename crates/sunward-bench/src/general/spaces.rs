@@ -39,7 +39,8 @@ impl<C: Copy> Terrain<C> {
 }
 
 pub fn knight(&(x, y): &Cell) -> [(Cell, u32); 8] {
-    [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)].map(|(dx, dy)| ((x + dx, y + dy), 1))
+    [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)]
+        .map(|(dx, dy)| ((x + dx, y + dy), 1))
 }
 
 /// Rooms at odd coordinates, joined by doors, with loops.
@@ -51,16 +52,16 @@ pub struct Maze {
 impl Maze {
     /// Each room has a door to the west, to the north or to both.
     pub fn new(side: i32, random: &mut impl Rng) -> Self {
-    let mut open = vec![false; (side * side) as usize];
-    for y in (1..side).step_by(2) {
-        for x in (1..side).step_by(2) {
-            let (west, both) = (random.random_bool(0.5), random.random_bool(0.2));
-            let room = (y * side + x) as usize;
-            open[room] = true;
-            open[room - 1] = x > 1 && (west || both || y == 1);
-            open[room - side as usize] = y > 1 && (!west || both || x == 1);
+        let mut open = vec![false; (side * side) as usize];
+        for y in (1..side).step_by(2) {
+            for x in (1..side).step_by(2) {
+                let (west, both) = (random.random_bool(0.5), random.random_bool(0.2));
+                let room = (y * side + x) as usize;
+                open[room] = true;
+                open[room - 1] = x > 1 && (west || both || y == 1);
+                open[room - side as usize] = y > 1 && (!west || both || x == 1);
+            }
         }
-    }
         Self { side, open }
     }
 
@@ -95,13 +96,15 @@ impl Volume {
     const SIDE: i32 = 256;
 
     pub fn new(random: &mut impl Rng) -> Self {
-        let cube = |side: i32| (0..side.pow(3)).map(move |at| (at % side, at / side % side, at / side / side));
+        let cube =
+            |side: i32| (0..side.pow(3)).map(move |at| (at % side, at / side % side, at / side / side));
         let steps = cube(3).map(|(x, y, z)| (x - 1, y - 1, z - 1)).filter(|&step| step != (0, 0, 0));
         let steps = steps.map(|step| (step, Self::distance(step, (0, 0, 0)))).collect();
         let mut is_solid = vec![false; Self::SIDE.pow(3) as usize];
         for _ in 0..300 {
             let [x, y, z] = [(); 3].map(|()| random.random_range(0..Self::SIDE));
-            let inside = cube(random.random_range(8..32)).filter_map(|(i, j, k)| Self::index((x + i, y + j, z + k)));
+            let inside =
+                cube(random.random_range(8..32)).filter_map(|(i, j, k)| Self::index((x + i, y + j, z + k)));
             inside.for_each(|index| is_solid[index] = true);
         }
         Self { is_solid, steps }
@@ -153,9 +156,11 @@ impl Warehouse {
     const STEPS: [i8; 4] = [1, Self::SIDE as i8, -1, -(Self::SIDE as i8)];
 
     pub fn new(random: &mut impl Rng) -> Self {
-        let (cells, place) = (0..Self::SIDE * Self::SIDE, |at: u8| ((at % Self::SIDE).into(), (at / Self::SIDE).into()));
+        let (cells, place) =
+            (0..Self::SIDE * Self::SIDE, |at: u8| ((at % Self::SIDE).into(), (at / Self::SIDE).into()));
         let is_inner = |(x, y): Cell| [x, y].iter().all(|it| (1..i32::from(Self::SIDE) - 1).contains(it));
-        let is_wall = Vec::from_iter(cells.clone().map(|at| !is_inner(place(at)) || random.random_bool(0.15)));
+        let is_wall =
+            Vec::from_iter(cells.clone().map(|at| !is_inner(place(at)) || random.random_bool(0.15)));
         let floor = Vec::from_iter(cells.clone().filter(|&at| !is_wall[usize::from(at)]));
         let mut boxes = Vec::from_iter(floor.choose_multiple(random, 5).copied());
         let mut player = boxes.swap_remove(0);
@@ -204,7 +209,8 @@ pub struct Dictionary {
 impl Dictionary {
     /// Each word is made from an earlier one, so that all are connected.
     pub fn new(count: usize, random: &mut impl Rng) -> Self {
-        let changed = |word: &str, at: usize, letter: char| format!("{}{letter}{}", &word[..at], &word[at + 1..]);
+        let changed =
+            |word: &str, at: usize, letter: char| format!("{}{letter}{}", &word[..at], &word[at + 1..]);
         let (mut words, mut known) = (vec!["start".to_owned()], BTreeSet::from(["start".to_owned()]));
         while words.len() < count {
             let recent = &words[random.random_range(words.len().saturating_sub(500)..words.len())];

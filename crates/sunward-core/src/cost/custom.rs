@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug, Display};
 use std::time::Duration;
 
-use super::{AnyCost, Arithmetic, Cost, Convert};
+use super::{AnyCost, Arithmetic, Convert, Cost};
 
 /// Makes a type of your own a cost. `u128`, `i128`, [`Duration`] and lexicographic pairs and triples have it already.
 ///

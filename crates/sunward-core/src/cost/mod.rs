@@ -18,7 +18,9 @@ pub use custom::{Custom, CustomCost};
     note = "a cost is an integer of up to 64 bits, `f32` or `f64`",
     note = "wrap a `u128`, a `Duration`, a pair or a `CustomCost` of your own in `sunward::Custom`"
 )]
-pub trait Cost: Arithmetic + AnyCost<Inner = Self> + PartialOrd + Debug + Display + Send + Sync + 'static {
+pub trait Cost:
+    Arithmetic + AnyCost<Inner = Self> + PartialOrd + Debug + Display + Send + Sync + 'static
+{
     /// The cost of the empty path.
     const ZERO: Self;
 

@@ -39,7 +39,11 @@ impl<G: IntoEdges, C: Cost, F: Fn(G::EdgeRef) -> C> Problem for FromPetgraph<G, 
     type Error = Infallible;
 
     #[inline]
-    fn successors(&self, &node: &G::NodeId, mut emit: impl FnMut(G::NodeId, C, G::EdgeId)) -> Result<(), Infallible> {
+    fn successors(
+        &self,
+        &node: &G::NodeId,
+        mut emit: impl FnMut(G::NodeId, C, G::EdgeId),
+    ) -> Result<(), Infallible> {
         self.graph.edges(node).for_each(|edge| emit(edge.target(), (self.cost)(edge), edge.id()));
         Ok(())
     }
@@ -47,7 +51,11 @@ impl<G: IntoEdges, C: Cost, F: Fn(G::EdgeRef) -> C> Problem for FromPetgraph<G, 
 
 impl<G: IntoEdgesDirected, C: Cost, F: Fn(G::EdgeRef) -> C> Reversible for FromPetgraph<G, F> {
     #[inline]
-    fn predecessors(&self, &node: &G::NodeId, mut emit: impl FnMut(G::NodeId, C, G::EdgeId)) -> Result<(), Infallible> {
+    fn predecessors(
+        &self,
+        &node: &G::NodeId,
+        mut emit: impl FnMut(G::NodeId, C, G::EdgeId),
+    ) -> Result<(), Infallible> {
         for edge in self.graph.edges_directed(node, Incoming) {
             // Some kinds of graph give an incoming edge with this node as its source.
             let other = if edge.target() == node { edge.source() } else { edge.target() };

@@ -3,8 +3,8 @@
 use std::hash::Hash;
 use std::iter::FusedIterator;
 
-use super::best_first::BestFirst;
 use super::Strategy;
+use super::best_first::BestFirst;
 use super::storage::{HashedMemory, Memory};
 use crate::cost::lesser;
 use crate::problem::{ProblemPath, SearchResult};

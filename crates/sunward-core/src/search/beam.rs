@@ -58,7 +58,9 @@ where
     match ended {
         Ok(Some(goal)) => Ok(Outcome::answered(path_to(goal), Guarantee::None, stats)),
         Ok(None) => Ok(Outcome::Unreachable { stats }),
-        Err(Error::Stopped(reason)) => Ok(Outcome::stopped(reason, None, None, stats).or_partial(|| Some(path_to(nearest?.1)))),
+        Err(Error::Stopped(reason)) => {
+            Ok(Outcome::stopped(reason, None, None, stats).or_partial(|| Some(path_to(nearest?.1))))
+        }
         Err(error) => Err(error),
     }
 }
@@ -85,8 +87,7 @@ fn search_layers<P: Problem<State: Eq + Hash>>(
         let mut candidates = Vec::with_capacity(arrivals.len());
         for (state, step, label, parent) in arrivals.drain(..) {
             meter.poll(|| 0)?;
-            let before =
-                if parent == NO_PARENT { P::Cost::ZERO } else { store.tree.node(parent).cost };
+            let before = if parent == NO_PARENT { P::Cost::ZERO } else { store.tree.node(parent).cost };
             let Some(cost) = extend(before, Error::check(step, "a step's cost")?, &mut least_cut)? else {
                 continue;
             };

@@ -50,8 +50,11 @@ where
 {
     Error::require_number::<P::Cost>("a bidirectional search")?;
     let meter = query.begin()?;
-    let sides =
-        [(); 2].map(|()| Side { store: HashedStore::default(), estimates: Vec::new(), open: OpenList::default() });
+    let sides = [(); 2].map(|()| Side {
+        store: HashedStore::default(),
+        estimates: Vec::new(),
+        open: OpenList::default(),
+    });
     let mut search = Bae { query, from_start, meter, sides, best: None, proved: P::Cost::ZERO };
     let ended = search.run();
     let (stats, ceiling) = (search.meter.stats(), search.query.terms.max_cost);
@@ -245,9 +248,12 @@ where
     /// The path to the state with the least estimate that the forward side has met within the ceiling.
     fn partial(&self) -> Option<ProblemPath<P>> {
         let side = &self.sides[FORWARD];
-        let is_within = |id: &u32| self.query.terms.max_cost.is_none_or(|ceiling| side.node(*id).cost <= ceiling);
+        let is_within =
+            |id: &u32| self.query.terms.max_cost.is_none_or(|ceiling| side.node(*id).cost <= ceiling);
         let ids = (0..side.store.tree.len() as u32).filter(is_within);
-        Some(side.store.path(&self.query.problem, ids.min_by_key(|&id| side.estimates[id as usize][0].key())?))
+        Some(
+            side.store.path(&self.query.problem, ids.min_by_key(|&id| side.estimates[id as usize][0].key())?),
+        )
     }
 
     fn path(&self, (cost, ids): (P::Cost, [u32; 2])) -> ProblemPath<P> {

@@ -13,6 +13,7 @@ pub(crate) mod explorer;
 mod ida_star;
 mod listing;
 mod open_list;
+mod preorder;
 mod quick;
 mod reach;
 mod searcher;
@@ -26,7 +27,10 @@ pub use beam::beam;
 pub use bidirectional::bidirectional;
 pub use dag::{Dag, DagPaths, PathCount, optimal_dag};
 pub use ida_star::{ida_star, iterative_deepening};
-pub use quick::{astar, astar_dag, bfs, bfs_reach, dfs_reach, dijkstra, dijkstra_all, dijkstra_partial, dijkstra_reach, dijkstra_within};
+pub use quick::{
+    astar, astar_dag, bfs, bfs_reach, dfs_reach, dijkstra, dijkstra_all, dijkstra_partial, dijkstra_reach,
+    dijkstra_within,
+};
 pub use reach::{Order, Reach, Visit, Visits, reach, visits};
 pub use searcher::{Run, Searcher};
 pub use storage::{Dense, Hashed, Storage};

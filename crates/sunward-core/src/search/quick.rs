@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use super::best_first::{BestFirst, Mode};
 use super::dag::optimal_dag_in;
+use super::preorder::Preorder;
 use super::reach::reach_in;
 use super::storage::{HashedMemory, Memory};
 use super::{Dag, Order, Reach, Strategy, Visit, visits};
@@ -265,7 +266,8 @@ where
     S: Clone + Eq + Hash,
     I: IntoIterator<Item = S>,
 {
-    traverse(from_all(unit_costs(successors), starts, NoGoal), Order::DepthFirst, || Strategy::DepthFirst)
+    let mut preorder = Preorder::new(starts, successors);
+    Lazy(move || preorder.next())
 }
 
 /// A problem of closures, which has no labels and cannot fail.
@@ -291,7 +293,9 @@ fn unit_costs<S: Clone + Eq + Hash, I: IntoIterator<Item = S>>(
     )
 }
 
-fn heuristic_of<S, C: AnyCost, E: Estimate<C>>(mut heuristic: impl FnMut(&S) -> E) -> impl Heuristic<S, C::Inner> {
+fn heuristic_of<S, C: AnyCost, E: Estimate<C>>(
+    mut heuristic: impl FnMut(&S) -> E,
+) -> impl Heuristic<S, C::Inner> {
     #[inline(always)]
     move |state: &S| heuristic(state).into_option().map(C::into_inner_cost)
 }
@@ -310,7 +314,8 @@ where
 {
     let memory: &mut HashedMemory<S, C::Inner, ()> = &mut Memory::default();
     let outcome = BestFirst::begin(query, strategy, memory)?.finish_as(memory, Mode::bare(strategy))?;
-    Ok(outcome.convert(|path| Path::new(C::from_inner_cost(path.cost), path.nodes, path.edges), C::from_inner_cost))
+    Ok(outcome
+        .convert(|path| Path::new(C::from_inner_cost(path.cost), path.nodes, path.edges), C::from_inner_cost))
 }
 
 /// `strategy` is the order's. As a closure it is a type, so that each order gets a loop of its own.

@@ -59,7 +59,9 @@ type ReachResult<P, C> =
 ///
 /// # Errors
 /// [`Error::Problem`], [`Error::InvalidCost`], or [`Error::Overflow`] if some state costs more than the type holds.
-pub fn reach<P>(query: Query<P, impl Goal<P::State>, (), impl Observer<P::State, P::Cost>>) -> ReachResult<P, P::Cost>
+pub fn reach<P>(
+    query: Query<P, impl Goal<P::State>, (), impl Observer<P::State, P::Cost>>,
+) -> ReachResult<P, P::Cost>
 where
     P: Problem<State: Eq + Hash>,
 {
@@ -126,7 +128,11 @@ impl<S, C: AnyCost, L> Reach<S, C, L> {
 
     fn visit(&self, id: u32) -> Visit<&S, C> {
         let (tree, node) = (&self.store.tree, self.store.tree.node(id));
-        Visit { state: tree.key(id), cost: C::from_inner_cost(node.cost), parent: node.parent().map(|id| tree.key(id)) }
+        Visit {
+            state: tree.key(id),
+            cost: C::from_inner_cost(node.cost),
+            parent: node.parent().map(|id| tree.key(id)),
+        }
     }
 }
 
@@ -198,7 +204,10 @@ impl<S: serde::Serialize, C: AnyCost + serde::Serialize, L> serde::Serialize for
 /// # Errors
 /// [`Error::Invalid`] for a `max_cost` with another order than [`Order::Cost`]. Items fail as [`reach`] does, and
 /// a limit is [`Error::Stopped`].
-pub fn visits<P, G, O>(mut query: Query<P, G, (), O>, order: Order) -> Result<Visits<P, G, O>, Error<P::Error>>
+pub fn visits<P, G, O>(
+    mut query: Query<P, G, (), O>,
+    order: Order,
+) -> Result<Visits<P, G, O>, Error<P::Error>>
 where
     P: Problem<State: Eq + Hash>,
     G: Goal<P::State>,

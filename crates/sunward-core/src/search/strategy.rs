@@ -32,7 +32,9 @@ impl Strategy {
             return Err(Error::Invalid(format!("the weight is {weight}, but must be finite and at least 1")));
         }
         if weight > 1.0 && C::from_f64(1.0).to_f64() != 1.0 {
-            return Err(Error::Invalid("a weight needs costs that are a single quantity, which it can scale".into()));
+            return Err(Error::Invalid(
+                "a weight needs costs that are a single quantity, which it can scale".into(),
+            ));
         }
         Ok(())
     }

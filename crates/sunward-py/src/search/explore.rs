@@ -3,8 +3,8 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyFloat;
-use sunward::search::{Order, PathCount};
 use sunward::Custom;
+use sunward::search::{Order, PathCount};
 
 use super::{Request, Solutions};
 use crate::convert::choice;
@@ -24,7 +24,12 @@ pub fn visits(py: Python<'_>, request: Request, order: &str, batch: usize) -> Py
     in_its_costs!(request, visits_in(py, request, order, batch))
 }
 
-fn visits_in<C: SearchCost>(py: Python<'_>, request: Request, order: Order, batch: usize) -> PyResult<Solutions> {
+fn visits_in<C: SearchCost>(
+    py: Python<'_>,
+    request: Request,
+    order: Order,
+    batch: usize,
+) -> PyResult<Solutions> {
     let (referee, ledger) = (request.referee::<C>(None), request.ledger.clone());
     let query = request.query(py, &referee)?.with_heuristic(());
     let mut visits = guarded(|| sunward::search::visits(query, order))?.map_err(raise)?;
@@ -32,13 +37,17 @@ fn visits_in<C: SearchCost>(py: Python<'_>, request: Request, order: Order, batc
         let mut found: Vec<Visit<'_>> = Vec::new();
         while found.len() < batch {
             let next = guarded(|| visits.next())?;
-            let Some(next) = referee.watch.tripped().map_or(next, |reason| Some(Err(reason.into()))) else { break };
+            let Some(next) = referee.watch.tripped().map_or(next, |reason| Some(Err(reason.into()))) else {
+                break;
+            };
             match or_limit(next)? {
                 Ok(visit) => {
                     let (parent, label) = (visit.parent.map(|it| it.object), visits.label().cloned());
                     found.push((visit.state.object, visit.cost.to_python(py)?, parent, label));
                 }
-                Err(reason) => return stopped(py, reason, (Some(found), None::<f64>), visits.stats()).map(Some),
+                Err(reason) => {
+                    return stopped(py, reason, (Some(found), None::<f64>), visits.stats()).map(Some);
+                }
             }
         }
         (!found.is_empty()).then(|| item(py, Ok(found), None::<f64>, visits.stats())).transpose()
@@ -63,7 +72,10 @@ fn optimal_dag_in<C: SearchCost>(py: Python<'_>, request: Request) -> PyResult<R
         let states = collect(py, dag.states().iter().map(|it| Ok(&it.object)))?;
         let starts = Vec::from_iter(dag.starts().map(|it| &it.object));
         let goals = Vec::from_iter(dag.goals().map(|it| &it.object));
-        let moves = collect(py, dag.moves().map(|(from, to, _, label)| Ok((&from.object, &to.object, &label.0, &label.1))))?;
+        let moves = collect(
+            py,
+            dag.moves().map(|(from, to, _, label)| Ok((&from.object, &to.object, &label.0, &label.1))),
+        )?;
         (count, states, starts, goals, moves).into_bound_py_any(py)
     })
 }

@@ -15,8 +15,8 @@ pub mod explore;
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use pyo3::{IntoPyObjectExt, intern};
 use pyo3::prelude::*;
+use pyo3::{IntoPyObjectExt, intern};
 use sunward::search::{Searcher, Strategy};
 use sunward::{Custom, Heuristic, Outcome, Path, Query};
 
@@ -58,7 +58,10 @@ impl FromPyObject<'_, '_> for Request {
             goal: request.getattr("goal")?.unbind(),
             has_goal: request.getattr(intern!(request.py(), "has_goal"))?.extract()?,
             has_unit_costs: request.getattr(intern!(request.py(), "has_unit_costs"))?.extract()?,
-            ledger: request.getattr(intern!(request.py(), "ledger"))?.extract::<Option<_>>()?.map(Ledger::new),
+            ledger: request
+                .getattr(intern!(request.py(), "ledger"))?
+                .extract::<Option<_>>()?
+                .map(Ledger::new),
             heuristic: request.getattr("heuristic")?.extract()?,
             admissible: request.getattr("admissible")?.extract()?,
             max_cost: request.getattr("max_cost")?.extract()?,
@@ -86,7 +89,9 @@ impl<C: SearchCost> Referee<C> {
     ) -> PyResult<Raw<'py>> {
         let (stats, proved) = (outcome.stats(), || self.bound.as_ref().and_then(LowerBound::proved));
         let (reason, best, partial, bound) = match (self.watch.tripped(), outcome) {
-            (None, Outcome::Stopped { reason, best, partial, lower_bound, .. }) => (reason, best, partial, lower_bound),
+            (None, Outcome::Stopped { reason, best, partial, lower_bound, .. }) => {
+                (reason, best, partial, lower_bound)
+            }
             (None, Outcome::Found { answer, guarantee, .. }) => {
                 return raw(py, Outcome::<_, f64>::answered(convert(answer)?, guarantee, stats));
             }
@@ -104,7 +109,11 @@ impl<C: SearchCost> Referee<C> {
         }
     }
 
-    fn judge_path<'py>(&self, py: Python<'py>, outcome: Outcome<Path<State, C, Label>, C>) -> PyResult<Raw<'py>> {
+    fn judge_path<'py>(
+        &self,
+        py: Python<'py>,
+        outcome: Outcome<Path<State, C, Label>, C>,
+    ) -> PyResult<Raw<'py>> {
         self.judge(py, outcome, |path| listed(path).into_bound_py_any(py))
     }
 }
@@ -136,15 +145,21 @@ impl Request {
         predecessors: Option<Py<PyAny>>,
         begin: impl FnOnce(Space<C>, State) -> Query<Space<C>, G>,
     ) -> PyResult<Full<C, G>> {
-        let space =
-            Space { successors: self.successors, predecessors, has_unit_costs: self.has_unit_costs, watch: watch.clone(), cost: PhantomData };
+        let space = Space {
+            successors: self.successors,
+            predecessors,
+            has_unit_costs: self.has_unit_costs,
+            watch: watch.clone(),
+            cost: PhantomData,
+        };
         let query = begin(space, self.start)
             .also_from(self.also_from)
             .with_heuristic(Estimator(self.heuristic, watch.clone()))
             .with_observer(Listeners { observer: self.observer, bound: bound.clone(), watch: watch.clone() })
             .limits(self.limits.watched());
-        let query =
-            C::of_ceiling(self.max_cost.map(|it| it.into_bound(py)))?.into_iter().fold(query, Query::max_cost);
+        let query = C::of_ceiling(self.max_cost.map(|it| it.into_bound(py)))?
+            .into_iter()
+            .fold(query, Query::max_cost);
         Ok(if self.admissible { query } else { query.inadmissible() })
     }
 }
@@ -165,7 +180,11 @@ pub fn search<'py>(
     setting: Bound<'py, PyAny>,
     exact: bool,
 ) -> PyResult<Raw<'py>> {
-    if exact { search_in::<u64>(request, kind, &setting) } else { in_its_costs!(request, search_in(request, kind, &setting)) }
+    if exact {
+        search_in::<u64>(request, kind, &setting)
+    } else {
+        in_its_costs!(request, search_in(request, kind, &setting))
+    }
 }
 
 fn search_in<'py, C: SearchCost>(
@@ -246,15 +265,19 @@ pub fn list_solutions(py: Python<'_>, request: Request, kind: &str, weight: f64)
 }
 
 fn list_in<C: SearchCost>(py: Python<'_>, request: Request, kind: &str, weight: f64) -> PyResult<Solutions> {
-    let (referee, ledger) = (request.referee::<C>((kind == "anytime").then_some(Order::Other)), request.ledger.clone());
+    let (referee, ledger) =
+        (request.referee::<C>((kind == "anytime").then_some(Order::Other)), request.ledger.clone());
     let query = request.query(py, &referee)?;
     if kind == "anytime" {
         let mut outcomes = guarded(|| sunward::search::anytime(query, weight))?.map_err(raise)?;
         return Ok(Solutions::new(ledger, move |py| {
-            guarded(|| outcomes.next())?.map(|outcome| referee.judge_path(py, outcome.map_err(raise)?)).transpose()
+            guarded(|| outcomes.next())?
+                .map(|outcome| referee.judge_path(py, outcome.map_err(raise)?))
+                .transpose()
         }));
     }
-    let list = if kind == "optimal" { sunward::search::optimal_solutions } else { sunward::search::solutions };
+    let list =
+        if kind == "optimal" { sunward::search::optimal_solutions } else { sunward::search::solutions };
     let mut paths = guarded(|| list(query))?.map_err(raise)?;
     Ok(Solutions::new(ledger, move |py| {
         let next = guarded(|| paths.next())?;

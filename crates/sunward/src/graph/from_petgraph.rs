@@ -27,7 +27,11 @@ impl<W: Cost> Graph<W> {
     {
         let names = Names::numbered(0, graph.node_bound())?;
         let node = |id| NodeId(graph.to_index(id) as u32);
-        let edge = |edge: G::EdgeRef| Edge { from: node(edge.source()), to: node(edge.target()), weight: weight(edge) };
+        let edge = |edge: G::EdgeRef| Edge {
+            from: node(edge.source()),
+            to: node(edge.target()),
+            weight: weight(edge),
+        };
         let direction = if graph.is_directed() { Direction::Directed } else { Direction::Undirected };
         Self::new(names, graph.edge_references().map(edge).collect(), direction)
     }

@@ -47,7 +47,10 @@ where
         let starts = 0..search.state_count() as u32;
         Ok(Self {
             ceiling,
-            edges: starts.clone().map(|start| Edge { from: SOURCE, to: node_of(start), weight: P::Cost::ZERO }).collect(),
+            edges: starts
+                .clone()
+                .map(|start| Edge { from: SOURCE, to: node_of(start), weight: P::Cost::ZERO })
+                .collect(),
             labels: starts.map(|_| None).collect(),
             search,
             recorded: Vec::new(),
@@ -148,4 +151,3 @@ where
         Ok(())
     }
 }
-

@@ -67,7 +67,10 @@ fn overflow_is_an_error_even_where_a_dearer_path_exists() {
 fn a_bad_cost_is_named() {
     let error = sunward::dijkstra(0, |&n| [(n + 1, (1, f64::NAN))], |&n| n == 2).unwrap_err();
     assert_eq!(error.to_string(), "a step's cost is (1, NaN), but must be finite and not negative");
-    assert!(matches!(sunward::dijkstra(0, |&n| [(n + 1, -1i128)], |&n| n == 2), Err(Error::InvalidCost { .. })));
+    assert!(matches!(
+        sunward::dijkstra(0, |&n| [(n + 1, -1i128)], |&n| n == 2),
+        Err(Error::InvalidCost { .. })
+    ));
 }
 
 #[test]

@@ -21,10 +21,15 @@ fn check<Kind: EdgeType>(case: &Case) {
     let node = |node: u32| NodeIndex::new(node as usize + 1);
     case.edges.iter().for_each(|&(from, to, weight)| _ = graph.add_edge(node(from), node(to), weight));
 
-    let query = || Query::between(problem::from_petgraph(&graph, |edge| *edge.weight()), node(case.from), node(case.to));
+    let query = || {
+        Query::between(problem::from_petgraph(&graph, |edge| *edge.weight()), node(case.from), node(case.to))
+    };
     for outcome in [Searcher::dense().search(query()), search::bidirectional(query(), |_| 0)] {
         let path = outcome.unwrap().found().ok();
-        assert_eq!(path.as_ref().map(|path| path.edges.iter().map(|&edge| graph[edge]).sum()), case.distance());
+        assert_eq!(
+            path.as_ref().map(|path| path.edges.iter().map(|&edge| graph[edge]).sum()),
+            case.distance()
+        );
     }
     let copy = Graph::from_petgraph(&graph, |edge| *edge.weight()).unwrap();
     let outcome = copy.route(NodeId::new(case.from + 1), NodeId::new(case.to + 1)).shortest().unwrap();

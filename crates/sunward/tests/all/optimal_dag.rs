@@ -9,7 +9,13 @@ use sunward::{Error, Limits, Outcome, Query, Reason, problem};
 use crate::reference::{Case, cases, seeded};
 
 /// Every path that repeats no node and ends at its first goal, with its cost.
-fn extend(links: &[Vec<(u32, u64)>], goals: [u32; 2], path: Vec<u32>, cost: u64, all: &mut Vec<(u64, Vec<u32>)>) {
+fn extend(
+    links: &[Vec<(u32, u64)>],
+    goals: [u32; 2],
+    path: Vec<u32>,
+    cost: u64,
+    all: &mut Vec<(u64, Vec<u32>)>,
+) {
     let last = path[path.len() - 1];
     if goals.contains(&last) {
         return all.push((cost, path));
@@ -104,6 +110,7 @@ fn a_knot_of_free_moves_does_not_stall_the_listing() {
 #[test]
 fn sums_that_differ_by_rounding_tie() {
     let moves = |&n: &u32| [(n + 1, 0.1), (n + 3, 0.3)];
-    let dag = search::astar_dag(0, moves, |&n| n == 6, |&n| (n <= 6).then_some(0.0)).unwrap().found().unwrap();
+    let dag =
+        search::astar_dag(0, moves, |&n| n == 6, |&n| (n <= 6).then_some(0.0)).unwrap().found().unwrap();
     assert_eq!(dag.count(), PathCount::Exact(6));
 }

@@ -31,7 +31,8 @@ impl Hash for Tagged {
 }
 
 fn after(state: &Tagged, node: u32, step: u64) -> Tagged {
-    let history = (state.history ^ u64::from(node) ^ step << 8).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(17);
+    let history =
+        (state.history ^ u64::from(node) ^ step << 8).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(17);
     Tagged { node, history, cost: state.cost + step }
 }
 
@@ -91,7 +92,8 @@ proptest! {
 fn reopened_states_survive_the_tables_growth() {
     // Every other state is first reached the dear way, and reopened.
     let moves = |&n: &u32| if n % 2 == 0 { vec![(n + 2, 3), (n + 1, 1)] } else { vec![(n + 1, 1)] };
-    let query = Query::between(problem::from_fn(moves), 0, 2_000).heuristic(|&n| if n % 2 == 1 && n < 1_990 { 3 } else { 0 });
+    let query = Query::between(problem::from_fn(moves), 0, 2_000)
+        .heuristic(|&n| if n % 2 == 1 && n < 1_990 { 3 } else { 0 });
     let mut searcher = Searcher::new();
     let outcome = searcher.search(query).unwrap();
     assert!(outcome.stats().expanded > 2_500);
@@ -101,9 +103,13 @@ fn reopened_states_survive_the_tables_growth() {
 #[test]
 fn a_paused_run_and_a_search_from_both_ends_have_partial_paths() {
     let steps = |&x: &i32| [(x - 1, 1), (x + 1, 1)];
-    let query = || Query::between(problem::from_fn(steps).backwards(steps), 0, 100).heuristic(|&x| (100 - x).abs());
+    let query =
+        || Query::between(problem::from_fn(steps).backwards(steps), 0, 100).heuristic(|&x| (100 - x).abs());
     let mut run = Searcher::new().start(query()).unwrap();
     assert_eq!((run.step(2), run.partial().map(|path| path.nodes)), (Ok(None), Some(vec![0, 1, 2])));
-    let outcome = search::bidirectional(query().limits(Limits::new().expansions(9)), |&x: &i32| x.abs()).unwrap();
-    assert!(outcome.best_effort().is_some_and(|path| path.cost > 0 && path.nodes.into_iter().eq(0..=path.cost)));
+    let outcome =
+        search::bidirectional(query().limits(Limits::new().expansions(9)), |&x: &i32| x.abs()).unwrap();
+    assert!(
+        outcome.best_effort().is_some_and(|path| path.cost > 0 && path.nodes.into_iter().eq(0..=path.cost))
+    );
 }

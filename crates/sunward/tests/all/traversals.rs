@@ -76,7 +76,12 @@ proptest! {
 
         let mut expected = Vec::new();
         starts.iter().for_each(|&start| preorder(&links, (start, 0, None), &mut expected));
-        prop_assert_eq!(Vec::from_iter(search::dfs_reach(starts, neighbours).map(seen)), expected);
+        prop_assert_eq!(&Vec::from_iter(search::dfs_reach(starts, neighbours).map(seen)), &expected);
+        let query = Query::everywhere(problem::from_fn(|node| neighbours(node).map(|next| (next, 1))), starts[0]);
+        let general = search::visits(query.also_from([starts[1]]), Order::DepthFirst).unwrap();
+        prop_assert_eq!(&Vec::from_iter(general.map(seen)), &expected);
+        let boxed = search::dfs_reach(starts.map(Box::new), |node| neighbours(node).map(Box::new));
+        prop_assert!(boxed.map(|visit| *visit.unwrap().state).eq(expected.iter().map(|seen| seen.0)));
 
         let (mut queue, mut expected) = (VecDeque::from(starts.map(|start| (start, 0, None))), Vec::<Seen>::new());
         while let Some((node, depth, parent)) = queue.pop_front() {
@@ -124,7 +129,9 @@ fn an_overflow_is_an_error_only_if_it_loses_a_state() {
     let edges = [(0, 1, 100u8), (1, 3, 200), (0, 2, 150), (2, 3, 1)];
     let over = |count| {
         let edges = &edges[..count];
-        search::dijkstra_all([0], |&node| edges.iter().filter(move |edge| edge.0 == node).map(|edge| (edge.1, edge.2)))
+        search::dijkstra_all([0], |&node| {
+            edges.iter().filter(move |edge| edge.0 == node).map(|edge| (edge.1, edge.2))
+        })
     };
     assert_eq!(over(4).unwrap().cost(&3), Some(151));
     assert_eq!(over(3).err(), Some(Error::Overflow));
@@ -135,16 +142,23 @@ fn an_overflow_is_an_error_only_if_it_loses_a_state() {
 fn large_searches_agree_with_the_graph_search() {
     let mix = |n: u64| n.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 20;
     for (least, spread) in [(1, 9), (0, 3), (1, 5_000), (1 << 40, 1 << 42)] {
-        let edges = crate::reference::lattice(220).zip(0..).map(|((from, to, _), n)| (from, to, least + mix(n) % spread));
+        let edges = crate::reference::lattice(220)
+            .zip(0..)
+            .map(|((from, to, _), n)| (from, to, least + mix(n) % spread));
         let case = Case { nodes: 220 * 220, edges: edges.collect(), undirected: true, from: 777, to: 0 };
-        let (links, expected) = (case.links(), case.graph().reach([NodeId::new(777)]).solve().unwrap().found().unwrap());
+        let (links, expected) =
+            (case.links(), case.graph().reach([NodeId::new(777)]).solve().unwrap().found().unwrap());
         let integers = search::dijkstra_all([777], |&node| links[node as usize].iter().copied()).unwrap();
         let as_boxed_floats = |&(next, cost): &(u32, u64)| (Box::new(next), cost as f64);
-        let floats = search::dijkstra_all([Box::new(777)], |node| links[**node as usize].iter().map(as_boxed_floats));
+        let floats =
+            search::dijkstra_all([Box::new(777)], |node| links[**node as usize].iter().map(as_boxed_floats));
         let floats = floats.unwrap();
         for node in 0..case.nodes {
             let cost = expected.cost(NodeId::new(node));
-            assert_eq!((integers.cost(&node), floats.cost(&Box::new(node)).map(|cost| cost as u64)), (cost, cost));
+            assert_eq!(
+                (integers.cost(&node), floats.cost(&Box::new(node)).map(|cost| cost as u64)),
+                (cost, cost)
+            );
         }
     }
 }

@@ -7,10 +7,10 @@ use std::hash::Hash;
 
 use moves::{Backwards, Move};
 
+use super::Searcher;
 use super::listing::{completed, push_move};
 use super::open_list::OpenList;
 use super::storage::{HashedStore, NO_PARENT, Node};
-use super::Searcher;
 use crate::cost::{Arithmetic, overshoots};
 use crate::limits::Meter;
 use crate::{Cost, Error, Event, Goal, Heuristic, Observer, Path, Problem, Query, Reason, Stats};
@@ -143,9 +143,7 @@ struct Sample<P: Problem> {
 
 impl<P: Problem<State: Eq + Hash>> Sample<P> {
     fn bytes(&self) -> usize {
-        self.store.bytes()
-            + 2 * size_of_val(&self.states[..])
-            + 2 * size_of_val(&self.seen_moves[..])
+        self.store.bytes() + 2 * size_of_val(&self.states[..]) + 2 * size_of_val(&self.seen_moves[..])
     }
 
     fn expand(
@@ -259,7 +257,8 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
             exceeds(before, after.capped_plus(edge.cost)).then_some((edge, label, (before, after)))
         });
         let distance = |edge: &Move<_>| distances[edge.from as usize].unwrap_or(P::Cost::UNREACHED);
-        let nearest = leaps.reduce(|best, leap| if distance(leap.0) < distance(best.0) { leap } else { best });
+        let nearest =
+            leaps.reduce(|best, leap| if distance(leap.0) < distance(best.0) { leap } else { best });
         let inconsistency = nearest.map(|(edge, label, estimates)| Inconsistency {
             estimates,
             step: Path {

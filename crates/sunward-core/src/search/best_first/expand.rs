@@ -40,7 +40,11 @@ where
         for state in starts {
             let slot = memory.store.locate(&self.query.problem, &state)?;
             if slot.id.is_none() {
-                self.open_in_order(memory, slot, Way { state, cost: P::Cost::ZERO, parent: NO_PARENT, label: None })?;
+                self.open_in_order(
+                    memory,
+                    slot,
+                    Way { state, cost: P::Cost::ZERO, parent: NO_PARENT, label: None },
+                )?;
             }
         }
         Ok(())
@@ -59,7 +63,8 @@ where
     ) -> Result<(), Error<P::Error>> {
         let node = memory.store.tree_mut().node_mut(id);
         node.set_open(false);
-        let (cost, order, has_ceiling) = (node.cost, mode.order, !mode.is_bare && self.query.terms.max_cost.is_some());
+        let (cost, order, has_ceiling) =
+            (node.cost, mode.order, !mode.is_bare && self.query.terms.max_cost.is_some());
         if !order.goes_by_age() {
             memory.store.tree().prefetch(memory.open.upcoming().unwrap_or(id));
         }
@@ -70,7 +75,8 @@ where
                 let at = if order == Strategy::DepthFirst { left.ilog2() } else { left.trailing_zeros() };
                 left ^= 1 << at;
                 let Move { state, step, label, address } = &self.moves[at as usize];
-                let next = Move { state: state.clone(), step: *step, label: label.clone(), address: *address };
+                let next =
+                    Move { state: state.clone(), step: *step, label: label.clone(), address: *address };
                 self.relax(memory, mode, (id, cost), next, &mut each_move)?;
             }
             Ok(())
@@ -173,7 +179,10 @@ where
             if !mode.order.prefers(total, known, !mode.is_bare && self.query.terms.max_cost.is_some()) {
                 return Ok(());
             }
-            if mode.order.may_close_early() && !known.is_open() && self.defers(known_id, memory.store.tree().len()) {
+            if mode.order.may_close_early()
+                && !known.is_open()
+                && self.defers(known_id, memory.store.tree().len())
+            {
                 self.deferred.ways.push(way);
                 return Ok(());
             }
@@ -216,7 +225,8 @@ where
         slot: Slot,
         Way { state, cost, parent, label }: Way<P>,
     ) -> Result<Option<P::Cost>, Error<P::Error>> {
-        let estimate = if order.is_blind() { Some(P::Cost::ZERO) } else { self.query.estimate_at(&state, cost)? };
+        let estimate =
+            if order.is_blind() { Some(P::Cost::ZERO) } else { self.query.estimate_at(&state, cost)? };
         let estimate = estimate.filter(|&estimate| {
             is_bare
                 || (self.query.terms.afford(cost, estimate, &mut self.least_cut).is_some()

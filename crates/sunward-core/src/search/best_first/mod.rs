@@ -109,8 +109,11 @@ where
     #[inline(always)]
     pub fn front(memory: &mut Memory<impl Store<P>, P::Cost>, order: Strategy) -> Option<(P::Cost, u32)> {
         loop {
-            let (priority, id) =
-                if order.goes_by_age() { (P::Cost::ZERO, *memory.line.front()?) } else { memory.open.peek()? };
+            let (priority, id) = if order.goes_by_age() {
+                (P::Cost::ZERO, *memory.line.front()?)
+            } else {
+                memory.open.peek()?
+            };
             if memory.store.tree().node(id).is_open() {
                 return Some((priority, id));
             }
@@ -215,7 +218,8 @@ where
 
     /// The least bound of what was cut off, or `CAP` for a state that only overflowing sums have reached.
     fn least_lost(&self, memory: &Memory<impl Store<P>, P::Cost>) -> Option<P::Cost> {
-        let is_lost = |state| !memory.store.locate(&self.query.problem, state).is_ok_and(|slot| slot.id.is_some());
+        let is_lost =
+            |state| !memory.store.locate(&self.query.problem, state).is_ok_and(|slot| slot.id.is_some());
         self.least_cut.or_else(|| self.overflowed.iter().any(is_lost).then_some(P::Cost::CAP))
     }
 
@@ -225,9 +229,14 @@ where
         self.query.ceiling_cut(self.least_lost(memory))
     }
 
-    pub fn found(&self, memory: &Memory<impl Store<P>, P::Cost>, goal: u32) -> Outcome<ProblemPath<P>, P::Cost> {
+    pub fn found(
+        &self,
+        memory: &Memory<impl Store<P>, P::Cost>,
+        goal: u32,
+    ) -> Outcome<ProblemPath<P>, P::Cost> {
         let by_moves = self.strategy == Strategy::BreadthFirst;
-        let guarantee = self.query.vouch(if by_moves { self.steps.guarantee() } else { self.strategy.guarantee() });
+        let guarantee =
+            self.query.vouch(if by_moves { self.steps.guarantee() } else { self.strategy.guarantee() });
         Outcome::answered(memory.store.path(&self.query.problem, goal), guarantee, self.meter.stats())
     }
 

@@ -82,7 +82,10 @@ where
     }
 
     /// With the queue empty: goes on in an exact order if a deferred way might lead under a bound.
-    pub(super) fn revives(&mut self, memory: &mut Memory<impl Store<P>, P::Cost>) -> Result<bool, Error<P::Error>> {
+    pub(super) fn revives(
+        &mut self,
+        memory: &mut Memory<impl Store<P>, P::Cost>,
+    ) -> Result<bool, Error<P::Error>> {
         if self.deferred.ways.is_empty() || (self.to_beat.is_none() && self.least_lost(memory).is_none()) {
             return Ok(false);
         }
@@ -92,7 +95,12 @@ where
 
     /// Goes on with another weight, looking only for solutions cheaper than `to_beat`. Returns the least
     /// *g* + *h* left in the queue.
-    pub fn reweigh(&mut self, memory: &mut Memory<impl Store<P>, P::Cost>, weight: f64, to_beat: P::Cost) -> Bound<P> {
+    pub fn reweigh(
+        &mut self,
+        memory: &mut Memory<impl Store<P>, P::Cost>,
+        weight: f64,
+        to_beat: P::Cost,
+    ) -> Bound<P> {
         (self.strategy, self.to_beat, self.incumbent) = (Strategy::Weighted(weight), Some(to_beat), None);
         self.deferred.reopened = None;
         self.reorder(memory, self.strategy)

@@ -69,7 +69,9 @@ where
             Some(cut) => Outcome::stopped(Reason::Cost, None, Some(C::from_inner_cost(cut)), stats),
             None => Outcome::unreachable(stats),
         },
-        (Some(reason), dag) => Outcome::stopped(reason, dag, Some(C::from_inner_cost(recorder.bound())), stats),
+        (Some(reason), dag) => {
+            Outcome::stopped(reason, dag, Some(C::from_inner_cost(recorder.bound())), stats)
+        }
     })
 }
 
@@ -127,14 +129,20 @@ impl<S, C: AnyCost, L> Dag<S, C, L> {
 
     /// The goals that solutions end at.
     pub fn goals(&self) -> impl Iterator<Item = &S> {
-        self.states.iter().zip(&self.nodes).filter(|(_, node)| node.goal_since.is_some()).map(|(state, _)| state)
+        self.states
+            .iter()
+            .zip(&self.nodes)
+            .filter(|(_, node)| node.goal_since.is_some())
+            .map(|(state, _)| state)
     }
 
     /// The moves on any solution: from, to, cost and label.
     pub fn moves(&self) -> impl Iterator<Item = (&S, &S, C, &L)> {
         self.states.iter().zip(&self.nodes).flat_map(move |(from, node)| {
             let arcs = self.arcs[node.arcs.clone()].iter();
-            arcs.map(move |arc| (from, &self.states[arc.head as usize], C::from_inner_cost(arc.step), &arc.label))
+            arcs.map(move |arc| {
+                (from, &self.states[arc.head as usize], C::from_inner_cost(arc.step), &arc.label)
+            })
         })
     }
 }

@@ -76,7 +76,12 @@ impl<S: Clone, K: Cost, L: Clone> Walk<S, K, L> {
                 Some(last) => match last.arcs.next() {
                     Some(arc) => {
                         let arc = &dag.arcs[arc];
-                        (arc.head, last.cost.checked_plus(arc.step).unwrap_or(K::CAP), last.since.max(arc.since), Some(&arc.label))
+                        (
+                            arc.head,
+                            last.cost.checked_plus(arc.step).unwrap_or(K::CAP),
+                            last.since.max(arc.since),
+                            Some(&arc.label),
+                        )
                     }
                     None => {
                         let node = last.node;
@@ -89,7 +94,11 @@ impl<S: Clone, K: Cost, L: Clone> Walk<S, K, L> {
                     }
                 },
             };
-            if self.blocks.as_mut().is_some_and(|it| std::mem::replace(&mut it.is_blocked[node as usize], true)) {
+            if self
+                .blocks
+                .as_mut()
+                .is_some_and(|it| std::mem::replace(&mut it.is_blocked[node as usize], true))
+            {
                 continue;
             }
             let entered = &dag.nodes[node as usize];

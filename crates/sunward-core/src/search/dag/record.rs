@@ -39,7 +39,15 @@ where
     pub fn new(query: Query<P, G, H, O>) -> Result<Self, Error<P::Error>> {
         let search = Explorer::new(query)?;
         let (start_count, moves, goals) = (search.state_count(), Vec::new(), Vec::new());
-        Ok(Self { search, start_count, moves, goals, round: 0, least_cost: None, latest_priority: P::Cost::ZERO })
+        Ok(Self {
+            search,
+            start_count,
+            moves,
+            goals,
+            round: 0,
+            least_cost: None,
+            latest_priority: P::Cost::ZERO,
+        })
     }
 
     pub fn stats(&self) -> Stats {
@@ -75,7 +83,11 @@ where
             self.tick()?;
             let (tail_cost, since, first) = (self.search.cost(tail), self.round, self.moves.len());
             let record = |head, step, label: &P::Label| {
-                self.moves.push(Move { arc: Arc { step, label: label.clone(), head, since }, tail, tail_cost });
+                self.moves.push(Move {
+                    arc: Arc { step, label: label.clone(), head, since },
+                    tail,
+                    tail_cost,
+                });
             };
             let expanded = self.search.expand(tail, record);
             let search = &self.search;
@@ -94,14 +106,19 @@ where
         (arc.head as usize) < search.state_count()
             && arc.head != *tail
             && *tail_cost == search.cost(*tail)
-            && tail_cost.checked_plus(arc.step).is_some_and(|total| !search.cost(arc.head).clearly_below(total))
+            && tail_cost
+                .checked_plus(arc.step)
+                .is_some_and(|total| !search.cost(arc.head).clearly_below(total))
     }
 
     /// The states from which `moves` lead to one of `goals`, cheapest first.
     fn ancestors(&self, goals: &[(u32, Round)], moves: &[&Move<P>]) -> Vec<u32> {
         // The moves into each state, as a linked list.
         let mut last_into = vec![usize::MAX; self.search.state_count()];
-        let earlier = moves.iter().enumerate().map(|(at, it)| std::mem::replace(&mut last_into[it.arc.head as usize], at));
+        let earlier = moves
+            .iter()
+            .enumerate()
+            .map(|(at, it)| std::mem::replace(&mut last_into[it.arc.head as usize], at));
         let earlier = Vec::from_iter(earlier);
         let (mut is_found, mut found) = (vec![false; last_into.len()], Vec::new());
         let mut waiting = Vec::from_iter(goals.iter().map(|goal| goal.0));
@@ -123,7 +140,9 @@ where
     /// The cheapest solutions recorded so far, if any.
     pub fn dag<C: AnyCost<Inner = P::Cost>>(&self) -> Option<Dag<P::State, C, P::Label>> {
         let least = self.least_cost?;
-        let goals = Vec::from_iter(self.goals.iter().copied().filter(|it| !least.clearly_below(self.search.cost(it.0))));
+        let goals = Vec::from_iter(
+            self.goals.iter().copied().filter(|it| !least.clearly_below(self.search.cost(it.0))),
+        );
         let mut moves = Vec::from_iter(self.moves.iter().filter(|it| Self::is_tight(&self.search, it)));
         let ids = self.ancestors(&goals, &moves);
         let mut numbers = vec![NO_NODE; self.search.state_count()];
@@ -138,8 +157,11 @@ where
             nodes.push(Node { arcs: first..end, goal_since: None });
         }
         goals.iter().for_each(|&(id, since)| nodes[numbers[id as usize] as usize].goal_since = Some(since));
-        let arcs = Vec::from_iter(moves.iter().map(|it| Arc { head: numbers[it.arc.head as usize], ..it.arc.clone() }));
-        let starts = Vec::from_iter(numbers[..self.start_count].iter().copied().filter(|&number| number != NO_NODE));
+        let arcs = Vec::from_iter(
+            moves.iter().map(|it| Arc { head: numbers[it.arc.head as usize], ..it.arc.clone() }),
+        );
+        let starts =
+            Vec::from_iter(numbers[..self.start_count].iter().copied().filter(|&number| number != NO_NODE));
 
         let mut counts = vec![PathCount::Exact(0); nodes.len()];
         starts.iter().for_each(|&start| counts[start as usize] = PathCount::Exact(1));
@@ -197,7 +219,8 @@ where
             }
             let enough = listing.take().map_or(0, |_| recorder.search.meter().expanded * 3 / 2 + 64);
             recorder.round += 1;
-            *is_complete = recorder.explore(|it| !it.goals.is_empty() && it.search.meter().expanded >= enough)?;
+            *is_complete =
+                recorder.explore(|it| !it.goals.is_empty() && it.search.meter().expanded >= enough)?;
             *listing = recorder.dag().map(|dag| (Walk::new(&dag), dag));
         }
     }

@@ -111,7 +111,9 @@ impl Drop for RadixHeap {
     fn drop(&mut self) {
         self.clear();
         if self.is_small {
-            _ = SPARE.try_with(|spare| spare.set((std::mem::take(&mut self.stacks), std::mem::take(&mut self.far))));
+            _ = SPARE.try_with(|spare| {
+                spare.set((std::mem::take(&mut self.stacks), std::mem::take(&mut self.far)))
+            });
         }
     }
 }
@@ -281,7 +283,11 @@ impl RadixHeap {
         self.floor = bucket.iter().fold(u64::MAX, |least, item| least.min(item.key()));
         self.seen_stacks = 0;
         for &item in &bucket {
-            if item.key() ^ self.floor < RADIX as u64 { self.push_on_stack(item) } else { self.push_far(item) }
+            if item.key() ^ self.floor < RADIX as u64 {
+                self.push_on_stack(item)
+            } else {
+                self.push_far(item)
+            }
         }
         if bucket.capacity() <= KEPT_CAPACITY {
             bucket.clear();
@@ -330,7 +336,11 @@ mod tests {
             for id in 0..1500 {
                 if random() % 5 < if id < 700 { 4 } else { 2 } {
                     let gap = random() >> if random() % 20 == 0 { random() % 64 } else { spread };
-                    let key = if random() % 8 < drops { last.saturating_sub(gap) } else { last.saturating_add(gap) };
+                    let key = if random() % 8 < drops {
+                        last.saturating_sub(gap)
+                    } else {
+                        last.saturating_add(gap)
+                    };
                     queue.push(key, random() as u32 % 4, id);
                     plain.insert((key, id));
                 } else if let Some((key, id)) = queue.peek() {

@@ -36,7 +36,9 @@ impl<P: Indexed> Store<P> for DenseStore<P::Cost, P::Label> {
         if self.ids.len() < count {
             // `vec!` gives zeros without touching them, but aborts where `try_reserve` fails.
             if count > NO_PARENT as usize || Vec::<u32>::new().try_reserve(count).is_err() {
-                return Err(Error::Invalid(format!("{count} states are too many for dense storage; use hashed")));
+                return Err(Error::Invalid(format!(
+                    "{count} states are too many for dense storage; use hashed"
+                )));
             }
             self.ids = vec![0; count];
         }
@@ -84,7 +86,13 @@ impl<P: Indexed> Store<P> for DenseStore<P::Cost, P::Label> {
     }
 
     #[inline(always)]
-    fn add(&mut self, slot: Slot, _: P::State, node: Node<P::Cost>, label: Option<P::Label>) -> Result<u32, Reason> {
+    fn add(
+        &mut self,
+        slot: Slot,
+        _: P::State,
+        node: Node<P::Cost>,
+        label: Option<P::Label>,
+    ) -> Result<u32, Reason> {
         let id = self.tree.push(slot.address, node, label)?;
         self.ids[slot.position] = id + 1;
         self.repeats += usize::from(slot.id.is_some());

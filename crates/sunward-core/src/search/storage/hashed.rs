@@ -50,8 +50,7 @@ impl<S, C, L> HashedStore<S, C, L> {
 impl<S: Eq + Hash, C, L> HashedStore<S, C, L> {
     #[inline(always)]
     fn hash(&self, state: &S) -> u32 {
-        let hash = self.hasher.hash_one(state);
-        (hash ^ hash >> 32) as u32
+        self.hasher.hash_one(state) as u32
     }
 
     #[inline(always)]
@@ -67,7 +66,13 @@ impl<S: Eq + Hash, C, L> HashedStore<S, C, L> {
 
     /// As [`Store::add`].
     #[inline(always)]
-    pub fn insert(&mut self, mut slot: Slot, state: S, node: Node<C>, label: Option<L>) -> Result<u32, Reason> {
+    pub fn insert(
+        &mut self,
+        mut slot: Slot,
+        state: S,
+        node: Node<C>,
+        label: Option<L>,
+    ) -> Result<u32, Reason> {
         if self.tree.len() >= self.ids.capacity() {
             slot.position = self.grow(slot);
         }
@@ -90,7 +95,8 @@ impl<S: Eq + Hash, C, L> HashedStore<S, C, L> {
         self.superseded.sort_unstable();
         let mut first = 0;
         for &end in self.superseded.iter().chain([&(self.tree.len() as u32)]) {
-            let hash_of = |id| if Self::IS_BULKY { self.hashes[id as usize] } else { self.hash(self.tree.key(id)) };
+            let hash_of =
+                |id| if Self::IS_BULKY { self.hashes[id as usize] } else { self.hash(self.tree.key(id)) };
             ids.insert_all(first..end, hash_of);
             first = end + 1;
         }
@@ -154,7 +160,13 @@ impl<P: Problem<State: Eq + Hash>> Store<P> for HashedStore<P::State, P::Cost, P
     }
 
     #[inline(always)]
-    fn add(&mut self, slot: Slot, state: P::State, node: Node<P::Cost>, label: Option<P::Label>) -> Result<u32, Reason> {
+    fn add(
+        &mut self,
+        slot: Slot,
+        state: P::State,
+        node: Node<P::Cost>,
+        label: Option<P::Label>,
+    ) -> Result<u32, Reason> {
         self.insert(slot, state, node, label)
     }
 

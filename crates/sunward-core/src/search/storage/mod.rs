@@ -44,7 +44,13 @@ pub trait Store<P: Problem> {
     fn glance(&self, address: u32, state: &P::State) -> Option<(Node<P::Cost>, bool)>;
     fn probe(&self, problem: &P, address: u32, state: &P::State) -> Result<Slot, Error<P::Error>>;
     /// Gives a state a new node, and returns its id. An older one stays, for its descendants.
-    fn add(&mut self, slot: Slot, state: P::State, node: Node<P::Cost>, label: Option<P::Label>) -> Result<u32, Reason>;
+    fn add(
+        &mut self,
+        slot: Slot,
+        state: P::State,
+        node: Node<P::Cost>,
+        label: Option<P::Label>,
+    ) -> Result<u32, Reason>;
     /// Overwrites a node. The state is equal to the old one, but may carry other data.
     fn replace(&mut self, id: u32, state: P::State, node: Node<P::Cost>, label: Option<P::Label>);
 
