@@ -1,7 +1,7 @@
 //! Depth-first traversal of plain states.
 //!
 //! The general loop records a state when it is first met, and again each time that it is met deeper. With no costs,
-//! labels or paths to keep, one look-up when its turn comes is enough, and is half as fast again.
+//! labels or paths to keep, one look-up when its turn comes is enough, and measurably faster.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -38,6 +38,7 @@ impl<S: Clone + Eq + Hash, I: IntoIterator<Item = S>, F: FnMut(&S) -> I> Preorde
     #[inline]
     pub fn next(&mut self) -> Option<Result<Visit<S, u32>, Error>> {
         let Self { successors, visited, hasher, path, waiting } = self;
+        let mut first = None;
         if let Some((latest, before)) = path.split_last() {
             let Ok(depth) = u32::try_from(path.len()) else {
                 (*path, *waiting) = Default::default();
@@ -48,14 +49,18 @@ impl<S: Clone + Eq + Hash, I: IntoIterator<Item = S>, F: FnMut(&S) -> I> Preorde
                 true => visited.find(hasher.hash_one(next), |it| it == next).is_some(),
                 false => before.last() == Some(next),
             };
-            let first = waiting.len();
-            successors(latest)
+            let mut onward = successors(latest)
                 .into_iter()
                 .filter(|next| !is_known(next))
-                .for_each(|next| waiting.push((next, depth)));
-            waiting[first..].reverse();
+                .map(|next| (next, depth))
+                .fuse();
+            // Reading back what has only just been written would stall.
+            first = onward.next();
+            let held = waiting.len();
+            onward.for_each(|next| waiting.push(next));
+            waiting[held..].reverse();
         }
-        while let Some((state, depth)) = waiting.pop() {
+        while let Some((state, depth)) = first.take().or_else(|| waiting.pop()) {
             if let Entry::Vacant(slot) =
                 visited.entry(hasher.hash_one(&state), |it| *it == state, |it| hasher.hash_one(it))
             {

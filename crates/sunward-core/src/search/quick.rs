@@ -305,13 +305,10 @@ fn from_all<P: Problem, G>(problem: P, starts: impl IntoIterator<Item = P::State
 }
 
 #[inline(always)]
-fn search<S: Eq + Hash, C: AnyCost>(
+fn search<S: Clone + Eq + Hash, C: AnyCost>(
     query: Query<impl Plain<State = S, Cost = C::Inner>, impl Goal<S>, impl Heuristic<S, C::Inner>>,
     strategy: Strategy,
-) -> Result<Outcome<Path<S, C>, C>, Error>
-where
-    S: Clone,
-{
+) -> Result<Outcome<Path<S, C>, C>, Error> {
     let memory: &mut HashedMemory<S, C::Inner, ()> = &mut Memory::default();
     let outcome = BestFirst::begin(query, strategy, memory)?.finish_as(memory, Mode::bare(strategy))?;
     Ok(outcome

@@ -27,7 +27,7 @@ impl<C> Node<C> {
     }
 
     #[inline]
-    pub fn is_open(self) -> bool {
+    pub fn is_open(&self) -> bool {
         self.link < 0
     }
 
