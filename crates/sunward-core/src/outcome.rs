@@ -132,7 +132,8 @@ impl<T, C> Outcome<T, C> {
         *stats
     }
 
-    /// Converts the answer, or the best or partial one, and keeps the rest.
+    /// Converts the answer, or the best so far, and keeps the rest. A partial answer is dropped, so that `convert`
+    /// sees only complete ones.
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U, C> {
         self.convert(convert, |bound| bound)
     }
@@ -146,12 +147,8 @@ impl<T, C> Outcome<T, C> {
         match self {
             Self::Found { answer, guarantee, stats } => Outcome::answered(convert(answer), guarantee, stats),
             Self::Unreachable { stats } => Outcome::Unreachable { stats },
-            Self::Stopped { reason, best: Some(best), lower_bound, stats, .. } => {
-                Outcome::stopped(reason, Some(convert(best)), lower_bound.map(bound), stats)
-            }
-            Self::Stopped { reason, partial, lower_bound, stats, .. } => {
-                Outcome::stopped(reason, None, lower_bound.map(bound), stats)
-                    .or_partial(|| partial.map(convert))
+            Self::Stopped { reason, best, lower_bound, stats, .. } => {
+                Outcome::stopped(reason, best.map(convert), lower_bound.map(bound), stats)
             }
         }
     }

@@ -1,5 +1,6 @@
 import math
 import pickle
+from collections import Counter
 from datetime import timedelta
 from decimal import Decimal
 from fractions import Fraction
@@ -32,7 +33,8 @@ def test_traversals_agree_with_networkx():
         for state in pickle.loads(pickle.dumps(reach)):
             path = reach.path(state)
             assert path.nodes[0] in (a, b)
-            assert nx.path_weight(G, path.nodes, "weight") == pytest.approx(path.cost) == expected[state]
+            total = sum(dict(moves_of(G)(u))[v] for u, v in path.edges)
+            assert total == pytest.approx(path.cost) == expected[state]
         lazy = sunward.dijkstra_reach(a, moves_of(G), also_from=[b], max_cost=ceiling)
         assert [(it.state, it.cost) for it in lazy] == list(reach.costs.items())
 
@@ -55,8 +57,8 @@ def test_the_dag_agrees_with_brute_force():
                 sunward.astar_dag(a, moves, b)
             continue
         dag = pickle.loads(pickle.dumps(sunward.astar_dag(a, moves, b)))
-        best = sorted(path for path, cost in costs.items() if cost == min(costs.values()))
-        assert (dag.cost, sorted(tuple(path) for path in dag.paths())) == (costs[best[0]], best)
+        best = [path for path, cost in costs.items() if cost == min(costs.values())]
+        assert (dag.cost, Counter(map(tuple, dag.paths()))) == (costs[best[0]], Counter(best))
         if dag.count != math.inf:
             assert (dag.count, set(dag.states)) == (len(best), {state for path in best for state in path})
 

@@ -70,6 +70,7 @@ def audit(
     request = Request(start, successors, goal, estimate, zero=zero, **limits)
     report, *faults, states, with_a_path, stopped = _native.audit(request, whole(budget, "budget"))
     overestimate, inconsistency = (
-        None if fault is None else StatePath[Any]((None, fault, None, None, 0, 0, 0.0), zero) for fault in faults
+        None if fault is None else StatePath[Any]((None, fault, None, None, 0, 0, 0.0), zero)
+        for fault in faults
     )
     return Audit(overestimate, inconsistency, states, with_a_path, stopped, report)

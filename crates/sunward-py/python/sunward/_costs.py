@@ -33,7 +33,9 @@ class Ledger:
         number = self._numbers.get(cost)
         if number is None:
             if not _is_allowed(cost, self.costs[0]):
-                raise InputError(f"a cost is {cost!r}, but must be finite, not negative and like {self.costs[0]!r}")
+                raise InputError(
+                    f"a cost is {cost!r}, but must be finite, not negative and like {self.costs[0]!r}"
+                )
             number = self._numbers[cost] = len(self.costs)
             self.costs.append(cost)
         return number

@@ -77,7 +77,10 @@ def breadth_first(
 
 
 def bfs(
-    start: S, neighbors: Callable[[S], Iterable[S]], goal: S | Callable[[S], object], **options: Unpack[SearchOptions]
+    start: S,
+    neighbors: Callable[[S], Iterable[S]],
+    goal: S | Callable[[S], object],
+    **options: Unpack[SearchOptions],
 ) -> StatePath[S]:
     """`breadth_first` without costs: `neighbors` gives states, and the cost is the number of moves.
 

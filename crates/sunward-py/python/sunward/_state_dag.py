@@ -51,7 +51,9 @@ class StateDag(Result, Generic[S]):
 
     def _search(self, search: Callable[..., Any]) -> Any:
         is_goal = set(self.goals).__contains__
-        return search(self.starts[0], self.moves.__getitem__, is_goal, also_from=self.starts[1:], zero=self._zero)
+        return search(
+            self.starts[0], self.moves.__getitem__, is_goal, also_from=self.starts[1:], zero=self._zero
+        )
 
     def __repr__(self) -> str:
         return f"<StateDag of {self.count} paths that cost {self.cost}, through {len(self.states)} states>"

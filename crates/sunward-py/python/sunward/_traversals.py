@@ -90,7 +90,9 @@ class StateReach(Generic[S]):
         while states[-1] in self.parents:
             states.append(self.parents[states[-1]])
         states.reverse()
-        return StatePath((None, (states, [self._moves[it] for it in states[1:]]), 1.0, None, *self.stats), self._zero)
+        return StatePath(
+            (None, (states, [self._moves[it] for it in states[1:]]), 1.0, None, *self.stats), self._zero
+        )
 
     def __contains__(self, state: object) -> bool:
         return state in self.costs
@@ -138,12 +140,16 @@ def dijkstra_reach(start: S, successors: Successors[S], **options: Unpack[ReachO
     return _visits(Request(start, successors, NO_GOAL, None, **options), "cost")
 
 
-def bfs_reach(start: S, neighbors: Callable[[S], Iterable[S]], **options: Unpack[ReachOptions]) -> Iterator[Visit]:
+def bfs_reach(
+    start: S, neighbors: Callable[[S], Iterable[S]], **options: Unpack[ReachOptions]
+) -> Iterator[Visit]:
     """As `dijkstra_reach`, breadth-first and without `max_cost`. `neighbors` gives states, and a cost is a depth."""
     return _visits(Request(start, neighbors, NO_GOAL, None, **options).with_unit_costs(), "breadth")
 
 
-def dfs_reach(start: S, neighbors: Callable[[S], Iterable[S]], **options: Unpack[ReachOptions]) -> Iterator[Visit]:
+def dfs_reach(
+    start: S, neighbors: Callable[[S], Iterable[S]], **options: Unpack[ReachOptions]
+) -> Iterator[Visit]:
     """As `bfs_reach`, but depth-first, in preorder."""
     return _visits(Request(start, neighbors, NO_GOAL, None, **options).with_unit_costs(), "depth")
 

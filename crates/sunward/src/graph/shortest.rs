@@ -116,7 +116,8 @@ impl<W: Cost> Route<W> {
             stats.generated + meter.generated,
             meter.stats().elapsed,
         );
-        Ok(outcome)
+        // The other methods have no partial path, and the kind of answer must not depend on the method.
+        Ok(outcome.map(std::convert::identity))
     }
 
     fn by_waves(

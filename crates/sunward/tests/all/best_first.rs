@@ -169,3 +169,25 @@ fn an_observer_sees_each_event_in_order() {
     assert_eq!(log, ["None>0 g0 h1", "expand 0", "Some(0)>1 g2 h0"]);
     assert_eq!((stats.expanded, stats.generated), (1, 1));
 }
+
+#[test]
+fn an_endless_plateau_hides_no_goal() {
+    let free = |&n: &i64| [(n - 1, 0.0), (n + 1, 0.0)];
+    let line = problem::from_fn(|&n: &i64| [(n - 1, 1.0), (n + 1, 1.0)]);
+    let limits = || sunward::Limits::new().expansions(100);
+    for goal in [-5, 5] {
+        assert!(
+            Searcher::new()
+                .search(Query::between(problem::from_fn(free), 0, goal).limits(limits()))
+                .unwrap()
+                .found()
+                .is_ok()
+        );
+        let pairs = problem::from_fn(|n| free(n).map(|(next, _)| (next, sunward::Custom((0, 0)))));
+        assert!(
+            Searcher::new().search(Query::between(pairs, 0, goal).limits(limits())).unwrap().found().is_ok()
+        );
+        let level = Query::between(line, 0, goal).heuristic(|_| 1.0).limits(limits());
+        assert!(Searcher::new().strategy(Strategy::Greedy).search(level).unwrap().found().is_ok());
+    }
+}

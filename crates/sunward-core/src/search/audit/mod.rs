@@ -196,7 +196,7 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
         let estimate = query.estimate(state)?;
         self.states.push(Seen { cost, estimate, is_goal: query.goal.is_goal(state), expanded: false });
         if let Some(estimate) = estimate {
-            self.promising.push(estimate, P::Cost::ZERO, id);
+            self.promising.push_behind(estimate, P::Cost::ZERO, id);
             query.observer.observe(Event::Opened { state, parent, cost, estimate });
         }
         Ok(id)

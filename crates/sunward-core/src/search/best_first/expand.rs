@@ -23,6 +23,8 @@ pub(super) struct Way<P: Problem> {
     pub cost: P::Cost,
     pub parent: u32,
     pub label: Option<P::Label>,
+    /// Whether its last move, if any, added nothing to the cost.
+    pub is_free: bool,
 }
 
 impl<P, G, H, O> BestFirst<P, G, H, O>
@@ -43,7 +45,7 @@ where
                 self.open_in_order(
                     memory,
                     slot,
-                    Way { state, cost: P::Cost::ZERO, parent: NO_PARENT, label: None },
+                    Way { state, cost: P::Cost::ZERO, parent: NO_PARENT, label: None, is_free: true },
                 )?;
             }
         }
@@ -173,7 +175,7 @@ where
             return self.note_overflow(slot.id.is_none().then_some(state));
         };
         each_move(slot.id.unwrap_or(memory.store.tree().len() as u32), step, &label);
-        let way = Way { state, cost: total, parent: id, label: Some(label) };
+        let way = Way { state, cost: total, parent: id, label: Some(label), is_free: total == cost };
         if let Some(known_id) = slot.id {
             let known = memory.store.tree().node(known_id);
             if !mode.order.prefers(total, known, !mode.is_bare && self.query.terms.max_cost.is_some()) {
@@ -223,7 +225,7 @@ where
         memory: &mut Memory<impl Store<P>, P::Cost>,
         Mode { order, is_bare, keeps_ids }: Mode,
         slot: Slot,
-        Way { state, cost, parent, label }: Way<P>,
+        Way { state, cost, parent, label, is_free }: Way<P>,
     ) -> Result<Option<P::Cost>, Error<P::Error>> {
         let estimate =
             if order.is_blind() { Some(P::Cost::ZERO) } else { self.query.estimate_at(&state, cost)? };
@@ -250,6 +252,10 @@ where
             match order {
                 Strategy::BreadthFirst => memory.line.push_back(id),
                 Strategy::DepthFirst => memory.line.push_front(id),
+                // With float estimates a greedy search takes its plateaus in turn too.
+                _ if is_free || (order == Strategy::Greedy && !P::Cost::INTEGER) => {
+                    memory.open.push_behind(order.priority(cost, estimate), estimate, id);
+                }
                 _ => memory.open.push(order.priority(cost, estimate), estimate, id),
             }
             if !is_bare && !order.is_blind() && self.nearest.is_none_or(|(least, _)| estimate < least) {

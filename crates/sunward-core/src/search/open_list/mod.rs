@@ -41,11 +41,20 @@ impl<C: Cost> OpenList<C> {
     #[inline(always)]
     pub fn push(&mut self, priority: C, estimate: C, id: u32) {
         if C::IS_NUMBER {
-            // The leading bits of a float sort as it does, whatever its magnitude.
-            let tie = if size_of::<C>() <= 4 { estimate.key() } else { estimate.to_f64().to_bits() >> 31 };
-            self.by_key.push(priority.key(), tie as u32, id);
+            self.by_key.push(priority.key(), tie_breaker(estimate), id);
         } else {
-            self.by_comparison.push(Entry { priority, id });
+            self.by_comparison.push(Entry { priority, rank: id as i32 });
+        }
+    }
+
+    /// `push` for a state that is no progress on its parent. It waits behind its equals, or an endless plateau could
+    /// hide them for ever.
+    #[inline(always)]
+    pub fn push_behind(&mut self, priority: C, estimate: C, id: u32) {
+        if C::IS_NUMBER {
+            self.by_key.push_behind(priority.key(), tie_breaker(estimate), id);
+        } else {
+            self.by_comparison.push(Entry { priority, rank: !id as i32 });
         }
     }
 
@@ -54,7 +63,7 @@ impl<C: Cost> OpenList<C> {
         if C::IS_NUMBER {
             self.by_key.peek().map(|(key, id)| (C::from_key(key), id))
         } else {
-            self.by_comparison.peek().map(|entry| (entry.priority, entry.id))
+            self.by_comparison.peek().map(|entry| (entry.priority, entry.id()))
         }
     }
 
@@ -71,15 +80,29 @@ impl<C: Cost> OpenList<C> {
     /// A guess at an id that will be popped soon.
     #[inline(always)]
     pub fn upcoming(&self) -> Option<u32> {
-        if C::IS_NUMBER { self.by_key.upcoming() } else { self.by_comparison.peek().map(|entry| entry.id) }
+        if C::IS_NUMBER { self.by_key.upcoming() } else { self.by_comparison.peek().map(Entry::id) }
     }
 }
 
-/// The greatest has the least priority, and among equals is the newest, which is usually the nearest to a goal.
+#[inline(always)]
+fn tie_breaker<C: Cost>(estimate: C) -> u32 {
+    // The leading bits of a float sort as it does, whatever its magnitude.
+    (if size_of::<C>() <= 4 { estimate.key() } else { estimate.to_f64().to_bits() >> 31 }) as u32
+}
+
+/// The greatest has the least priority, and then the highest rank.
 #[derive(Debug)]
 struct Entry<C> {
     priority: C,
-    id: u32,
+    /// The id, since the newest state is usually the nearest to a goal; inverted for one that waits behind.
+    rank: i32,
+}
+
+impl<C> Entry<C> {
+    #[inline]
+    fn id(&self) -> u32 {
+        self.rank.max(!self.rank) as u32
+    }
 }
 
 impl<C: PartialOrd> Ord for Entry<C> {
@@ -96,7 +119,7 @@ impl<C: PartialOrd> PartialOrd for Entry<C> {
     /// The heap asks only this, and its answer is too random to branch on.
     #[inline]
     fn le(&self, other: &Self) -> bool {
-        (other.priority < self.priority) | ((other.priority <= self.priority) & (self.id <= other.id))
+        (other.priority < self.priority) | ((other.priority <= self.priority) & (self.rank <= other.rank))
     }
 }
 

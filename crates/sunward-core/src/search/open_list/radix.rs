@@ -5,7 +5,7 @@
 //! - **stacks**, one for each of the 64 keys around `floor`. Small integers and ties end up here.
 //! - **far buckets**, by the highest digit in which the key differs from `floor`. When its turn comes, a small one is
 //!   scanned for its least key, and a large one is spread over the levels beneath it.
-//! - **a binary heap**, for keys below `floor`.
+//! - **a binary heap**, for keys below `floor`, and items that must wait their turn.
 
 use std::cell::Cell;
 use std::cmp::Reverse;
@@ -27,7 +27,7 @@ const SMALL_SEARCH: usize = 4096;
 /// `front` is a stack's digit, or `RADIX` plus a far bucket's index, or this.
 const IN_HEAP: usize = usize::MAX;
 
-/// A key, a tie-breaker and an id, packed to sort in that order with the newest id first.
+/// A key, a tie-breaker and an id, packed to sort in that order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Item(u128);
 
@@ -36,6 +36,11 @@ struct Item(u128);
 struct Tail(u64);
 
 impl Item {
+    #[inline(always)]
+    fn new(key: u64, tie: u32, id: u32) -> Self {
+        Self(u128::from(key) << 64 | u128::from(tie) << 32 | u128::from(id))
+    }
+
     #[inline(always)]
     fn key(self) -> u64 {
         (self.0 >> 64) as u64
@@ -55,7 +60,7 @@ impl Tail {
 
     #[inline(always)]
     fn id(self) -> u32 {
-        !(self.0 as u32)
+        self.0 as u32
     }
 }
 
@@ -144,7 +149,7 @@ impl RadixHeap {
     #[inline(always)]
     pub fn push(&mut self, key: u64, tie: u32, id: u32) {
         self.pushed += 1;
-        let item = Item(u128::from(key) << 64 | u128::from(tie) << 32 | u128::from(!id));
+        let item = Item::new(key, tie, id);
         if key ^ self.floor < RADIX as u64 {
             self.push_on_stack(item);
         } else if key < self.floor {
@@ -152,6 +157,13 @@ impl RadixHeap {
         } else {
             self.push_far(item);
         }
+    }
+
+    /// `push`, to be popped after the older items with the same key and tie-breaker.
+    #[inline(always)]
+    pub fn push_behind(&mut self, key: u64, tie: u32, id: u32) {
+        self.pushed += 1;
+        self.push_on_heap(Item::new(key, tie, id));
     }
 
     #[inline(always)]
@@ -179,23 +191,25 @@ impl RadixHeap {
     #[inline(always)]
     pub fn peek(&mut self) -> Option<(u64, u32)> {
         let least = if self.filled_stacks != 0 { self.peek_stacks() } else { self.peek_far() };
-        match self.heap.peek() {
-            Some(&Reverse(top)) if least.is_none_or(|(key, _)| top.key() < key) => {
+        let least = match self.heap.peek() {
+            Some(&Reverse(top)) if least.is_none_or(|least| top.0 >> 32 < least.0 >> 32) => {
                 self.front = IN_HEAP;
-                Some((top.key(), top.tail().id()))
+                top
             }
-            _ => least,
-        }
+            _ => least?,
+        };
+        Some((least.key(), least.tail().id()))
     }
 
     #[inline(always)]
-    fn peek_stacks(&mut self) -> Option<(u64, u32)> {
+    fn peek_stacks(&mut self) -> Option<Item> {
         let digit = self.filled_stacks.trailing_zeros() as usize;
         if self.seen_stacks & 1 << digit == 0 {
             self.begin_stack(digit);
         }
         self.front = digit;
-        Some((self.floor & !(RADIX as u64 - 1) | digit as u64, self.stacks[digit].last()?.id()))
+        let tail = self.stacks[digit].last()?;
+        Some(Item::new(self.floor & !(RADIX as u64 - 1) | digit as u64, tail.tie(), tail.id()))
     }
 
     #[inline(never)]
@@ -215,7 +229,7 @@ impl RadixHeap {
     }
 
     #[inline(always)]
-    fn peek_far(&mut self) -> Option<(u64, u32)> {
+    fn peek_far(&mut self) -> Option<Item> {
         let mut index = self.lowest_far()?;
         while self.far[index].len() > SMALL_BUCKET {
             self.spread(index);
@@ -230,7 +244,7 @@ impl RadixHeap {
             (*least, *other) = select_unpredictable(*other < *least, (*other, *least), (*least, *other));
         }
         self.front = RADIX + index;
-        Some((least.key(), least.tail().id()))
+        Some(*least)
     }
 
     /// Removes what `peek` has just returned.
@@ -341,7 +355,8 @@ mod tests {
                     } else {
                         last.saturating_add(gap)
                     };
-                    queue.push(key, random() as u32 % 4, id);
+                    let push = if random() % 16 == 0 { RadixHeap::push_behind } else { RadixHeap::push };
+                    push(&mut queue, key, random() as u32 % 4, id);
                     plain.insert((key, id));
                 } else if let Some((key, id)) = queue.peek() {
                     assert_eq!(Some(key), plain.first().map(|least| least.0));
