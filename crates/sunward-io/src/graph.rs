@@ -96,7 +96,10 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
         }
         _ if options.unweighted && is_weighted => message!["without ", UNWEIGHTED],
         (Some(asked), Some(used)) if plain(asked) != plain(used) => {
-            message!["with the weight ", quoted(used)]
+            let kept = file.graph.columns().into_iter().map(|(column, _)| quoted(column)).collect::<Vec<_>>();
+            let others =
+                if kept.is_empty() { String::new() } else { format!(", and keeps {}", kept.join(", ")) };
+            message!["with the weight ", quoted(used), others]
         }
         (Some(_), None) => message!["without ", WEIGHT],
         _ => return Ok(file),

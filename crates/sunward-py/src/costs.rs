@@ -98,6 +98,10 @@ impl Ledger {
 pub struct Entry(usize);
 
 impl Entry {
+    fn exact(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        Ledger::current(py).getattr(pyo3::intern!(py, "costs"))?.get_item(self.0)
+    }
+
     fn of(value: &Bound<'_, PyAny>) -> PyResult<Custom<Self>> {
         Ok(Custom(Self(Ledger::current(value.py()).call_method1("enter", (value,))?.extract()?)))
     }
@@ -108,7 +112,7 @@ impl PartialOrd for Entry {
         if self == other || *self == Self::MAX || *other == Self::MAX {
             return Some(self.0.cmp(&other.0));
         }
-        let is_less = callback(|py| Custom(*self).to_python(py)?.lt(Custom(*other).to_python(py)?));
+        let is_less = callback(|py| self.exact(py)?.lt(other.exact(py)?));
         // After an exception any order will do, but sorting needs one.
         Some(
             is_less.map_or(
@@ -161,7 +165,7 @@ impl SearchCost for Custom<Entry> {
     }
 
     fn to_python(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
-        Ledger::current(py).getattr(pyo3::intern!(py, "costs"))?.get_item(self.0.0)
+        Ledger::current(py).call_method1("shown", (self.0.0,))
     }
 
     fn as_bound(self, _: u64) -> Self {

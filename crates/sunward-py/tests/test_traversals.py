@@ -144,3 +144,22 @@ def test_equal_states_keep_the_data_of_their_own_path():
     # 1 and True are equal, and only the dear way leads to True.
     moves = {"s": [(True, 5), ("a", 1)], "a": [(1, 1)], 1: [("t", 1)]}
     assert [type(state) for state in sunward.dijkstra("s", moves.get, "t")] == [str, str, int, str]
+
+
+def test_a_float_among_exact_costs_rounds_nothing():
+    moves = {0: [(1, 10**17 + 9)], 1: [(3, 4), (2, 1)], 2: [(3, 1)]}
+    assert sunward.astar(0, moves.get, 3, lambda n: float(n < 3), zero=0).cost == 10**17 + 11
+    near = sunward.dijkstra_all(0, lambda n: [(n + 1, 1 if n else 10**18)], zero=0, max_cost=1e18)
+    assert [(cost, type(cost)) for cost in near.costs.values()] == [(0, int), (10**18, int)]
+
+    tenths = sunward.dijkstra_all(0, lambda n: [(n + 1, (0, 0.1))], zero=(0, 0), max_cost=(0, 0.3))
+    assert tenths.costs[3] == (0, 0.3)
+    assert sunward.dijkstra(0, lambda n: [(n + 1, (1, np.uint8(200)))], 2, zero=(0, 0)).cost == (2, 400)
+
+
+def test_integers_near_the_floats_tolerance_do_not_tie():
+    cost = 10**13 - 1
+    with pytest.raises(CostOverflow):
+        sunward.astar_dag(0, lambda _: [(1, cost - 1), (1, cost)], 1)
+    with pytest.raises(LimitReached):
+        sunward.dijkstra(0, lambda _: [(1, cost)], 1, max_cost=cost - 1)

@@ -50,6 +50,12 @@ pub trait CustomCost: Copy + PartialOrd + Debug + Send + Sync + 'static {
         (Self::ZERO..=Self::MAX).contains(&self)
     }
 
+    /// For a type whose sums are rounded: the greatest cost that counts as equal to this one, under a ceiling and
+    /// among cheapest paths.
+    fn allowing_for_rounding(self) -> Self {
+        self
+    }
+
     /// The nearest `f64`, if the cost is a single quantity; otherwise NaN. Weighted and anytime A* need this and
     /// [`from_quantity`](Self::from_quantity).
     fn to_quantity(self) -> f64 {
@@ -121,7 +127,11 @@ impl<T: CustomCost> Arithmetic for Custom<T> {
     }
     #[inline]
     fn clearly_below(self, other: Self) -> bool {
-        self < other
+        self.with_room() < other
+    }
+    #[inline]
+    fn with_room(self) -> Self {
+        Self(self.0.allowing_for_rounding())
     }
 
     // The rest serve only algorithms that require a number, and IDA*'s strides, which may be too short.
@@ -145,7 +155,7 @@ impl<T: CustomCost> Arithmetic for Custom<T> {
 impl<T: CustomCost> AnyCost for Custom<T> {}
 
 impl<T: CustomCost> Convert for Custom<T> {
-    type Inner = Self;
+    type SearchedAs = Self;
     const OWN_ZERO: Self = Self(T::ZERO);
     const OWN_MAX: Self = Self(T::MAX);
 
@@ -162,7 +172,7 @@ impl<T: CustomCost> AnyCost for T {}
 
 #[diagnostic::do_not_recommend]
 impl<T: CustomCost> Convert for T {
-    type Inner = Custom<T>;
+    type SearchedAs = Custom<T>;
     const OWN_ZERO: Self = T::ZERO;
     const OWN_MAX: Self = T::MAX;
 
@@ -217,9 +227,14 @@ impl CustomCost for Duration {
 
 macro_rules! tuples {
     ($(($($part:ident $index:tt),*)),*) => {$(
-        /// Compared by the first part, then by the next. No part may be negative.
+        /// Compared by the first part, then by the next. No part may be negative. Only the last may be a float, since
+        /// rounding in an earlier one would overrule those after it.
         impl<$($part: AnyCost),*> CustomCost for ($($part,)*) {
-            const ZERO: Self = ($($part::OWN_ZERO,)*);
+            const ZERO: Self = {
+                let is_exact = [$($part::SearchedAs::INTEGER),*];
+                assert!(is_exact[0] && is_exact[is_exact.len() - 2], "only the last part of a cost may be a float; count the others in whole units");
+                ($($part::OWN_ZERO,)*)
+            };
             const MAX: Self = ($($part::OWN_MAX,)*);
 
             #[inline]
@@ -231,6 +246,10 @@ macro_rules! tuples {
             #[inline]
             fn is_allowed(self) -> bool {
                 $(self.$index.into_inner_cost().is_valid())&&*
+            }
+            #[inline]
+            fn allowing_for_rounding(self) -> Self {
+                ($($part::from_inner_cost(self.$index.into_inner_cost().with_room()),)*)
             }
         }
     )*};
@@ -249,7 +268,7 @@ mod ordered {
             impl AnyCost for OrderedFloat<$float> {}
 
             impl Convert for OrderedFloat<$float> {
-                type Inner = $float;
+                type SearchedAs = $float;
                 const OWN_ZERO: Self = Self(0.0);
                 const OWN_MAX: Self = Self(<$float>::MAX);
 

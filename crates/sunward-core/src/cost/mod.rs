@@ -19,7 +19,7 @@ pub use custom::{Custom, CustomCost};
     note = "wrap a `u128`, a `Duration`, a pair or a `CustomCost` of your own in `sunward::Custom`"
 )]
 pub trait Cost:
-    Arithmetic + AnyCost<Inner = Self> + PartialOrd + Debug + Display + Send + Sync + 'static
+    Arithmetic + AnyCost<SearchedAs = Self> + PartialOrd + Debug + Display + Send + Sync + 'static
 {
     /// The cost of the empty path.
     const ZERO: Self;
@@ -42,12 +42,12 @@ pub trait AnyCost: Convert + Copy + PartialOrd + Debug + Send + Sync + 'static {
 /// Between a cost as the user has it and as the searches count it. It is what seals [`AnyCost`].
 #[expect(missing_docs, reason = "the names say it")]
 pub trait Convert {
-    type Inner: Cost;
+    type SearchedAs: Cost;
     const OWN_ZERO: Self;
     const OWN_MAX: Self;
 
-    fn into_inner_cost(self) -> Self::Inner;
-    fn from_inner_cost(inner: Self::Inner) -> Self;
+    fn into_inner_cost(self) -> Self::SearchedAs;
+    fn from_inner_cost(inner: Self::SearchedAs) -> Self;
 }
 
 /// What the algorithms need of a cost. Every method but `is_valid` assumes valid operands.
@@ -58,7 +58,7 @@ pub trait Arithmetic: Copy {
     /// Whether it is a built-in number. Other costs can only be added and compared, and a sum of theirs that
     /// overflows need not be a large one.
     const IS_NUMBER: bool = true;
-    /// Whether sums are exact.
+    /// Whether it is not a float.
     const INTEGER: bool;
     /// The share by which the same terms, summed in another order, may differ.
     const NOISE: f64;
@@ -83,6 +83,11 @@ pub trait Arithmetic: Copy {
     fn band_start(band: u64, shift: i32) -> Self;
     /// Less by more than `NOISE`.
     fn clearly_below(self, other: Self) -> bool;
+    /// The greatest cost that exceeds it only by rounding.
+    #[inline]
+    fn with_room(self) -> Self {
+        self
+    }
 }
 
 /// The first, unless the second is less.
@@ -95,17 +100,24 @@ pub fn greater<C: Cost>(a: C, b: C) -> C {
     if b > a { b } else { a }
 }
 
+/// The sum, or the type's highest cost if it overflows.
+#[inline]
+pub fn saturating_sum<C: Cost>(a: C, b: C) -> C {
+    a.checked_plus(b).unwrap_or(C::OWN_MAX)
+}
+
 /// Whether an estimate is above `cost` by more than rounding. Estimates are often differences of far larger
 /// numbers, so they get more room than sums do: a share of the larger of themselves and `scale`.
 pub fn overshoots<C: Cost>(estimate: C, cost: C, scale: C) -> bool {
     let share = if C::NOISE < 1e-9 { 1e-9 } else { 1e-5 };
     estimate > cost
+        && (C::IS_NUMBER || cost.clearly_below(estimate))
         && (C::INTEGER || estimate.minus(cost).to_f64() > share * greater(estimate, scale).to_f64())
 }
 
 /// A ceiling that lets through what exceeds it only by rounding, as 0.1 + 0.2 does 0.3.
 pub fn tolerant<C: Cost>(ceiling: C) -> C {
-    if C::INTEGER || !ceiling.is_valid() { ceiling } else { C::from_f64(ceiling.to_f64() * (1.0 + C::NOISE)) }
+    if ceiling.is_valid() { ceiling.with_room() } else { ceiling }
 }
 
 macro_rules! plain_conversions {
@@ -113,7 +125,7 @@ macro_rules! plain_conversions {
         impl AnyCost for $number {}
 
         impl Convert for $number {
-            type Inner = Self;
+            type SearchedAs = Self;
             const OWN_ZERO: Self = 0 as Self;
             const OWN_MAX: Self = Self::MAX;
 
@@ -253,6 +265,10 @@ macro_rules! float_costs {
             #[inline]
             fn clearly_below(self, other: Self) -> bool {
                 self < other * (1.0 - $noise)
+            }
+            #[inline]
+            fn with_room(self) -> Self {
+                Self::from_f64(self.to_f64() * (1.0 + Self::NOISE))
             }
         }
     )*};

@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 
 use super::listing::{completed, push_move};
 use super::uniform::Uniform;
-use crate::cost::{Arithmetic, greater, lesser};
+use crate::cost::{greater, lesser, saturating_sum};
 use crate::limits::Meter;
 use crate::problem::{ProblemPath, SearchResult};
 use crate::query::extend;
@@ -42,7 +42,7 @@ where
     let guarantee = query.vouch(Guarantee::Optimal);
     let mut search = Deepening::new(query)?;
     let mut proved = P::Cost::ZERO;
-    let ended = search.run(&mut proved, |cost, estimate, _| cost.capped_plus(estimate));
+    let ended = search.run(&mut proved, |cost, estimate, _| saturating_sum(cost, estimate));
     search.conclude(ended, guarantee, Some(proved))
 }
 
@@ -188,7 +188,7 @@ where
                     break;
                 }
                 let gain = too_high.map_or(stride, |high| M::from_f64(high.minus(*proved).to_f64() / 2.0));
-                let halfway = proved.capped_plus(gain);
+                let halfway = saturating_sum(*proved, gain);
                 threshold = if too_high.is_some_and(|high| halfway >= high) { *proved } else { halfway };
                 budget = last_size.saturating_mul(8);
             }

@@ -277,7 +277,7 @@ impl<P: Problem<State: Eq + Hash, Label = (), Error = Infallible>> Plain for P {
 
 fn problem_of<S: Clone + Eq + Hash, C: AnyCost, I: IntoIterator<Item = (S, C)>>(
     mut successors: impl FnMut(&S) -> I,
-) -> impl Plain<State = S, Cost = C::Inner> {
+) -> impl Plain<State = S, Cost = C::SearchedAs> {
     from_fn_mut(
         #[inline(always)]
         move |state: &S| successors(state).into_iter().map(|(next, cost)| (next, cost.into_inner_cost())),
@@ -295,7 +295,7 @@ fn unit_costs<S: Clone + Eq + Hash, I: IntoIterator<Item = S>>(
 
 fn heuristic_of<S, C: AnyCost, E: Estimate<C>>(
     mut heuristic: impl FnMut(&S) -> E,
-) -> impl Heuristic<S, C::Inner> {
+) -> impl Heuristic<S, C::SearchedAs> {
     #[inline(always)]
     move |state: &S| heuristic(state).into_option().map(C::into_inner_cost)
 }
@@ -306,17 +306,17 @@ fn from_all<P: Problem, G>(problem: P, starts: impl IntoIterator<Item = P::State
 
 #[inline(always)]
 fn search<S: Clone + Eq + Hash, C: AnyCost>(
-    query: Query<impl Plain<State = S, Cost = C::Inner>, impl Goal<S>, impl Heuristic<S, C::Inner>>,
+    query: Query<impl Plain<State = S, Cost = C::SearchedAs>, impl Goal<S>, impl Heuristic<S, C::SearchedAs>>,
     strategy: Strategy,
 ) -> Result<Outcome<Path<S, C>, C>, Error> {
-    let memory: &mut HashedMemory<S, C::Inner, ()> = &mut Memory::default();
+    let memory: &mut HashedMemory<S, C::SearchedAs, ()> = &mut Memory::default();
     let outcome = BestFirst::begin(query, strategy, memory)?.finish_as(memory, Mode::bare(strategy))?;
     Ok(outcome
         .convert(|path| Path::new(C::from_inner_cost(path.cost), path.nodes, path.edges), C::from_inner_cost))
 }
 
 /// `strategy` is the order's. As a closure it is a type, so that each order gets a loop of its own.
-fn traverse<P: Plain, C: AnyCost<Inner = P::Cost>>(
+fn traverse<P: Plain, C: AnyCost<SearchedAs = P::Cost>>(
     query: Query<P, NoGoal>,
     order: Order,
     strategy: impl Fn() -> Strategy,

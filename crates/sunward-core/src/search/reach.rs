@@ -69,7 +69,7 @@ where
 }
 
 /// [`reach`], with costs given as `C`.
-pub(super) fn reach_in<P, C: AnyCost<Inner = P::Cost>>(
+pub(super) fn reach_in<P, C: AnyCost<SearchedAs = P::Cost>>(
     query: Query<P, impl Goal<P::State>, (), impl Observer<P::State, P::Cost>>,
 ) -> ReachResult<P, C>
 where
@@ -98,10 +98,10 @@ where
 /// Cheapest paths to many states `S`, with costs `C` and labels `L`; see [`reach`].
 #[derive(Clone)]
 pub struct Reach<S, C: AnyCost, L = ()> {
-    store: HashedStore<S, C::Inner, L>,
+    store: HashedStore<S, C::SearchedAs, L>,
     /// The ids of the states reached, cheapest first. The store also holds some beyond them.
     order: Vec<u32>,
-    ceiling: Option<C::Inner>,
+    ceiling: Option<C::SearchedAs>,
     ends_at_goal: bool,
 }
 
@@ -204,10 +204,7 @@ impl<S: serde::Serialize, C: AnyCost + serde::Serialize, L> serde::Serialize for
 /// # Errors
 /// [`Error::Invalid`] for a `max_cost` with another order than [`Order::Cost`]. Items fail as [`reach`] does, and
 /// a limit is [`Error::Stopped`].
-pub fn visits<P, G, O>(
-    mut query: Query<P, G, (), O>,
-    order: Order,
-) -> Result<Visits<P, G, O>, Error<P::Error>>
+pub fn visits<P, G, O>(query: Query<P, G, (), O>, order: Order) -> Result<Visits<P, G, O>, Error<P::Error>>
 where
     P: Problem<State: Eq + Hash>,
     G: Goal<P::State>,
@@ -219,13 +216,14 @@ where
     let strategy = match order {
         Order::Cost => Strategy::Dijkstra,
         Order::BreadthFirst => Strategy::BreadthFirst,
-        Order::DepthFirst => {
-            query.terms.starts.reverse();
-            Strategy::DepthFirst
-        }
+        Order::DepthFirst => Strategy::DepthFirst,
     };
     let mut memory = Memory::default();
     let search = BestFirst::begin(query, strategy, &mut memory)?;
+    if order == Order::DepthFirst {
+        // The newest comes first, but the first start should.
+        memory.line.make_contiguous().reverse();
+    }
     Ok(Visits { search, memory, latest: None, met_goal: false, ended: false })
 }
 
@@ -263,7 +261,7 @@ where
         self.search.meter.stats()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn advance(&mut self, mode: Mode) -> Result<Option<u32>, Error<P::Error>> {
         let Self { search, memory, .. } = self;
         if self.met_goal {
@@ -272,6 +270,10 @@ where
         if let Some(id) = self.latest {
             search.tick(memory, mode)?;
             search.expand(memory, mode, id, |_, _, _| ())?;
+            // Another way to the state would put it out of order.
+            if mode.order.goes_by_age() && !search.overflowed.is_empty() {
+                return Err(Error::Overflow);
+            }
         }
         let Some((_, id)) = BestFirst::<P, G, (), O>::front(memory, mode.order) else {
             return search.cut(memory).map(|_| None);
@@ -286,7 +288,7 @@ where
     /// `next`, for a caller that knows the mode, with costs given as `C`.
     #[inline(always)]
     #[expect(clippy::type_complexity, reason = "it is the iterator's item")]
-    pub(super) fn next_as<C: AnyCost<Inner = P::Cost>>(
+    pub(super) fn next_as<C: AnyCost<SearchedAs = P::Cost>>(
         &mut self,
         mode: Mode,
     ) -> Option<Result<Visit<P::State, C>, Error<P::Error>>> {

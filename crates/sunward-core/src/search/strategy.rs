@@ -1,6 +1,7 @@
 //! The settings of the best-first loop.
 
 use super::storage::Node;
+use crate::cost::saturating_sum;
 use crate::{Cost, Error, Guarantee};
 
 /// The order in which a [`Searcher`](super::Searcher) expands states, given the cost so far *g* and the
@@ -75,7 +76,10 @@ impl Strategy {
             Self::BreadthFirst if !has_ceiling => false,
             Self::DepthFirst if !has_ceiling => known.is_open(),
             Self::Greedy if !has_ceiling => known.is_open() && cost < known.cost,
-            _ => cost < known.cost && (C::INTEGER || known.is_open() || cost.clearly_below(known.cost)),
+            _ => {
+                cost < known.cost
+                    && ((C::INTEGER && C::IS_NUMBER) || known.is_open() || cost.clearly_below(known.cost))
+            }
         }
     }
 
@@ -93,13 +97,14 @@ impl Strategy {
     pub(super) fn priority<C: Cost>(self, cost: C, estimate: C) -> C {
         match self {
             Self::AStar | Self::Dijkstra | Self::BreadthFirst | Self::DepthFirst => {
-                cost.capped_plus(estimate)
+                saturating_sum(cost, estimate)
             }
             Self::Greedy => estimate,
             // Only the surplus goes through a float, so a weight of 1 stays exact.
-            Self::Weighted(weight) => {
-                cost.capped_plus(estimate).capped_plus(C::from_f64(estimate.to_f64() * (weight - 1.0)))
-            }
+            Self::Weighted(weight) => saturating_sum(
+                saturating_sum(cost, estimate),
+                C::from_f64(estimate.to_f64() * (weight - 1.0)),
+            ),
         }
     }
 

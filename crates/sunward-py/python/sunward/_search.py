@@ -205,6 +205,7 @@ def search(
 ) -> StatePath[Any]:
     """`end` turns an outcome into a path or an exception."""
     if request.zero is not None:
+        _refuse_weight(setting if kind == "astar" else 1)
         return answer(_native.search(request, kind, setting, False), partial(StatePath, zero=request.zero))
     end = end or partial(answer, build=StatePath)
     raw = _native.search(request, kind, setting, False)
@@ -228,11 +229,18 @@ def search(
     return end(raw)
 
 
+def _refuse_weight(weight: float) -> None:
+    if weight != 1:
+        raise InputError("a weight needs costs that are plain numbers; leave out either it or zero=")
+
+
 def _needs_integers(path: StatePath[Any]) -> bool:
     return isinstance(path.cost, int) and path.cost >= LEAST_INEXACT_COST
 
 
 def _listing(request: Request, kind: str, weight: float = 1.0) -> Iterator[StatePath[Any]]:
+    if request.zero is not None:
+        _refuse_weight(weight)
     ranks = count(1)
 
     def build(raw: Raw) -> StatePath[Any]:

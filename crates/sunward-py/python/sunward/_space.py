@@ -26,7 +26,7 @@ NO_GOAL: Any = object()
 
 
 # Searches count in floats, and allow for their rounding. From here on that could hide a difference of 1.
-LEAST_INEXACT_COST = 10**13
+LEAST_INEXACT_COST = 9 * 10**12
 
 
 class Event(NamedTuple):

@@ -191,3 +191,21 @@ fn an_endless_plateau_hides_no_goal() {
         assert!(Searcher::new().strategy(Strategy::Greedy).search(level).unwrap().found().is_ok());
     }
 }
+
+#[test]
+fn the_highest_cost_is_dearer_than_the_next() {
+    let moves = |&n: &u8| [vec![(1, 255u8), (2, 254)], vec![], vec![(1, 0)]][usize::from(n)].clone();
+    let query = || Query::new(problem::from_fn(moves), 0, |&n| n > 0);
+    for outcome in [Searcher::new().search(query()), sunward::search::ida_star(query())] {
+        assert_eq!(outcome.unwrap().found().unwrap().cost, 254);
+    }
+    assert_eq!(sunward::search::dijkstra_reach([0], moves).count(), 3);
+    assert_eq!(
+        sunward::search::ida_star(Query::between(problem::from_fn(|&n: &u8| [(n + 1, 85u8)]), 0, 3))
+            .unwrap()
+            .found()
+            .unwrap()
+            .cost,
+        255
+    );
+}

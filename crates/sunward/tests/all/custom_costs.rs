@@ -30,7 +30,7 @@ proptest! {
         check(&case, |cost| u128::from(cost) << 70);
         check(&case, Duration::from_nanos);
         check(&case, |cost| OrderedFloat(cost as f64));
-        check(&case, |cost| (0u8, cost as f64, cost));
+        check(&case, |cost| (0u8, cost, cost as f64));
     }
 
     /// A pair is as good as one wide number.

@@ -66,6 +66,9 @@ fn answers_survive_serde() {
     assert_eq!(from_str::<PuzzlePath>(&to_string(&path).unwrap()).unwrap(), path);
     assert!(from_str::<Board>("[2, 2, [0, 1, 1, 3]]").is_err());
 
+    let vast = search::PathCount::About(f64::INFINITY);
+    assert_eq!(from_str::<search::PathCount>(&to_string(&vast).unwrap()).unwrap(), vast);
+
     let near = search::dijkstra_within([0], |&n| [(n + 1, 2)], 2).unwrap();
     let visits = json!([{"state": 0, "cost": 0, "parent": null}, {"state": 1, "cost": 2, "parent": 0}]);
     assert_eq!(to_value(near).unwrap(), visits);

@@ -113,4 +113,30 @@ fn sums_that_differ_by_rounding_tie() {
     let dag =
         search::astar_dag(0, moves, |&n| n == 6, |&n| (n <= 6).then_some(0.0)).unwrap().found().unwrap();
     assert_eq!(dag.count(), PathCount::Exact(6));
+
+    fn lattice<C: sunward::AnyCost>(steps: [C; 2], estimate: impl Fn(u8, u8) -> C) -> PathCount {
+        let moves = |&(x, y): &(u8, u8)| [((x + 1, y), steps[0]), ((x, y + 1), steps[1])];
+        let heuristic = |&(x, y): &(u8, u8)| Some(estimate(20u8.checked_sub(x)?, 20u8.checked_sub(y)?));
+        search::astar_dag((0, 0), moves, |&cell| cell == (20, 20), heuristic)
+            .unwrap()
+            .found()
+            .unwrap()
+            .count()
+    }
+    let all = PathCount::Exact(137_846_528_820);
+    assert_eq!(lattice([1.1f32, 2.3], |x, y| f32::from(x) * 1.1 + f32::from(y) * 2.3), all);
+    assert_eq!(lattice([(0, 0.1), (0, 0.7)], |_, _| (0, 0.0)), all);
+    assert_eq!(search::dijkstra_within([0], |&n| [(n + 1, (0, 0.1))], (0, 0.3)).unwrap().len(), 4);
+}
+
+#[test]
+fn a_cycle_that_is_cheap_beside_the_rest_is_not_free() {
+    let moves = |&n: &usize| [vec![(1, 1e14)], vec![(2, 1.0)], vec![(1, 1.0), (3, 1.0)]][n].clone();
+    assert_eq!(
+        search::astar_dag(0, moves, |&n| n == 3, |_| 0.0).unwrap().found().unwrap().count(),
+        PathCount::Exact(1)
+    );
+    let graph = sunward::Graph::undirected([("a", "b", 1e14), ("b", "c", 0.5)]).unwrap();
+    let dag = graph.reach(["a"]).solve().unwrap().found().unwrap().dag();
+    assert_eq!(dag.count(graph.node("c").unwrap()), PathCount::Exact(1));
 }

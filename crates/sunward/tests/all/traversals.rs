@@ -78,7 +78,7 @@ proptest! {
         starts.iter().for_each(|&start| preorder(&links, (start, 0, None), &mut expected));
         prop_assert_eq!(&Vec::from_iter(search::dfs_reach(starts, neighbours).map(seen)), &expected);
         let query = Query::everywhere(problem::from_fn(|node| neighbours(node).map(|next| (next, 1))), starts[0]);
-        let general = search::visits(query.also_from([starts[1]]), Order::DepthFirst).unwrap();
+        let general = search::visits(query.also_from([starts[1], starts[0]]), Order::DepthFirst).unwrap();
         prop_assert_eq!(&Vec::from_iter(general.map(seen)), &expected);
         let boxed = search::dfs_reach(starts.map(Box::new), |node| neighbours(node).map(Box::new));
         prop_assert!(boxed.map(|visit| *visit.unwrap().state).eq(expected.iter().map(|seen| seen.0)));
@@ -135,6 +135,13 @@ fn an_overflow_is_an_error_only_if_it_loses_a_state() {
     };
     assert_eq!(over(4).unwrap().cost(&3), Some(151));
     assert_eq!(over(3).err(), Some(Error::Overflow));
+
+    // Breadth-first, the way that overflows is the one that is promised.
+    let moves = problem::from_fn(|&node| {
+        edges.iter().filter(move |edge| edge.0 == node).map(|edge| (edge.1, edge.2))
+    });
+    let mut visits = search::visits(Query::everywhere(moves, 0), Order::BreadthFirst).unwrap();
+    assert_eq!(visits.nth(3), Some(Err(Error::Overflow)));
 }
 
 /// Large enough for the table to grow many times, and for every part of the queue.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{BestFirst, Mode};
-use crate::cost::Arithmetic;
+use crate::cost::{Arithmetic, saturating_sum};
 use crate::search::Strategy;
 use crate::search::listing::{completed, push_move};
 use crate::search::storage::{Memory, NO_PARENT, Node, Slot, Store};
@@ -55,7 +55,7 @@ where
     /// Closes a state and opens its successors. If ids are kept, `each_move` gets the id, cost and label of each.
     ///
     /// A limit may cut this short with [`Error::Stopped`], after which the search cannot go on.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn expand(
         &mut self,
         memory: &mut Memory<impl Store<P>, P::Cost>,
@@ -93,7 +93,7 @@ where
     /// a glance to improve nothing.
     ///
     /// Which those are is too random to predict. Telling them without a branch also lets their fetches overlap.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn list_moves(
         &mut self,
         memory: &Memory<impl Store<P>, P::Cost>,
@@ -132,7 +132,7 @@ where
         completed(listing).map(|()| useful)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn relax_all(
         &mut self,
         memory: &mut Memory<impl Store<P>, P::Cost>,
@@ -161,7 +161,7 @@ where
     }
 
     /// Takes a move from the state `id`, if it is the better way to where it leads.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn relax(
         &mut self,
         memory: &mut Memory<impl Store<P>, P::Cost>,
@@ -219,7 +219,7 @@ where
     ///
     /// Equal states may carry different data, from which their successors follow. So the state is stored with its
     /// way, and one that may have successors already gets a new node. Every path is then a true chain.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open(
         &mut self,
         memory: &mut Memory<impl Store<P>, P::Cost>,
@@ -232,7 +232,7 @@ where
         let estimate = estimate.filter(|&estimate| {
             is_bare
                 || (self.query.terms.afford(cost, estimate, &mut self.least_cut).is_some()
-                    && self.to_beat.is_none_or(|best| cost.capped_plus(estimate) < best))
+                    && self.to_beat.is_none_or(|best| saturating_sum(cost, estimate) < best))
         });
         if let Some(estimate) = estimate
             && self.query.observer.wants_events()

@@ -19,7 +19,7 @@ use crate::{Cost, Error, Goal, Heuristic, Limits, Observer, Outcome, Problem, Qu
 /// How long a search that is out of time, or cancelled, may still take to work out its lower bound.
 const TIME_FOR_BOUND: Duration = Duration::from_millis(50);
 
-/// How the loop runs. Its hot methods are always inlined, so a caller that passes a constant gets a loop with no
+/// How the loop runs. An optimised build inlines its hot methods, so a caller that passes a constant gets a loop with no
 /// other mode's branches.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mode {
@@ -56,7 +56,7 @@ pub(super) struct BestFirst<P: Problem, G, H, O> {
     /// The least bound of any path that the cost ceiling cut off.
     least_cut: Option<P::Cost>,
     /// States that were first met by a sum too large to hold.
-    overflowed: Vec<P::State>,
+    pub overflowed: Vec<P::State>,
     /// The cost of a solution in hand. Only cheaper ones are looked for.
     to_beat: Option<P::Cost>,
     /// The least estimate so far, and its state.
@@ -146,7 +146,7 @@ where
     }
 
     /// [`finish`](Self::finish) for a strategy that is known to be the mode's, and exact.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish_as(&mut self, memory: &mut Memory<impl Store<P>, P::Cost>, mode: Mode) -> SearchResult<P> {
         loop {
             if let Some(outcome) = self.advance_as(memory, Some(mode), u64::MAX)? {
@@ -168,7 +168,7 @@ where
     }
 
     /// `exact` is the mode of an exact strategy, which never defers and never changes its order.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn advance_as(
         &mut self,
         memory: &mut Memory<impl Store<P>, P::Cost>,

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::BestFirst;
 use super::expand::Way;
-use crate::cost::{Arithmetic, lesser};
+use crate::cost::{lesser, saturating_sum};
 use crate::search::Strategy;
 use crate::search::storage::{Memory, Store};
 use crate::{Cost, Error, Goal, Heuristic, Observer, Problem};
@@ -58,7 +58,7 @@ where
             if slot.id.is_none_or(|id| cost < memory.store.tree().node(id).cost) {
                 self.meter.poll(|| 0)?;
                 if let Some(estimate) = self.open_in_order(memory, slot, way)? {
-                    least = lower(least, cost.capped_plus(estimate));
+                    least = lower(least, saturating_sum(cost, estimate));
                 }
             }
         }
@@ -119,7 +119,7 @@ where
             let (state, node) = (memory.store.state(&self.query.problem, id), memory.store.tree().node(id));
             let Some(estimate) = self.query.assess(&state, node.cost, &mut self.least_cut)? else { continue };
             drop(state);
-            let bound = node.cost.capped_plus(estimate);
+            let bound = saturating_sum(node.cost, estimate);
             if self.to_beat.is_none_or(|best| bound < best) {
                 memory.store.tree_mut().node_mut(id).set_open(true);
                 memory.open.push(order.priority(node.cost, estimate), estimate, id);

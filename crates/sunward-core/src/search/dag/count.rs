@@ -11,9 +11,23 @@ pub enum PathCount {
     /// Just so many.
     Exact(u128),
     /// More than a `u128` holds: this many, rounded. It is infinite past 10³⁰⁸.
-    About(f64),
+    About(#[cfg_attr(feature = "serde", serde(with = "finite_or_none"))] f64),
     /// Some pass a cycle that costs nothing, such as a two-way edge of weight 0, so the shortest walks are endless.
     Endless,
+}
+
+/// JSON has no infinity.
+#[cfg(feature = "serde")]
+mod finite_or_none {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(count: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+        count.is_finite().then_some(count).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+        Ok(Option::deserialize(deserializer)?.unwrap_or(f64::INFINITY))
+    }
 }
 
 impl PathCount {

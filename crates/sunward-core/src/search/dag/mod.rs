@@ -22,7 +22,7 @@ type DagResult<P, C> =
 /// Finds every cheapest solution, as a graph that counts them and names their states without listing them.
 ///
 /// A solution ends at the first goal that it meets, and two moves between the same states make two solutions.
-/// Float costs that differ only by rounding count as equal. If a limit comes first, the outcome's `best` holds the
+/// Float costs count as equal within a share of 10⁻¹³, or for `f32` 4 · 10⁻⁶. If a limit comes first, the outcome's `best` holds the
 /// cheapest solutions found so far, if any.
 ///
 /// ```
@@ -50,7 +50,7 @@ where
 }
 
 /// [`optimal_dag`], with costs given as `C`.
-pub(super) fn optimal_dag_in<P, C: AnyCost<Inner = P::Cost>>(
+pub(super) fn optimal_dag_in<P, C: AnyCost<SearchedAs = P::Cost>>(
     query: Query<P, impl Goal<P::State>, impl Heuristic<P::State, P::Cost>, impl Observer<P::State, P::Cost>>,
 ) -> DagResult<P, C>
 where
@@ -85,7 +85,7 @@ pub struct Dag<S, C: AnyCost, L = ()> {
     states: Vec<S>,
     nodes: Vec<Node>,
     /// By tail.
-    arcs: Vec<Arc<C::Inner, L>>,
+    arcs: Vec<Arc<C::SearchedAs, L>>,
     starts: Vec<u32>,
 }
 

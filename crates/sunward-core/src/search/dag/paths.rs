@@ -12,7 +12,7 @@ use crate::{AnyCost, Cost, Path};
 #[must_use = "iterators are lazy"]
 pub struct DagPaths<'a, S: Clone, C: AnyCost, L: Clone = ()> {
     dag: Cow<'a, Dag<S, C, L>>,
-    walk: Walk<S, C::Inner, L>,
+    walk: Walk<S, C::SearchedAs, L>,
 }
 
 impl<'a, S: Clone, C: AnyCost, L: Clone> DagPaths<'a, S, C, L> {
@@ -53,7 +53,7 @@ pub(super) struct Walk<S, C, L> {
 }
 
 impl<S: Clone, K: Cost, L: Clone> Walk<S, K, L> {
-    pub fn new<C: AnyCost<Inner = K>>(dag: &Dag<S, C, L>) -> Self {
+    pub fn new<C: AnyCost<SearchedAs = K>>(dag: &Dag<S, C, L>) -> Self {
         let blocks = (dag.count == PathCount::Endless).then(|| Blocks {
             is_blocked: vec![false; dag.nodes.len()],
             waiting: vec![Vec::new(); dag.nodes.len()],
@@ -65,7 +65,7 @@ impl<S: Clone, K: Cost, L: Clone> Walk<S, K, L> {
 
     /// Goes on to the next path, and returns the round that completed it.
     #[inline]
-    pub fn advance<C: AnyCost<Inner = K>>(&mut self, dag: &Dag<S, C, L>) -> Option<Round> {
+    pub fn advance<C: AnyCost<SearchedAs = K>>(&mut self, dag: &Dag<S, C, L>) -> Option<Round> {
         loop {
             let (node, cost, since, label) = match self.frames.last_mut() {
                 None => {
@@ -118,7 +118,7 @@ impl<S: Clone, K: Cost, L: Clone> Walk<S, K, L> {
 
     /// The path that `advance` has just come to.
     #[inline]
-    pub fn path<C: AnyCost<Inner = K>>(&self) -> Path<S, C, L> {
+    pub fn path<C: AnyCost<SearchedAs = K>>(&self) -> Path<S, C, L> {
         let cost = self.frames.last().map_or(K::ZERO, |last| last.cost);
         Path::new(C::from_inner_cost(cost), self.states.clone(), self.labels.clone())
     }

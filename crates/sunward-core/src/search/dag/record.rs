@@ -19,6 +19,12 @@ struct Move<P: Problem> {
     tail_cost: P::Cost,
 }
 
+/// Whether `a` is less than `b` by more than the rounding in a long path's sum. A single `f32` has so few digits that
+/// it needs more room than usual.
+fn is_cheaper<C: Cost>(a: C, b: C) -> bool {
+    if C::NOISE > 1e-9 { a.to_f64() < b.to_f64() * (1.0 - 4e-6) } else { a.clearly_below(b) }
+}
+
 pub(super) struct Recorder<P: Problem, G, H, O> {
     search: Explorer<P, G, H, O>,
     start_count: usize,
@@ -74,7 +80,7 @@ where
     /// Searches on until every cheapest solution is recorded, or `is_enough`. Says whether it was the former.
     pub fn explore(&mut self, is_enough: impl Fn(&Self) -> bool) -> Result<bool, Error<P::Error>> {
         while let Some((priority, tail)) = self.search.front()
-            && !self.least_cost.is_some_and(|least| least.clearly_below(priority))
+            && !self.least_cost.is_some_and(|least| is_cheaper(least, priority))
         {
             if is_enough(self) {
                 return Ok(false);
@@ -106,9 +112,11 @@ where
         (arc.head as usize) < search.state_count()
             && arc.head != *tail
             && *tail_cost == search.cost(*tail)
-            && tail_cost
-                .checked_plus(arc.step)
-                .is_some_and(|total| !search.cost(arc.head).clearly_below(total))
+            && tail_cost.checked_plus(arc.step).is_some_and(|total| {
+                let head_cost = search.cost(arc.head);
+                // Room for rounding must not make a cycle of moves that cost something.
+                !is_cheaper(head_cost, total) && (*tail_cost < head_cost || total == *tail_cost)
+            })
     }
 
     /// The states from which `moves` lead to one of `goals`, cheapest first.
@@ -138,10 +146,10 @@ where
     }
 
     /// The cheapest solutions recorded so far, if any.
-    pub fn dag<C: AnyCost<Inner = P::Cost>>(&self) -> Option<Dag<P::State, C, P::Label>> {
+    pub fn dag<C: AnyCost<SearchedAs = P::Cost>>(&self) -> Option<Dag<P::State, C, P::Label>> {
         let least = self.least_cost?;
         let goals = Vec::from_iter(
-            self.goals.iter().copied().filter(|it| !least.clearly_below(self.search.cost(it.0))),
+            self.goals.iter().copied().filter(|it| !is_cheaper(least, self.search.cost(it.0))),
         );
         let mut moves = Vec::from_iter(self.moves.iter().filter(|it| Self::is_tight(&self.search, it)));
         let ids = self.ancestors(&goals, &moves);

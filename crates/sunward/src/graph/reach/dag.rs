@@ -77,7 +77,11 @@ impl<W: Cost> Reach<W> {
     /// Whether a shortest path to `head` can end with an edge of this weight from `tail`.
     fn is_tight(&self, tail: NodeId, weight: W, head: NodeId) -> bool {
         let costs = self.cost(tail).zip(self.cost(head)).filter(|_| tail != head);
-        costs.is_some_and(|(before, after)| before.capped_plus(weight) <= tolerant(after))
+        costs.is_some_and(|(before, after)| {
+            let total = before.capped_plus(weight);
+            // Room for rounding must not make a cycle of edges that cost something.
+            total <= tolerant(after) && (before < after || total == before)
+        })
     }
 
     /// `nodes` holds the tail of each tight edge into them.
