@@ -111,11 +111,11 @@ def signed(costs: NDArray[Any]) -> NDArray[Any]:
     return costs.view(np.int64) if fits else costs
 
 
-def masked_at(costs: NDArray[Any], missing: float) -> Costs:
-    """`masked`, in one pass, for costs that are all below `missing` or stand for no path by it."""
+def masked_at(costs: NDArray[Any], mask: NDArray[np.bool_], missing: float) -> Costs:
+    """`masked` for costs whose mask is known, and which are `missing` beneath it and less elsewhere."""
     if missing == HIGHEST_SIGNED:
         costs = costs.view(np.int64)
-    return np.ma.MaskedArray(costs, costs == costs.dtype.type(missing), fill_value=missing)
+    return np.ma.MaskedArray(costs, mask, fill_value=missing)
 
 
 def masked(costs: NDArray[Any], limit: str | None = None) -> Costs:

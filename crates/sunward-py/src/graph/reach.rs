@@ -135,16 +135,18 @@ impl Reach {
         })
     }
 
-    /// Also returns what stands for the nodes not reached.
+    /// Also returns the mask of the nodes not reached, and what stands for them.
     fn costs_by_node<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let mask = detached(py, || either!(AnyReach, &self.0, reach => reach.unreached_by_node()))?;
+        let mask = PyArray1::from_vec(py, mask);
         match &self.0 {
             AnyReach::Integer(reach) => {
                 let (costs, missing) = detached(py, || integers_by_node(reach))?;
-                (PyArray1::from_vec(py, costs), missing).into_bound_py_any(py)
+                (PyArray1::from_vec(py, costs), mask, missing).into_bound_py_any(py)
             }
             AnyReach::Float(reach) => {
                 let costs = detached(py, || reach.costs_by_node(f64::NO_PATH))?;
-                (PyArray1::from_vec(py, costs), f64::NO_PATH).into_bound_py_any(py)
+                (PyArray1::from_vec(py, costs), mask, f64::NO_PATH).into_bound_py_any(py)
             }
         }
     }

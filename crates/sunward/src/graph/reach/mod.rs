@@ -83,6 +83,16 @@ impl<W: Cost> Reach<W> {
         costs
     }
 
+    /// For every node of the graph, in the graph's order, whether it is not reached.
+    pub fn unreached_by_node(&self) -> Vec<bool> {
+        if let Some(swept) = &self.swept {
+            return swept.iter().map(|&cost| cost == W::UNREACHED).collect();
+        }
+        let mut is_unreached = vec![true; self.graph.node_count()];
+        self.tree().iter().for_each(|(node, _)| is_unreached[node.index()] = false);
+        is_unreached
+    }
+
     /// The next node towards the source, and the edge between the two. `None` also for a node that is its own source.
     #[inline]
     pub fn parent(&self, node: NodeId) -> Option<(NodeId, EdgeId)> {
@@ -152,7 +162,8 @@ impl<W: Cost> fmt::Debug for Reach<W> {
 fn by_cost<W: Cost>(nodes: impl Iterator<Item = (NodeId, W)> + Clone) -> Vec<NodeId> {
     let (count, highest) =
         nodes.clone().fold((0, 0.0), |(count, most), it| (count + 1, it.1.to_f64().max(most)));
-    let last = count / 4;
+    // Fewer buckets leave more to sort, but keep a large list's counts in the cache.
+    let last = count.min(1 << 14).max(count / 4);
     let scale = last as f64 / highest;
     let bucketed =
         nodes.map(|(node, cost)| (((cost.to_f64() * scale) as usize).min(last) as u32, (cost.key(), node)));

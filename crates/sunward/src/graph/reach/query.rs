@@ -93,13 +93,11 @@ impl<W: Cost> ReachQuery<W> {
         let mut reach = Reach::new(graph, sources, heading, ceiling);
         let mut stop = None;
         match swept {
-            Some(Ok(distances)) if distances.iter().fold(false, |any, &it| any | (it == W::CAP)) => {
-                return Err(Error::Overflow);
-            }
             Some(Ok(distances)) => reach.swept = Some(distances),
-            Some(Err(reason)) => {
+            Some(Err(Error::Stopped(reason))) => {
                 return Ok(Outcome::stopped(reason, None, None, meter.stats()));
             }
+            Some(Err(error)) => return Err(error),
             None => {
                 let (tree, ended) = Tree::grow(&reach.graph, &reach.sources, heading, bound, &mut meter);
                 if tree.overflows {

@@ -36,11 +36,17 @@ impl<W: Cost> Tree<W> {
         meter: &mut Meter,
     ) -> (Self, Result<(), Reason>) {
         let (mut wave, side, mut ended) = (graph.wave_from(sources), graph.side(heading), Ok(()));
+        // The radius and the count of scans as the latest band began.
+        let mut band = (W::ZERO, 0);
         while ended.is_ok() && wave.radius() <= ceiling {
+            if wave.radius() != band.0 {
+                band = (wave.radius(), wave.scanned().len());
+            }
             ended = wave.advance(side, &mut Unguided, meter, 0);
         }
         let bound = lesser(ceiling, wave.radius());
-        let overflows = bound == W::CAP && wave.scanned().iter().any(|&node| wave.distance(node) == W::CAP);
+        let overflows =
+            bound == W::CAP && wave.scanned()[band.1..].iter().any(|&node| wave.distance(node) == W::CAP);
         if wave.scanned().len() > graph.node_count() / DENSE_SHARE {
             let (nodes, labels) = wave.take_scanned_and_labels();
             return (Self { nodes, slots: None, labels, bound, overflows }, ended);
