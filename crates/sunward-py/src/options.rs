@@ -56,6 +56,7 @@ keywords!(GridOptions, GridOptions::check, {
     max_cost: some_real,
     waypoints: switch,
     closest: switch,
+    fewest_turns: switch,
 });
 
 keywords!(PuzzleOptions, nothing_to_check, {

@@ -54,6 +54,8 @@ REQUESTS = [
     ("grid", {"moves": 4, "algorithm": "breadth-first"}, FOUND),
     ("grid", {"moves": "any"}, FOUND),
     ("grid", {"moves": "eight", "corners": "squeeze", "waypoints": True}, FOUND),
+    ("grid", {"fewest_turns": True}, FOUND),
+    ("grid", {"fewest_turns": True, "moves": "any"}, "refused fewest_turns moves"),
     ("grid", {"moves": 6}, "refused moves"),
     ("grid", {"moves": 4, "corners": "cut"}, "refused corners"),
     ("grid", {"agent_size": 0}, "refused agent_size"),

@@ -60,6 +60,10 @@ pub struct Args {
     #[arg(long)]
     waypoints: bool,
 
+    /// Among the cheapest paths, find one with the fewest turns
+    #[arg(long)]
+    fewest_turns: bool,
+
     /// If no goal can be reached, also give the path to the closest cell that can
     #[arg(long)]
     pub closest: bool,
@@ -76,6 +80,11 @@ pub struct Args {
     #[arg(long, value_name = "KIND", value_enum, ignore_case = true)]
     #[arg(conflicts_with_all = ["from", "scenario", "costs_only", "draw"])]
     pub field: Option<FieldKind>,
+
+    /// Print CSV of the cells that can be reached from the start within this cost
+    #[arg(long, value_name = "COST", allow_negative_numbers = true)]
+    #[arg(conflicts_with_all = ["to", "scenario", "costs_only", "draw", "field", "max_cost"])]
+    pub range: Option<f64>,
 
     /// Write the field to this file instead of standard output
     #[arg(short, long, value_name = "FILE", requires = "field")]
@@ -129,9 +138,10 @@ impl Args {
         options.agent_size = self.agent_size;
         options.weight = self.weight;
         options.heuristic = self.heuristic;
-        options.max_cost = self.max_cost;
+        options.max_cost = self.max_cost.or(self.range);
         options.waypoints = self.waypoints;
         options.closest = self.closest;
+        options.fewest_turns = self.fewest_turns;
         options.for_each(&self.algo)
     }
 }

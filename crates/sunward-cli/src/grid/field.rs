@@ -1,16 +1,16 @@
-//! `--field`: the way to the nearest goal from every cell.
+//! `--field` and `--range`: the way to the nearest goal from every cell, or from the start to every cell.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use sunward::grid::{Cell, Field};
+use sunward::grid::{Cell, Field, FieldQuery};
 use sunward::{Error, Guarantee};
 
 use super::Job;
 use super::args::FieldKind;
 use crate::args::check_output;
-use crate::output::write_table;
+use crate::output::{Interruptible, write_table};
 use crate::report::{Exit, Number, Status, Summary, report_stop};
 
 /// By the step's row and then its column. Letters stay text in a spreadsheet, and north is up.
@@ -26,13 +26,48 @@ pub(super) fn run(
     if let Some(output) = output {
         check_output(output, std::iter::once(&args.map).chain(image))?;
     }
-    let query = job.options.iter().try_fold(job.grid.field(goals), |query, it| it.apply_to_field(query))?;
-    let began = Instant::now();
-    let field = match query.limits(args.shared.limits()).solve() {
-        Err(Error::Stopped(reason)) => return report_stop(reason, began.elapsed(), args.shared.json),
+    spread(job, job.grid.field(goals), output, |out, field| write_field(out, job, kind, field))
+}
+
+pub(super) fn range(job: &Job<'_>, from: Cell) -> anyhow::Result<Exit> {
+    spread(job, job.grid.range(from), None, |out, range| write_range(out, job, range))
+}
+
+fn spread(
+    job: &Job<'_>,
+    query: FieldQuery<'_>,
+    output: Option<&PathBuf>,
+    write: impl FnOnce(&mut BufWriter<Interruptible<'_>>, &Field) -> io::Result<()>,
+) -> anyhow::Result<Exit> {
+    let query = job.options.iter().try_fold(query, |query, it| it.apply_to_field(query))?;
+    let (shared, began) = (&job.args.shared, Instant::now());
+    let field = match query.limits(shared.limits()).solve() {
+        Err(Error::Stopped(reason)) => return report_stop(reason, began.elapsed(), shared.json),
         other => other.map_err(|error| job.units.explain(error))?,
     };
-    write_table(output, began, args.shared.json, |out| write_field(out, job, kind, &field))
+    write_table(output, began, shared.json, |out| write(out, &field))
+}
+
+fn write_range(out: &mut impl Write, job: &Job<'_>, range: &Field) -> io::Result<()> {
+    let cells = range.cells().into_iter().map(|(cell, cost)| (cell, cost * job.units.scale()));
+    if !job.args.shared.json {
+        writeln!(out, "x,y,cost")?;
+        for (cell, cost) in cells {
+            job.units.write(out, cell)?;
+            writeln!(out, ",{}", cost.tidy())?;
+        }
+        return Ok(());
+    }
+    write!(out, r#"{{"cells":["#)?;
+    for (index, (cell, cost)) in cells.enumerate() {
+        write!(out, r#"{}{{"cell":["#, if index == 0 { "" } else { "," })?;
+        job.units.write(out, cell)?;
+        write!(out, r#"],"cost":"#)?;
+        cost.write_exactly(out)?;
+        write!(out, "}}")?;
+    }
+    write!(out, "],")?;
+    finish_json(out, range)
 }
 
 fn write_field(out: &mut impl Write, job: &Job<'_>, kind: FieldKind, field: &Field) -> io::Result<()> {
@@ -65,6 +100,10 @@ fn write_field(out: &mut impl Write, job: &Job<'_>, kind: FieldKind, field: &Fie
         return writeln!(out);
     }
     write!(out, "]],")?;
+    finish_json(out, field)
+}
+
+fn finish_json(out: &mut impl Write, field: &Field) -> io::Result<()> {
     let (expanded, elapsed) = (field.stats().expanded, field.stats().elapsed);
     Summary { status: Status::<f64>::Found, guarantee: Guarantee::Optimal, expanded, elapsed }
         .finish_json(out)

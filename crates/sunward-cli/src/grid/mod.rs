@@ -59,13 +59,15 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let goals = args.to.iter().map(|text| job.units.cell("--to", text, job.grid));
     let goals = if args.to.is_empty() { map.goals.clone() } else { goals.collect::<Result<_, _>>()? };
     let from = from.or(map.start);
+    let start = || from.context("the map marks no start with S; give --from X,Y");
     match args.field {
+        None if args.range.is_some() => field::range(&job, start()?),
         None if from.is_none() && goals.is_empty() => {
             bail!("give --from and --to, or --scenario; in a maze, S and G can mark the ends")
         }
         _ if goals.is_empty() => bail!("the map marks no goal with G; give --to X,Y"),
         Some(kind) => field::run(&job, kind, goals, map.image.as_ref()),
-        None => job.single(from.context("the map marks no start with S; give --from X,Y")?, &goals),
+        None => job.single(start()?, &goals),
     }
 }
 

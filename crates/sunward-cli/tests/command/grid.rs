@@ -155,3 +155,11 @@ fn a_table_is_a_map_on_request() {
     assert_eq!(run(&format!("grid {prepared} --from 0,0 --to 2,0 --json"), "").json()["cost"], 5.0);
     run("info examples/maze.txt --undirected", "").assert_refused("leave out the flags for graphs");
 }
+
+#[test]
+fn fewest_turns_and_ranges() {
+    let path = ask("--moves 4 --fewest-turns --waypoints", "G###\n..##\n...#\n...S");
+    assert_eq!(path["path"], json!([[3, 3], [0, 3], [0, 0]]));
+    let cells = json!([{"cell": [1, 0], "cost": 0.0}, {"cell": [2, 0], "cost": 1.0}]);
+    assert_eq!(ask("--range 1.5", "3,S,1,1")["cells"], cells);
+}

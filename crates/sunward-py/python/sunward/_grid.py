@@ -53,6 +53,7 @@ class GridOptions(FieldOptions, total=False):
         heuristic: "auto" suits the moves. One that may overestimate drops the guarantee.
         waypoints: Lists only the ends and the cells where the path turns.
         closest: If no goal can be reached, goes to the reachable cell that is closest to one.
+        fewest_turns: Among the cheapest paths, finds one with the fewest turns.
     """
 
     algorithm: Literal["auto", "bfs", "dfs", "dijkstra", "greedy", "astar", "weighted", "jps"]
@@ -60,6 +61,7 @@ class GridOptions(FieldOptions, total=False):
     heuristic: Literal["auto", "manhattan", "octile", "euclidean", "chebyshev", "zero"]
     waypoints: bool
     closest: bool
+    fewest_turns: bool
 
 
 class Grid:
@@ -222,7 +224,7 @@ class Grid:
         Raises:
             NoPath: There is none, which is known at once.
             LimitReached: A limit came first, or every path costs more than `max_cost`.
-            InputError: An end is a wall or off the map, or the options do not go together.
+            InputError: An end is off the map, the start or every goal is a wall, or the options do not go together.
         """
         if start is None or type(goal) is not tuple:
             start, goal = self._ends(start, goal)
@@ -275,6 +277,14 @@ class Grid:
     def field(self, goal: CellLike | Iterable[CellLike], **options: Unpack[FieldOptions]) -> Field:
         """The distance and the next step from every cell to the nearest goal, for crowds; see `FieldOptions`."""
         return Field(*self._native.field(goal, options))
+
+    def movement_range(self, start: CellLike, **options: Unpack[FieldOptions]) -> dict[Cell, float]:
+        """The cells that can be reached from `start` within `max_cost`, with their costs, cheapest first.
+
+        >>> Grid([[3, 3, 1, 1, 1]]).movement_range((0, 1), max_cost=2)
+        {(0, 1): 0.0, (0, 2): 1.0, (0, 3): 2.0}
+        """
+        return dict(self._native.movement_range(start, options))
 
     def _ends(self, start: Any, goal: Any) -> tuple[Any, Any]:
         if start is None or goal is None:

@@ -249,6 +249,20 @@ impl Grid {
         )
     }
 
+    /// Each cell, with its cost.
+    fn movement_range(
+        &self,
+        py: Python<'_>,
+        start: Place,
+        keywords: Request<GridOptions>,
+    ) -> PyResult<Vec<(Cell, f64)>> {
+        let map = self.map();
+        let query = map.grid.range(start.0).limits(keywords.limits.watched());
+        let query = keywords.options.apply_to_field(query).map_err(raise)?;
+        let cells = detached(py, || query.solve().map(|range| range.cells()))?.map_err(raise)?;
+        Ok(cells.into_iter().map(|((x, y), cost)| ((y, x), cost)).collect())
+    }
+
     fn field<'py>(
         &self,
         py: Python<'py>,

@@ -9,11 +9,14 @@ mod layer;
 mod moves;
 mod path;
 mod plan;
+mod problem;
+mod request;
 mod route;
 mod search;
 mod subgoals;
 mod terrain;
 mod tile;
+mod turns;
 
 use std::convert::Infallible;
 use std::fmt;
@@ -24,7 +27,9 @@ pub use field::{Field, FieldQuery};
 use layer::Layer;
 pub use moves::Moves;
 pub use plan::{Algorithm, Estimator};
-pub use route::{Route, RouteResult, Run};
+pub use problem::GridProblem;
+pub use request::RouteResult;
+pub use route::{Route, Run};
 
 use crate::Meter;
 use crate::pool::Pool;

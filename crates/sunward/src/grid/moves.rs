@@ -109,6 +109,12 @@ impl Moves {
         ];
         &TABLES[self as usize % 4]
     }
+
+    /// The headings that a step may take, given the cells around.
+    #[inline(always)]
+    pub(super) fn legal(self, around: usize) -> u8 {
+        self.onward()[usize::from(NOWHERE)][around]
+    }
 }
 
 const fn is_open(around: usize, (dx, dy): (i32, i32)) -> bool {

@@ -111,6 +111,8 @@ pub(super) struct Plan {
     pub guarantee: Guarantee,
     /// Whether the search runs against the way that the agent walks.
     pub is_reversed: bool,
+    /// If not, the target only guides the search, and the ceiling ends it.
+    pub ends_at_target: bool,
 }
 
 impl Plan {
@@ -158,7 +160,7 @@ impl Plan {
         let (least, is_euclidean) = (layer.terrain.least(), estimator == Estimator::Euclidean);
         let guide = Guide { target, greater: greater * least, lesser: lesser * least, is_euclidean };
         let guarantee = if is_admissible { guarantee } else { Guarantee::None };
-        Ok(Self { moves, method, order, guide, guarantee, is_reversed })
+        Ok(Self { moves, method, order, guide, guarantee, is_reversed, ends_at_target: true })
     }
 }
 

@@ -1,16 +1,8 @@
 //! Asking for a path.
 
-use super::layer::Layer;
-use super::moves::Spot;
-use super::plan::{Method, Plan};
-use super::search::{Halt, Search};
-use super::{Algorithm, Cell, Estimator, Grid, GridPath, Moves, path};
-use crate::Meter;
-use crate::{Error, Event, Guarantee, Limits, Note, Observer, Outcome, Reason, Stats};
-use sunward_core::raw::tolerant;
-
-/// What [`Route::shortest`] returns.
-pub type RouteResult = Result<Outcome<GridPath, f64>, Error>;
+use super::request::{FEWEST_TURNS, Request, RouteResult, Stage, stopped};
+use super::{Algorithm, Cell, Estimator, Grid, GridPath, Moves, path, turns};
+use crate::{Error, Event, Guarantee, Limits, Meter, Note, Observer, Outcome, Stats, message};
 
 /// A request for a path; see [`Grid::route`].
 #[derive(Clone, Debug)]
@@ -19,19 +11,6 @@ pub struct Route<'a> {
     grid: &'a Grid,
     request: Request,
     limits: Limits,
-}
-
-#[derive(Clone, Debug)]
-struct Request {
-    from: Cell,
-    goals: Vec<Cell>,
-    moves: Moves,
-    size: u32,
-    algorithm: Algorithm,
-    estimator: Estimator,
-    max_cost: Option<f64>,
-    only_waypoints: bool,
-    or_closest: bool,
 }
 
 impl Grid {
@@ -50,7 +29,7 @@ impl Grid {
     }
 
     /// Begins a request for a path to whichever goal is cheapest to reach. It is one search, however many
-    /// they are.
+    /// they are. A blocked goal is skipped, unless all are.
     ///
     /// ```
     /// let grid = sunward::Grid::new(20, 20)?;
@@ -69,6 +48,7 @@ impl Grid {
             max_cost: None,
             only_waypoints: false,
             or_closest: false,
+            fewest_turns: false,
         };
         Route { grid: self, request, limits: Limits::new() }
     }
@@ -108,8 +88,8 @@ impl Route<'_> {
         Self { limits, ..self }
     }
 
-    /// Ignores paths that cost more. If that leaves none, the search is stopped by [`Reason::Cost`], or
-    /// for an inexact one by [`Reason::GaveUp`].
+    /// Ignores paths that cost more. If that leaves none, the search is stopped by [`Reason::Cost`](crate::Reason::Cost), or
+    /// for an inexact one by [`Reason::GaveUp`](crate::Reason::GaveUp).
     pub fn max_cost(mut self, ceiling: f64) -> Self {
         self.request.max_cost = Some(ceiling);
         self
@@ -132,6 +112,23 @@ impl Route<'_> {
     /// ```
     pub fn or_closest(mut self, or_closest: bool) -> Self {
         self.request.or_closest = or_closest;
+        self
+    }
+
+    /// Among the cheapest paths, finds one with the fewest turns. That visits every cell on any of them, so it takes
+    /// at least as long as plain A*. It needs an exact search with four or eight moves, and cannot be stepped.
+    ///
+    /// ```
+    /// use sunward::grid::{Grid, Moves};
+    ///
+    /// let rows = [b".###", b"..##", b"...#", b"...."];
+    /// let grid = Grid::from_walls(4, 4, |(x, y)| rows[y as usize][x as usize] == b'#')?;
+    /// let route = grid.route((3, 3), (0, 0)).moves(Moves::Four).fewest_turns(true).waypoints(true);
+    /// assert_eq!(route.shortest()?.found()?.nodes, [(3, 3), (0, 3), (0, 0)]);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    pub fn fewest_turns(mut self, fewest_turns: bool) -> Self {
+        self.request.fewest_turns = fewest_turns;
         self
     }
 
@@ -165,23 +162,25 @@ impl Route<'_> {
             Err(reason) => return Ok(stopped(reason, None, &meter)),
         };
         let layer = grid.layer(request.size, request.moves)?;
-        let is_default = (request.moves, request.size, request.algorithm, request.estimator)
-            == (Moves::Eight, 1, Algorithm::Auto, Estimator::Auto);
-        if let Some(index) = grid.index.as_ref().filter(|_| may_use_index && is_default && !goals.is_empty())
-        {
-            return Ok(match index.points(&layer.bits, request.from, &goals, &mut meter) {
-                Ok(points) => {
-                    request.found(&path::with_bends(&points, Moves::Eight), layer, Guarantee::Optimal, &meter)
-                }
-                Err(Error::Stopped(reason)) => stopped(reason, None, &meter),
-                Err(error) => return Err(error),
-            });
+        if request.fewest_turns {
+            request.check_fewest_turns(layer)?;
         }
-        let mut search = request.search(grid, &goals, observer)?;
-        loop {
-            if let Some(outcome) = request.advance(&mut search, layer, &mut meter, u64::MAX, observer) {
-                return Ok(outcome);
+        match request.cheapest(grid, &goals, may_use_index, &mut meter, observer)? {
+            Outcome::Found { answer, .. } if request.fewest_turns => {
+                let ends = (request.from, &goals[..], answer.cost);
+                match turns::straightest(layer, request.moves, ends, grid.memories.lease(), &mut meter) {
+                    Ok(points) => {
+                        let answer = path::through(&points, layer, request.moves, request.only_waypoints);
+                        Ok(Outcome::answered(answer, Guarantee::Optimal, meter.stats()))
+                    }
+                    Err(Error::Stopped(reason)) => {
+                        let cost = answer.cost;
+                        Ok(Outcome::stopped(reason, Some(answer), Some(cost), meter.stats()))
+                    }
+                    Err(error) => Err(error),
+                }
             }
+            outcome => Ok(outcome),
         }
     }
 
@@ -208,6 +207,9 @@ impl Route<'_> {
     /// As for [`shortest`](Self::shortest).
     pub fn start(self) -> Result<Run, Error> {
         let (grid, request, meter) = (self.grid, self.request, Meter::start(self.limits));
+        if request.fewest_turns {
+            return Err(Error::Refused(message![FEWEST_TURNS, " cannot be stepped; leave it out"]));
+        }
         let stage = request.begin(grid, &meter)?;
         Ok(Run { request, meter, stage: Some(stage), revision: grid.revision })
     }
@@ -222,9 +224,6 @@ pub struct Run {
     stage: Option<Stage>,
     revision: u64,
 }
-
-/// A search, or none for want of a reachable goal, or the limit that came before one began.
-type Stage = Result<Option<Search>, Reason>;
 
 impl Run {
     /// Expands at most `expansions` nodes. Returns the outcome, or `None` if there is more to do. If the
@@ -255,116 +254,6 @@ impl Run {
     /// The work done so far.
     pub fn stats(&self) -> Stats {
         self.meter.stats()
-    }
-}
-
-fn stopped(reason: Reason, lower_bound: Option<f64>, meter: &Meter) -> Outcome<GridPath, f64> {
-    Outcome::stopped(reason, None, lower_bound, meter.stats())
-}
-
-impl Request {
-    fn ceiling(&self) -> f64 {
-        self.max_cost.map_or(f64::INFINITY, tolerant)
-    }
-
-    fn begin(&self, grid: &Grid, meter: &Meter) -> Result<Stage, Error> {
-        Ok(match self.reachable_goals(grid, meter)? {
-            Ok(goals) => Ok(self.search(grid, &goals, &mut ())?),
-            Err(reason) => Err(reason),
-        })
-    }
-
-    /// Checks the request, and returns the cells to head for.
-    fn reachable_goals(&self, grid: &Grid, meter: &Meter) -> Result<Result<Vec<Cell>, Reason>, Error> {
-        self.max_cost.map(|ceiling| Error::check(ceiling, "the cost ceiling")).transpose()?;
-        if let Err(reason) = grid.build_layer(self.size, self.moves, meter) {
-            return Ok(Err(reason));
-        }
-        grid.check_end(self.from, self.size, self.moves, "the start")?;
-        if self.goals.is_empty() {
-            return Err(Error::Invalid("a route needs at least one goal".into()));
-        }
-        self.goals.iter().try_for_each(|&goal| match self.or_closest {
-            true => grid.check_on_map(goal, "the goal"),
-            false => grid.check_end(goal, self.size, self.moves, "the goal"),
-        })?;
-        let layer = grid.layer(self.size, self.moves)?;
-        if let Err(reason) = grid.build_components(layer, self.moves, meter) {
-            return Ok(Err(reason));
-        }
-        let components = layer.components(self.moves);
-        let own = components.of(self.from);
-        let reachable: Vec<Cell> =
-            self.goals.iter().copied().filter(|&goal| components.of(goal) == own).collect();
-        Ok(match own {
-            Some(own) if reachable.is_empty() && self.or_closest => {
-                components.closest(own, &self.goals, meter)
-            }
-            _ => Ok(reachable),
-        })
-    }
-
-    /// `None` if there is no goal to head for.
-    fn search(
-        &self,
-        grid: &Grid,
-        goals: &[Cell],
-        observer: &mut impl Observer<Cell, f64>,
-    ) -> Result<Option<Search>, Error> {
-        // From the goals there is one target to estimate for, however many they are.
-        let (sources, target) = match *goals {
-            [goal] => (&[self.from][..], goal),
-            _ => (goals, self.from),
-        };
-        let layer = grid.layer(self.size, self.moves)?;
-        let plan =
-            Plan::new(layer, (self.moves, self.algorithm, self.estimator), target.into(), goals.len() > 1)?;
-        let begin = || Search::new(layer, plan, (sources, self.ceiling()), grid.memories.lease(), observer);
-        Ok((!goals.is_empty()).then(begin))
-    }
-
-    fn advance(
-        &self,
-        search: &mut Option<Search>,
-        layer: &Layer,
-        meter: &mut Meter,
-        budget: u64,
-        observer: &mut impl Observer<Cell, f64>,
-    ) -> Option<Outcome<GridPath, f64>> {
-        let Some(search) = search else { return Some(Outcome::unreachable(meter.stats())) };
-        Some(match search.advance(layer, meter, budget, observer) {
-            Halt::Paused => return None,
-            Halt::Stopped(reason, bound) => stopped(reason, bound, meter),
-            // The target is known to be reachable, so only the ceiling can have hidden it.
-            Halt::Exhausted if search.plan.guarantee == Guarantee::Optimal => {
-                stopped(Reason::Cost, self.max_cost, meter)
-            }
-            Halt::Exhausted => stopped(Reason::GaveUp, None, meter),
-            Halt::Reached => {
-                let mut points = search.trail(layer);
-                if search.plan.method == Method::Jumps {
-                    points = path::with_bends(&points, self.moves);
-                }
-                if search.plan.is_reversed {
-                    points.reverse();
-                }
-                self.found(&points, layer, search.plan.guarantee, meter)
-            }
-        })
-    }
-
-    fn found(
-        &self,
-        points: &[Spot],
-        layer: &Layer,
-        guarantee: Guarantee,
-        meter: &Meter,
-    ) -> Outcome<GridPath, f64> {
-        let answer = path::through(points, layer, self.moves, self.only_waypoints);
-        if guarantee == Guarantee::Optimal && answer.cost > self.ceiling() {
-            return stopped(Reason::Cost, Some(answer.cost), meter);
-        }
-        Outcome::answered(answer, guarantee, meter.stats())
     }
 }
 

@@ -82,6 +82,8 @@ pub struct GridOptions {
     pub waypoints: bool,
     /// See [`Route::or_closest`].
     pub closest: bool,
+    /// See [`Route::fewest_turns`].
+    pub fewest_turns: bool,
 }
 
 impl Default for GridOptions {
@@ -96,6 +98,7 @@ impl Default for GridOptions {
             max_cost: None,
             waypoints: false,
             closest: false,
+            fewest_turns: false,
         }
     }
 }
@@ -174,7 +177,8 @@ impl GridOptions {
             .algorithm(self.weight.map_or(self.algorithm, Algorithm::Weighted))
             .heuristic(self.heuristic)
             .waypoints(self.waypoints)
-            .or_closest(self.closest);
+            .or_closest(self.closest)
+            .fewest_turns(self.fewest_turns);
         self.ceiling().into_iter().fold(route, Route::max_cost)
     }
 
@@ -189,6 +193,7 @@ impl GridOptions {
             ("heuristic", self.heuristic != Estimator::Auto),
             ("waypoints", self.waypoints),
             ("closest", self.closest),
+            ("fewest_turns", self.fewest_turns),
         ];
         if let Some((name, _)) = for_paths.into_iter().find(|(_, is_given)| *is_given) {
             return Err(Error::Refused(message![

@@ -134,7 +134,7 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
             if is_exact && priority > ceiling {
                 return Halt::Stopped(Reason::Cost, Some(priority / STRAIGHT));
             }
-            if spot == self.plan.guide.target {
+            if spot == self.plan.guide.target && self.plan.ends_at_target {
                 return Halt::Reached;
             }
             if let Err(reason) = meter.tick(|| nodes.bytes() + queue.bytes()) {

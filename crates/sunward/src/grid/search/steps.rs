@@ -3,14 +3,14 @@
 use super::{Frontier, Node};
 use crate::Observer;
 use crate::grid::Cell;
-use crate::grid::moves::{DIAGONAL, NOWHERE, STEPS, STRAIGHT, Spot, each_bit};
+use crate::grid::moves::{DIAGONAL, STEPS, STRAIGHT, Spot, each_bit};
 use crate::grid::plan::Order;
 
 impl<O: Observer<Cell, f64>> Frontier<'_, O> {
     #[inline(always)]
     pub(super) fn step<const HAS_TERRAIN: bool>(&mut self, spot: Spot, node: Node, _: f64) {
         let (bits, terrain) = (&self.layer.bits, &self.layer.terrain);
-        let legal = self.plan.moves.onward()[usize::from(NOWHERE)][bits.around(spot)];
+        let legal = self.plan.moves.legal(bits.around(spot));
         let (here, stride) = (bits.index(spot), bits.strides[0]);
         // All eight are weighed without a branch, since which of them improve cannot be predicted.
         let (mut costs, mut better) = ([0.0; 8], 0);

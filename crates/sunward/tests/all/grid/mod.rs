@@ -1,4 +1,6 @@
 mod plain;
+mod ranges;
+mod turns;
 
 use plain::{Map, STEPPING, WALL, assert_close};
 use proptest::prelude::*;

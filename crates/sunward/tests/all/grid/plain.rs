@@ -97,7 +97,7 @@ impl Map {
     }
 
     /// The cost of one step. At any angle, that is a line with no other corner on it.
-    fn step(&self, moves: Moves, from @ (x, y): Point, (dx, dy): Point) -> f64 {
+    pub fn step(&self, moves: Moves, from @ (x, y): Point, (dx, dy): Point) -> f64 {
         let (to, length) = ((x + dx, y + dy), (dx as f64).hypot(dy as f64));
         if moves != Moves::Any {
             let open_sides = [(x + dx, y), (x, y + dy)].into_iter().filter(|&it| self.is_open(it)).count();
