@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -65,11 +66,17 @@ def best(ask: Callable[..., Any], queries: list[Any]) -> Timing:
     return min(timed(ask, queries) for _ in range(5))
 
 
+def scrambled(seed: int) -> Board:
+    """One board's search depends on luck among ties, so it takes many."""
+    random, board = Random(seed), tuple(GOAL)
+    for _ in range(random.randrange(100, 300)):
+        board = random.choice(slides(board))[0]
+    return board
+
+
 def callbacks(_: Path) -> None:
     problems: dict[str, list[Any]] = {
-        "8-puzzles": [
-            (tuple(map(int, it)), slides, GOAL, manhattan) for it in ("627143508", "215470863", "567408321")
-        ],
+        "100 random 8-puzzles": [(scrambled(seed), slides, GOAL, manhattan) for seed in range(100)],
         "a weighted plane": [((0, 0), steps, (90, 90), lambda it: abs(90 - it[0]) + abs(90 - it[1]))],
     }
     for name, queries in problems.items():
