@@ -1,6 +1,7 @@
 //! The one way that parallel work gets its threads.
 
 use std::sync::mpsc;
+use std::{panic, thread};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -46,25 +47,32 @@ impl Threads {
     /// The caller takes no other job meanwhile, as a waiting rayon thread would. So it may hold a lock that those
     /// jobs want.
     pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        self.run_beside(|_: mpsc::Sender<()>| work(), |ended| _ = ended.recv())
+        self.run_beside(|_: mpsc::Sender<()>| work(), drop)
     }
 
     /// Runs `work` on these threads and `meanwhile` on the caller's, with a channel from one to the other. The channel
-    /// closes when the work is done.
+    /// closes when the work is done. A caller that is one of these threads does the work first.
     pub fn run_beside<T: Send, M: Send>(
         &self,
         work: impl FnOnce(mpsc::Sender<M>) -> T + Send,
         meanwhile: impl FnOnce(mpsc::Receiver<M>),
     ) -> T {
-        let ((sender, receiver), mut result) = (mpsc::channel(), None);
-        self.0.in_place_scope(|scope| {
-            scope.spawn(|_| {
-                let open_until_done = sender;
-                result = Some(work(open_until_done.clone()));
-            });
+        let (sender, receiver) = mpsc::channel();
+        let job = || {
+            let open_until_done = sender;
+            work(open_until_done.clone())
+        };
+        if self.0.current_thread_index().is_some() {
+            let result = job();
             meanwhile(receiver);
-        });
-        result.expect("the scope passes on a panic of the work")
+            return result;
+        }
+        // A rayon thread that waits for a pool, however briefly, steals jobs. So a plain thread does that waiting.
+        thread::scope(|scope| {
+            let waiter = scope.spawn(|| self.0.install(job));
+            meanwhile(receiver);
+            waiter.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+        })
     }
 
     /// Runs `work` once on each of `count` threads, all at the same time. If there is only one, or the system gives

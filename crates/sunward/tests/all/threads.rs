@@ -1,5 +1,6 @@
 //! What can pass between threads, and the threads themselves.
 
+use std::cell::Cell;
 use std::fmt::Debug;
 
 use sunward::search::{Dense, Hashed, Searcher};
@@ -44,4 +45,25 @@ fn work_runs_on_as_many_threads_as_were_asked_for() {
     let all_here = std::sync::Barrier::new(3);
     assert_eq!(Threads::on_each(3, || all_here.wait()).len(), 3);
     assert!(matches!(Threads::new(Some(0)), Err(Error::Invalid(_))));
+}
+
+#[test]
+fn a_waiting_rayon_thread_takes_no_other_job() {
+    use rayon::prelude::*;
+    thread_local!(static IS_WAITING: Cell<bool> = const { Cell::new(false) });
+    let (outer, inner) = (Threads::new(Some(3)).unwrap(), Threads::new(Some(3)).unwrap());
+    let began_inside_another = |_: &u32| {
+        let was_waiting = IS_WAITING.replace(true);
+        inner.run(|| ());
+        IS_WAITING.set(was_waiting);
+        was_waiting
+    };
+    let jobs = (0..3000u32).into_par_iter().with_max_len(1);
+    assert_eq!(outer.run(|| jobs.filter(began_inside_another).count()), 0);
+}
+
+#[test]
+fn one_thread_can_give_work_to_itself() {
+    let threads = Threads::new(Some(1)).unwrap();
+    assert_eq!(threads.run(|| threads.run(|| 7)), 7);
 }
