@@ -28,6 +28,19 @@ fn a_prepared_file_stands_in_for_the_graph() {
 }
 
 #[test]
+fn a_kept_column_can_be_chosen_from_the_prepared_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("roads").display().to_string();
+    let roads = "source,target,km,toll\na,b,1,9\nb,c,1,9\na,c,5,3\n";
+    assert_eq!(run(&format!("prepare - --weight km --keep toll -o {file}"), roads).code, 0);
+    for (flags, cost) in [("", 2), ("--weight toll", 3)] {
+        let answer = run(&format!("route {file} --from a --to c --json {flags}"), "").json();
+        assert_eq!(answer["paths"][0]["cost"], cost, "{flags}");
+    }
+    run(&format!("prepare - --weight km --keep height -o {file}"), roads).assert_refused("height");
+}
+
+#[test]
 fn a_position_is_understood_in_either_order_where_only_one_fits() {
     let ran = run(&format!("route {TOWN} --from 10.8051,54.1013 --to 54.105,10.81349 --json"), "");
     assert_eq!((&ran.json()["from"], &ran.json()["to"]), (&json!("Mill"), &json!("Castle")));
