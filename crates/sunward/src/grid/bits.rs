@@ -13,6 +13,11 @@ pub(super) const WINDOW_MASK: u64 = (1 << WINDOW) - 1;
 pub(super) struct Planes(Vec<u8>);
 
 impl Planes {
+    /// With no bit set. The system provides its memory only where it is written.
+    pub fn blank(bits: &Bits) -> Self {
+        Self(vec![0; bits.open.0.len()])
+    }
+
     /// The bits from `position` on, lowest first.
     #[inline(always)]
     pub fn window(&self, position: usize) -> u64 {
@@ -25,7 +30,7 @@ impl Planes {
         self.0[position / 8] >> (position % 8) & 1 != 0
     }
 
-    fn set(&mut self, position: usize, value: bool) {
+    pub fn set(&mut self, position: usize, value: bool) {
         let byte = &mut self.0[position / 8];
         *byte = *byte & !(1 << (position % 8)) | u8::from(value) << (position % 8);
     }
@@ -44,7 +49,8 @@ pub(super) struct Bits {
 }
 
 /// Swaps the rows and columns of 8 by 8 bits.
-fn transposed(mut block: u64) -> u64 {
+#[inline(always)]
+pub(super) fn transposed(mut block: u64) -> u64 {
     for (shift, mask) in [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0xf0f0_f0f0)] {
         let swapped = (block ^ block >> shift) & mask;
         block ^= swapped | swapped << shift;
@@ -110,6 +116,12 @@ impl Bits {
     #[inline]
     pub fn contains(&self, (x, y): Cell) -> bool {
         x < self.width && y < self.height
+    }
+
+    /// Whether a cell is on the map, and not on its border or beyond.
+    #[inline]
+    pub fn holds(&self, spot: Spot) -> bool {
+        (1..=self.width as i32).contains(&spot.x) && (1..=self.height as i32).contains(&spot.y)
     }
 
     /// The position in the first plane, which also indexes arrays of cells.

@@ -5,11 +5,11 @@
 
 use std::convert::Infallible;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::Cell;
 use super::bits::Bits;
-use super::moves::{Heading, STEPS, Spot};
+use super::moves::{Heading, Moves, STEPS, Spot, each_bit};
 use super::tile::{Region, SIDE, regions};
 use crate::Meter;
 use crate::Reason;
@@ -19,7 +19,8 @@ type Place = (u32, u32);
 
 #[derive(Clone)]
 pub(super) struct Components {
-    by_corners: bool,
+    /// See [`Moves::joining`].
+    moves: Moves,
     columns: u32,
     rows: u32,
     tiles: Vec<Vec<Region>>,
@@ -31,14 +32,14 @@ pub(super) struct Components {
 
 impl Components {
     /// `check` is called now and then, and its error ends the work.
-    pub fn new<E>(bits: &Bits, by_corners: bool, check: impl Fn() -> Result<(), E>) -> Result<Self, E> {
+    pub fn new<E>(bits: &Bits, moves: Moves, check: impl Fn() -> Result<(), E>) -> Result<Self, E> {
         let [columns, rows] = [bits.width, bits.height].map(|side| side.div_ceil(SIDE));
         let mut tiles = Vec::with_capacity((columns * rows) as usize);
         for row in 0..rows {
             check()?;
-            tiles.extend((0..columns).map(|column| regions(bits, (column, row), by_corners)));
+            tiles.extend((0..columns).map(|column| regions(bits, (column, row), moves)));
         }
-        let mut all = Self { by_corners, columns, rows, tiles, names: Vec::new(), most_names: 0 };
+        let mut all = Self { moves, columns, rows, tiles, names: Vec::new(), most_names: 0 };
         all.name_all(check)?;
         Ok(all)
     }
@@ -90,7 +91,7 @@ impl Components {
     }
 
     fn headings(&self) -> std::ops::Range<Heading> {
-        0..if self.by_corners { 8 } else { 4 }
+        0..if self.moves == Moves::Four { 4 } else { 8 }
     }
 
     fn neighbours(&self, place: Place) -> impl Iterator<Item = Place> {
@@ -103,7 +104,7 @@ impl Components {
         tiles.flat_map(move |(heading, tile)| {
             let others = (0..).zip(&self.tiles[tile as usize]);
             others
-                .filter(move |(_, other)| own.touches(other, heading, self.by_corners))
+                .filter(move |(_, other)| own.touches(other, heading, self.moves))
                 .map(move |it| (tile, it.0))
         })
     }
@@ -130,9 +131,10 @@ impl Components {
     /// Catches up with a cell that has been opened or blocked.
     pub fn follow(&mut self, bits: &Bits, cell @ (x, y): Cell) {
         let tile = self.tile_of(cell) as usize;
-        let mut fresh = regions(bits, (x / SIDE, y / SIDE), self.by_corners);
+        let mut fresh = regions(bits, (x / SIDE, y / SIDE), self.moves);
         // Read before the tile changes, since an opened cell may join several of its regions into one.
-        let beside = self.headings().map(|heading| Spot::from(cell).moved(heading, 1));
+        let beside =
+            each_bit(self.moves.headings(cell.into())).map(|heading| Spot::from(cell).moved(heading, 1));
         let beside: Vec<Cell> = beside.filter(|&spot| bits.is_open(spot)).map(Spot::cell).collect();
         let joined: Vec<u32> = beside.iter().filter_map(|&cell| self.of(cell)).collect();
         for region in &mut fresh {
@@ -184,24 +186,27 @@ impl Components {
         }
     }
 
-    /// The cells of a component that are nearest to any of `goals` in a straight line.
-    pub fn closest(&self, component: u32, goals: &[Cell], meter: &Meter) -> Result<Vec<Cell>, Reason> {
+    /// The cells of these components that are nearest to any of `goals` in a straight line. A goal may be off the map.
+    pub fn closest(&self, wanted: &HashSet<u32>, goals: &[Spot], meter: &Meter) -> Result<Vec<Cell>, Reason> {
         let (mut least, mut closest) = (u64::MAX, Vec::new());
-        for &(goal_x, goal_y) in goals {
+        for &goal in goals {
             meter.interruption()?;
-            let within = |ring: &u32| u64::from(ring.saturating_sub(1) * SIDE).pow(2);
+            let on_map = |place: i32, tiles: u32| (place - 1).clamp(0, (tiles * SIDE) as i32 - 1) as u32;
+            let (goal_x, goal_y) = (on_map(goal.x, self.columns), on_map(goal.y, self.rows));
+            let beyond = goal.spans((goal_x, goal_y).into()).0 as u64;
             for ring in 0..self.columns.max(self.rows) {
-                if within(&ring) > least {
+                // Rows of hexagons are nearer than 1.
+                let within = (u64::from(ring.saturating_sub(1) * SIDE).pow(2) + beyond.pow(2)) * 3;
+                if within > least {
                     break;
                 }
                 for (column, row) in self.ring((goal_x / SIDE, goal_y / SIDE), ring) {
                     let tile = row * self.columns + column;
                     let places = (0..self.tiles[tile as usize].len() as u32).map(|region| (tile, region));
-                    let places = places.filter(|&place| self.component_at(place) == component);
+                    let places = places.filter(|&place| wanted.contains(&self.component_at(place)));
                     for (x, y) in places.flat_map(|place| self.region(place).cells()) {
                         let (x, y) = (column * SIDE + x, row * SIDE + y);
-                        let square =
-                            u64::from(x.abs_diff(goal_x)).pow(2) + u64::from(y.abs_diff(goal_y)).pow(2);
+                        let square = self.moves.gap((x, y).into(), goal);
                         if square < least {
                             least = square;
                             closest.clear();

@@ -3,37 +3,54 @@
 //! Build a [`Grid`], edit it as the world changes, and ask it for a [`Route`] or a [`Field`].
 
 mod bits;
+mod blocks;
 mod components;
+mod edit;
 mod field;
+mod guide;
+mod history;
+mod index;
 mod layer;
+mod links;
 mod moves;
 mod path;
 mod plan;
 mod problem;
 mod request;
+mod robot;
 mod route;
+mod run;
 mod search;
+mod stops;
+mod straighten;
 mod subgoals;
 mod terrain;
 mod tile;
 mod turns;
+mod world;
 
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+pub use edit::Link;
+use edit::clash;
 pub use field::{Field, FieldQuery};
+use history::History;
 use layer::Layer;
+pub use links::Wrap;
 pub use moves::Moves;
 pub use plan::{Algorithm, Estimator};
 pub use problem::GridProblem;
 pub use request::RouteResult;
-pub use route::{Route, Run};
+pub use robot::{MAX_RADIUS, Robot};
+pub use route::Route;
+pub use run::Run;
+pub use world::World;
 
-use crate::Meter;
 use crate::pool::Pool;
-use crate::{Error, Path, Reason};
+use crate::{Error, Meter, Path, Reason, Setting, message};
 
 /// A cell as `(x, y)`: the column and then the row, from `(0, 0)` at the top left.
 pub type Cell = (u32, u32);
@@ -47,6 +64,8 @@ pub const MAX_SIDE: u32 = 65_000;
 pub const MAX_CELLS: usize = 1 << 28;
 /// The widest agent, in cells.
 pub const MAX_AGENT_SIZE: u32 = 64;
+/// The most links in a grid.
+pub const MAX_LINKS: usize = 1 << 20;
 /// The highest cost of an open cell. No path's sum can then overflow.
 pub const MAX_CELL_COST: f64 = 1e100;
 
@@ -72,19 +91,16 @@ pub const MAX_CELL_COST: f64 = 1e100;
 /// ```
 pub struct Grid {
     cells: Layer,
+    inflation: Option<Box<robot::Inflation>>,
+    /// The cost beneath each shut door.
+    doors: BTreeMap<Cell, f64>,
     /// The map as agents of size 2 and up see it, made when one first asks.
     for_larger: Vec<OnceLock<Layer>>,
     /// Held while a layer or its components are made, so that threads do not each make their own.
     building: Mutex<()>,
-    index: Option<Arc<subgoals::Index>>,
-    /// The same in two grids only if their cells are.
-    revision: u64,
+    index: Option<Arc<index::Index>>,
+    history: History,
     memories: Pool<search::Memory>,
-}
-
-fn next_revision() -> u64 {
-    static COUNT: AtomicU64 = AtomicU64::new(0);
-    COUNT.fetch_add(1, Ordering::Relaxed)
 }
 
 /// The side of the square that an agent needs. At any angle, its corner may be anywhere in an open cell.
@@ -125,17 +141,31 @@ impl Grid {
     /// # Errors
     /// As for [`check_size`](Self::check_size) and [`set_cost`](Self::set_cost).
     pub fn from_costs(width: u32, height: u32, mut cost: impl FnMut(Cell) -> f64) -> Result<Self, Error> {
+        Self::try_from_costs(width, height, |cell| checked_cost(cost(cell), cell))
+    }
+
+    fn try_from_costs(
+        width: u32,
+        height: u32,
+        cost: impl FnMut(Cell) -> Result<f64, Error>,
+    ) -> Result<Self, Error> {
         Self::check_size(width.into(), height.into())?;
-        let cells = Layer::new(width, height, |cell| checked_cost(cost(cell), cell))?;
+        Ok(Self::of(Layer::new(width, height, cost)?))
+    }
+
+    fn of(cells: Layer) -> Self {
         cells.components(Moves::Eight);
-        Ok(Self {
+        cells.stops();
+        Self {
             cells,
+            inflation: None,
+            doors: BTreeMap::new(),
             for_larger: Vec::from_iter((0..MAX_AGENT_SIZE).map(|_| OnceLock::new())),
             building: Mutex::default(),
             index: None,
-            revision: next_revision(),
+            history: History::new(),
             memories: Pool::default(),
-        })
+        }
     }
 
     /// Whether a grid may have this size.
@@ -174,43 +204,6 @@ impl Grid {
         !self.cells.terrain.is_uniform()
     }
 
-    /// Makes a cell a wall.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] off the map.
-    pub fn block(&mut self, cell: Cell) -> Result<(), Error> {
-        self.set_cost(cell, f64::INFINITY)
-    }
-
-    /// Opens a cell at a cost of 1.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] off the map.
-    pub fn unblock(&mut self, cell: Cell) -> Result<(), Error> {
-        self.set_cost(cell, 1.0)
-    }
-
-    /// Gives a cell a cost of zero or more, or with infinity makes it a wall. A change drops the
-    /// [index](Self::prepare).
-    ///
-    /// This takes constant time, except that a wall which may cut the map in two is traced round, 256
-    /// cells at a time, as far as the smaller part goes. Each agent size that has been asked for adds time in
-    /// proportion to its area.
-    ///
-    /// # Errors
-    /// [`Error::InvalidCost`] for a negative or NaN cost, and [`Error::Invalid`] past [`MAX_CELL_COST`] or
-    /// off the map.
-    pub fn set_cost(&mut self, cell: Cell, cost: f64) -> Result<(), Error> {
-        self.check_on_map(cell, "the cell")?;
-        if self.cells.set(cell, checked_cost(cost, cell)?) {
-            (self.index, self.revision) = (None, next_revision());
-            for (size, layer) in (2..).zip(&mut self.for_larger) {
-                layer.get_mut().into_iter().for_each(|layer| layer.follow(&self.cells, size, cell));
-            }
-        }
-        Ok(())
-    }
-
     fn check_on_map(&self, cell @ (x, y): Cell, what: &str) -> Result<(), Error> {
         if self.cells.bits.contains(cell) {
             return Ok(());
@@ -224,8 +217,10 @@ impl Grid {
         self.check_on_map(cell, what)?;
         if self.layer(size, moves)?.bits.is_open(cell.into()) {
             Ok(())
-        } else if self.cost(cell).is_none() {
+        } else if self.ground().cost(cell) == f64::INFINITY {
             Err(Error::Invalid(format!("{what} {x},{y} is blocked")))
+        } else if let Some(Robot { radius, .. }) = self.robot() {
+            Err(Error::Invalid(format!("{what} {x},{y} has no room for a robot of radius {radius}")))
         } else {
             let spare = if moves == Moves::Any { ", and a cell to spare on its right and below" } else { "" };
             Err(Error::Invalid(format!(
@@ -237,7 +232,7 @@ impl Grid {
     /// Makes the layer for this size unless it is there, or that is cancelled. No time limit ends this: the
     /// next query would have to begin again, and none would ever be answered.
     fn build_layer(&self, size: u32, moves: Moves, meter: &Meter) -> Result<(), Reason> {
-        if let 2..=MAX_AGENT_SIZE = size {
+        if let (2..=MAX_AGENT_SIZE, Ok(())) = (size, self.check_agent(size, moves)) {
             let side = footprint(size, moves);
             let slot = &self.for_larger[side as usize - 2];
             self.build_once(
@@ -265,8 +260,36 @@ impl Grid {
         if is_built() { Ok(()) } else { build() }
     }
 
+    /// Refuses an agent that does not go with this grid.
+    #[inline]
+    fn check_agent(&self, size: u32, moves: Moves) -> Result<(), Error> {
+        let ([across, down], by_columns) = (self.cells.periods(), moves.staggers_columns());
+        let [moves_setting, wrap, radius] = ["moves", "wrap", "radius"].map(Setting::new);
+        Err(match () {
+            () if size > 1 && self.wrap() != Wrap::None => clash("agent_size", "wrap"),
+            () if size > 1 && self.inflation.is_some() => clash("agent_size", "radius"),
+            () if size > 1 && moves.is_hexagonal() => Error::Refused(message![
+                Setting::new("agent_size"),
+                " is for squares; leave it out with hexagonal ",
+                moves_setting
+            ]),
+            () if self.inflation.is_some() && (moves == Moves::Any || moves.is_hexagonal()) => {
+                Error::Refused(message![radius, " needs four or eight ", moves_setting])
+            }
+            () if moves.is_hexagonal() && (if by_columns { across } else { down }) % 2 == 1 => {
+                let lines = if by_columns { "columns" } else { "rows" };
+                Error::Refused(message![
+                    wrap,
+                    format!(" needs an even number of {lines} for these hexagons to meet; add one")
+                ])
+            }
+            () => return Ok(()),
+        })
+    }
+
     /// The map as an agent of this size sees it.
     fn layer(&self, size: u32, moves: Moves) -> Result<&Layer, Error> {
+        self.check_agent(size, moves)?;
         match size {
             1 => Ok(&self.cells),
             2..=MAX_AGENT_SIZE => {
@@ -288,10 +311,12 @@ impl Clone for Grid {
     fn clone(&self) -> Self {
         Self {
             cells: self.cells.clone(),
+            inflation: self.inflation.clone(),
+            doors: self.doors.clone(),
             for_larger: self.for_larger.clone(),
             building: Mutex::default(),
             index: self.index.clone(),
-            revision: self.revision,
+            history: self.history.clone(),
             memories: Pool::default(),
         }
     }

@@ -18,6 +18,14 @@ pub enum Moves {
     /// In straight lines at any angle, between the top-left corners of cells. A line may run along a wall,
     /// but not between two that touch at a corner. The grid must have no terrain costs.
     Any,
+    /// To the six neighbours of a hexagon, each a step of length 1. Odd rows lie half a cell to the right.
+    HexOddRows,
+    /// The same, where even rows lie half a cell to the right.
+    HexEvenRows,
+    /// The same, where odd columns lie half a cell lower.
+    HexOddColumns,
+    /// The same, where even columns lie half a cell lower.
+    HexEvenColumns,
 }
 
 /// A step costs this many units, and a diagonal one [`DIAGONAL`]. Their ratio is √2 to 15 digits, and as
@@ -27,7 +35,7 @@ pub(super) const DIAGONAL: f64 = 22_619_537.0;
 
 /// An index into [`STEPS`]. Diagonal `4 + h` lies between straight heading `h` and the next.
 pub(super) type Heading = u8;
-/// The heading of a start.
+/// The heading of a start, and of the far end of a link.
 pub(super) const NOWHERE: Heading = 8;
 pub(super) const STEPS: [(i32, i32); 8] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
@@ -42,7 +50,7 @@ pub(super) struct Spot {
 impl From<Cell> for Spot {
     #[inline]
     fn from((x, y): Cell) -> Self {
-        Self { x: x as i32 + 1, y: y as i32 + 1 }
+        Self { x: (x as i32).wrapping_add(1), y: (y as i32).wrapping_add(1) }
     }
 }
 
@@ -56,6 +64,13 @@ impl Spot {
     pub fn moved(self, heading: Heading, steps: i32) -> Self {
         let (dx, dy) = STEPS[usize::from(heading) % 8];
         Self { x: self.x + dx * steps, y: self.y + dy * steps }
+    }
+
+    /// The heading towards a cell that lies on one of the eight.
+    #[inline(always)]
+    pub fn heading_to(self, other: Self) -> Heading {
+        const BY_SIGNS: [Heading; 9] = [6, 3, 7, 2, NOWHERE, 0, 5, 1, 4];
+        BY_SIGNS[(3 * (other.y - self.y).signum() + (other.x - self.x).signum() + 4) as usize]
     }
 
     #[inline(always)]
@@ -83,6 +98,11 @@ impl Spot {
     }
 }
 
+#[inline(always)]
+pub(super) fn opposite(heading: Heading) -> Heading {
+    heading ^ 2
+}
+
 /// The places of the bits that are set, such as the headings in a set of them.
 #[inline(always)]
 pub(super) fn each_bit(mut set: u8) -> impl Iterator<Item = u8> {
@@ -107,13 +127,98 @@ impl Moves {
             table(Moves::EightCutting),
             table(Moves::EightSqueezing),
         ];
-        &TABLES[self as usize % 4]
+        &TABLES[(self as usize).min(3)]
     }
 
-    /// The headings that a step may take, given the cells around.
+    /// The headings that a step from `spot` may take, given the cells around.
     #[inline(always)]
-    pub(super) fn legal(self, around: usize) -> u8 {
-        self.onward()[usize::from(NOWHERE)][around]
+    pub(super) fn legal(self, spot: Spot, around: usize) -> u8 {
+        let legal = self.onward()[usize::from(NOWHERE)][around];
+        if self.is_hexagonal() { legal & self.headings(spot) } else { legal }
+    }
+
+    /// Whether the cells are hexagons.
+    #[inline(always)]
+    pub fn is_hexagonal(self) -> bool {
+        matches!(self, Self::HexOddRows | Self::HexEvenRows) || self.staggers_columns()
+    }
+
+    #[inline(always)]
+    pub(super) fn staggers_columns(self) -> bool {
+        matches!(self, Self::HexOddColumns | Self::HexEvenColumns)
+    }
+
+    /// Whether a hexagon is in a row or column that lies half a cell further on.
+    #[inline(always)]
+    pub(super) fn is_shifted(self, spot: Spot) -> bool {
+        let is_odd = (if self.staggers_columns() { spot.x } else { spot.y }) & 1 == 0;
+        is_odd == matches!(self, Self::HexOddRows | Self::HexOddColumns)
+    }
+
+    /// The headings of a cell's neighbours, whether they are open or not.
+    #[inline(always)]
+    pub(super) fn headings(self, spot: Spot) -> u8 {
+        match (self.is_hexagonal(), self.staggers_columns(), self.is_shifted(spot)) {
+            (false, ..) if self == Self::Four => 0x0f,
+            (false, ..) => 0xff,
+            (true, false, true) => 0x9f,
+            (true, false, false) => 0x6f,
+            (true, true, true) => 0x3f,
+            (true, true, false) => 0xcf,
+        }
+    }
+
+    /// The length of a step to the next row and column at once, in the units of [`STRAIGHT`].
+    #[inline(always)]
+    pub(super) fn diagonal(self) -> f64 {
+        if self.is_hexagonal() { STRAIGHT } else { DIAGONAL }
+    }
+
+    /// Coordinates in which equal steps are equal offsets. For a hexagon they are its place along its row or column,
+    /// in half cells, and the number of that row or column.
+    #[inline(always)]
+    pub(super) fn unstaggered(self, spot: Spot) -> Spot {
+        if !self.is_hexagonal() {
+            return spot;
+        }
+        let (along, across) = if self.staggers_columns() { (spot.y, spot.x) } else { (spot.x, spot.y) };
+        Spot { x: 2 * along + i32::from(self.is_shifted(spot)), y: across }
+    }
+
+    /// The square of twice the straight line between two cells' centres, which is a whole number.
+    #[inline]
+    pub(super) fn gap(self, from: Spot, to: Spot) -> u64 {
+        let [from, to] = [from, to].map(|spot| self.unstaggered(spot));
+        let [along, across] =
+            [from.x.abs_diff(to.x), from.y.abs_diff(to.y)].map(|span| u64::from(span).pow(2));
+        if self.is_hexagonal() { along + 3 * across } else { 4 * (along + across) }
+    }
+
+    /// The same moves with rows and columns swapped.
+    pub(super) fn transposed(self) -> Self {
+        match self {
+            Self::HexOddRows => Self::HexOddColumns,
+            Self::HexEvenRows => Self::HexEvenColumns,
+            Self::HexOddColumns => Self::HexOddRows,
+            Self::HexEvenColumns => Self::HexEvenRows,
+            square => square,
+        }
+    }
+
+    /// The plainest moves that reach the same cells, where any two open neighbours are joined.
+    pub(super) fn joining(self) -> Self {
+        if self.is_hexagonal() || self == Self::EightSqueezing { self } else { Self::Four }
+    }
+
+    /// Where a cell's centre lies, where that of cell 0,0 on a square grid is at 0,0 and neighbours are 1 apart.
+    pub fn centre(self, cell @ (x, y): Cell) -> (f64, f64) {
+        let (x, y, pitch) = (f64::from(x), f64::from(y), 0.75f64.sqrt());
+        let shift = if self.is_shifted(cell.into()) { 0.5 } else { 0.0 };
+        match (self.is_hexagonal(), self.staggers_columns()) {
+            (false, _) => (x, y),
+            (true, false) => (x + shift, y * pitch),
+            (true, true) => (x * pitch, y + shift),
+        }
     }
 }
 
@@ -127,7 +232,7 @@ const fn is_legal(moves: Moves, around: usize, (dx, dy): (i32, i32)) -> bool {
         Moves::Eight => 2,
         Moves::EightCutting => 1,
         Moves::EightSqueezing => 0,
-        Moves::Four | Moves::Any => 3,
+        _ => 3,
     };
     is_open(around, (dx, dy)) && (dx * dy == 0 || open_sides >= needed)
 }

@@ -24,50 +24,136 @@ pub(super) fn line(from: Spot, to: Spot) -> impl Iterator<Item = Spot> {
     (1..from.spans(to).0 + 1).map(move |steps| Spot { x: from.x + dx * steps, y: from.y + dy * steps })
 }
 
-/// The points with the bend between each two, and none twice.
-pub(super) fn with_bends(points: &[Spot], moves: Moves) -> Vec<Spot> {
-    let mut all = Vec::with_capacity(2 * points.len());
-    all.extend(points.first());
-    all.extend(points.windows(2).flat_map(|pair| [bend(pair[0], pair[1], moves), pair[1]]));
-    all.dedup();
-    all
+/// The sum of the costs of the cells on a [`line()`], which are all open.
+#[inline]
+pub(super) fn rates(layer: &Layer, from: Spot, to: Spot) -> f64 {
+    let indices = line(from, to).map(|spot| layer.bits.index(spot));
+    let Some(stops) = layer.stops() else { return indices.map(|index| layer.terrain.cost(index)).sum() };
+    match stops.planes() {
+        // A bit is more likely to be in the cache than a cost is.
+        Some(marks) => {
+            indices.map(|index| if marks.get(index) { layer.terrain.cost(index) } else { stops.usual }).sum()
+        }
+        None => stops.usual * f64::from(from.spans(to).0),
+    }
 }
 
-/// The path through `points`, between which it runs straight. Its cost is summed afresh.
-pub(super) fn through(points: &[Spot], layer: &Layer, moves: Moves, only_waypoints: bool) -> GridPath {
-    let legs = || points.windows(2).map(|pair| (pair[0], pair[1]));
-    let (mut sums, mut steps) = ([0.0; 2], 0);
-    for (from, to) in legs() {
-        let (length, diagonal) = from.spans(to);
-        steps += length as usize;
-        match moves {
-            Moves::Any => sums[0] += from.distance(to),
-            _ if layer.terrain.is_uniform() => sums[usize::from(diagonal > 0)] += f64::from(length),
-            _ => {
-                sums[usize::from(diagonal > 0)] += line(from, to).map(|it| layer.cost(it.cell())).sum::<f64>()
-            }
+/// Adds a point to the ends and turns of a walk.
+#[inline(always)]
+pub(super) fn extend(points: &mut Vec<Spot>, next: Spot) {
+    match &mut points[..] {
+        [.., last] if *last == next => {}
+        [.., before, last] if is_straight([*before, *last, next]) => *last = next,
+        _ => points.push(next),
+    }
+}
+
+#[inline(always)]
+fn is_straight([a, b, c]: [Spot; 3]) -> bool {
+    let [ux, uy, vx, vy] = [b.x - a.x, b.y - a.y, c.x - b.x, c.y - b.y].map(i64::from);
+    ux * vy == uy * vx && ux * vx + uy * vy > 0
+}
+
+/// A way across the map: walks, each by its ends and turns, with a leap from each to the next.
+pub(super) struct Trail {
+    pub walks: Vec<Vec<Spot>>,
+}
+
+impl Trail {
+    pub fn at(first: Spot) -> Self {
+        let mut points = Vec::with_capacity(128);
+        points.push(first);
+        Self { walks: vec![points] }
+    }
+
+    /// Through these points, with a [`bend`] between each two.
+    pub fn with_bends(points: &[Spot], moves: Moves) -> Option<Self> {
+        let mut trail = Self::at(*points.first()?);
+        for pair in points.windows(2) {
+            trail.push(bend(pair[0], pair[1], moves), false);
+            trail.push(pair[1], false);
+        }
+        Some(trail)
+    }
+
+    /// From each cell to the next by a step, or by a leap where that is cheaper.
+    pub fn of_cells(mut cells: impl Iterator<Item = Spot>, layer: &Layer, moves: Moves) -> Option<Self> {
+        let mut last = cells.next()?;
+        let mut trail = Self::at(last);
+        for next in cells {
+            let leap = layer.links.has_leaps().then(|| layer.leap_between(last, next, moves)).flatten();
+            let heading = last.heading_to(next);
+            let is_beaten = |cost| {
+                last.spans(next).0 == 1
+                    && layer.exits(last, moves) >> heading & 1 != 0
+                    && layer.step([last, next], heading, moves, false).cost() <= cost
+            };
+            trail.push(next, leap.is_some_and(|leap| !is_beaten(leap.cost())));
+            last = next;
+        }
+        Some(trail)
+    }
+
+    /// Goes on in a straight line, or by a leap.
+    #[inline(always)]
+    pub fn push(&mut self, next: Spot, is_leap: bool) {
+        match self.walks.last_mut() {
+            Some(points) if !is_leap => extend(points, next),
+            _ => self.walks.push(vec![next]),
         }
     }
-    let nodes = if only_waypoints || moves == Moves::Any {
-        waypoints(points)
-    } else {
-        let mut cells = Vec::with_capacity(steps + 1);
-        cells.extend(points.first().map(|first| first.cell()));
-        legs().for_each(|(from, to)| cells.extend(line(from, to).map(Spot::cell)));
-        cells
-    };
-    let edges = vec![(); nodes.len() - 1];
-    Path::new(sums[0] + SQRT_2 * sums[1], nodes, edges)
+
+    pub fn reversed(mut self) -> Self {
+        self.walks.reverse();
+        self.walks.iter_mut().for_each(|points| points.reverse());
+        self
+    }
+
+    /// Its cost is summed afresh.
+    pub fn path(&self, layer: &Layer, moves: Moves, only_waypoints: bool) -> GridPath {
+        let (mut sums, mut count) = ([0.0; 2], self.walks.len());
+        for (from, to) in self.walks.iter().flat_map(|points| legs(points)) {
+            let (length, diagonal) = from.spans(to);
+            count += length as usize;
+            match moves {
+                Moves::Any => sums[0] += from.distance(to),
+                _ => sums[usize::from(diagonal > 0 && !moves.is_hexagonal())] += rates(layer, from, to),
+            }
+        }
+        for pair in self.walks.windows(2) {
+            let ends = pair[0].last().zip(pair[1].first());
+            if let Some(leap) = ends.and_then(|(&from, &to)| layer.leap_between(from, to, moves)) {
+                sums[usize::from(leap.is_diagonal)] += leap.rate;
+            }
+        }
+        let mut nodes = Vec::with_capacity(if only_waypoints || moves == Moves::Any { 0 } else { count });
+        for points in &self.walks {
+            if only_waypoints && moves.is_hexagonal() {
+                nodes.extend(hexagonal_waypoints(points, moves));
+            } else if only_waypoints || moves == Moves::Any {
+                nodes.extend(points.iter().map(|point| point.cell()));
+            } else {
+                nodes.extend(points.first().map(|first| first.cell()));
+                legs(points).for_each(|(from, to)| nodes.extend(line(from, to).map(Spot::cell)));
+            }
+        }
+        let edges = vec![(); nodes.len() - 1];
+        Path::new(sums[0] + SQRT_2 * sums[1], nodes, edges)
+    }
 }
 
-/// The ends, and the points where the path turns.
-fn waypoints(points: &[Spot]) -> Vec<Cell> {
-    let turns = |index: usize| {
-        let Some([a, b, c]) = index.checked_sub(1).and_then(|before| points[before..].first_chunk()) else {
-            return true;
-        };
-        let [ux, uy, vx, vy] = [b.x - a.x, b.y - a.y, c.x - b.x, c.y - b.y].map(i64::from);
-        ux * vy != uy * vx || ux * vx + uy * vy < 0
+#[inline]
+pub(super) fn legs(points: &[Spot]) -> impl Iterator<Item = (Spot, Spot)> {
+    points.windows(2).map(|pair| (pair[0], pair[1]))
+}
+
+/// A straight line of hexagons zigzags through the rows and columns, and the other way round.
+fn hexagonal_waypoints(points: &[Spot], moves: Moves) -> Vec<Cell> {
+    let cells =
+        Vec::from_iter(points[..1].iter().copied().chain(legs(points).flat_map(|(from, to)| line(from, to))));
+    let goes_on = |index: usize| {
+        let three = index.checked_sub(1).and_then(|before| cells[before..].first_chunk::<3>());
+        three.is_some_and(|three| is_straight(three.map(|spot| moves.unstaggered(spot))))
     };
-    (0..points.len()).filter(|&index| turns(index)).map(|index| points[index].cell()).collect()
+    (0..cells.len()).filter(|&index| !goes_on(index)).map(|index| cells[index].cell()).collect()
 }

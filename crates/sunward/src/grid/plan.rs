@@ -1,14 +1,16 @@
 //! Choosing how to search, and what the answer may then claim.
 
+use super::guide::Guide;
 use super::layer::Layer;
-use super::moves::{DIAGONAL, Moves, STRAIGHT, Spot};
+use super::links::Wrap;
+use super::moves::{Moves, STRAIGHT, Spot};
 use crate::{Error, Guarantee, Note, Setting, message};
 
 /// How a [`Route`](super::Route) is searched for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// The fastest exact method for the map: its index, jump point search, or with terrain costs A*.
+    /// The fastest exact method for the map: its index, jump point search, or on terrain A* by blocks of cells.
     #[default]
     Auto,
     /// Fewest steps. Optimal for four moves without terrain costs.
@@ -21,7 +23,8 @@ pub enum Algorithm {
     Greedy,
     /// Least cost plus estimate, a cell at a time. Optimal.
     AStar,
-    /// A* with the estimate times a weight of at least 1. Within that factor of the optimum.
+    /// Within this factor of the optimum, which is at least 1. It is `Auto`, which may stop early if the estimate times
+    /// the weight leads straight to the goal. Observed, or with a chosen [`Estimator`], it is weighted A* a cell at a time.
     Weighted(f64),
     /// A* that jumps to where a path may need to turn. Optimal. It needs a grid without terrain costs.
     JumpPoint,
@@ -63,33 +66,14 @@ pub enum Estimator {
     Zero,
 }
 
-/// An [`Estimator`] aimed at a target.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Guide {
-    pub target: Spot,
-    /// What each cell of the greater span costs, and each of the lesser.
-    greater: f64,
-    lesser: f64,
-    is_euclidean: bool,
-}
-
-impl Guide {
-    #[inline(always)]
-    pub fn estimate(&self, spot: Spot) -> f64 {
-        if self.is_euclidean {
-            return self.greater * spot.distance(self.target);
-        }
-        let (greater, lesser) = spot.spans(self.target);
-        self.greater * f64::from(greater) + self.lesser * f64::from(lesser)
-    }
-}
-
 /// What a node's successors are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
     Steps,
     Jumps,
     Sight,
+    /// Not of a node, but of a [block](super::blocks) of them.
+    Blocks,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,6 +86,29 @@ pub(super) enum Order {
     Newest,
 }
 
+/// What a search is for.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Task {
+    pub moves: Moves,
+    pub algorithm: Algorithm,
+    pub estimator: Estimator,
+    pub target: Spot,
+    /// Whether the search runs against the way that the agent walks.
+    pub is_reversed: bool,
+    /// Jumps cannot be repaired after an edit.
+    pub may_jump: bool,
+    /// Blocks cannot be observed.
+    pub may_use_blocks: bool,
+}
+
+impl Task {
+    /// For a search that settles every cell on its way.
+    pub fn by_cells(moves: Moves, algorithm: Algorithm, target: Spot, is_reversed: bool) -> Self {
+        let estimator = Estimator::Auto;
+        Self { moves, algorithm, estimator, target, is_reversed, may_jump: false, may_use_blocks: false }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
     pub moves: Moves,
@@ -109,38 +116,38 @@ pub(super) struct Plan {
     pub order: Order,
     pub guide: Guide,
     pub guarantee: Guarantee,
-    /// Whether the search runs against the way that the agent walks.
+    /// What a cost of 1 is in the search's sums.
+    pub unit: f64,
     pub is_reversed: bool,
     /// If not, the target only guides the search, and the ceiling ends it.
     pub ends_at_target: bool,
+    /// Whether the target is an agent that stands in a wall.
+    pub is_target_walled: bool,
+    /// Whether a closed node may still be improved on.
+    pub reopens: bool,
 }
 
 impl Plan {
-    pub fn new(
-        layer: &Layer,
-        (moves, algorithm, estimator): (Moves, Algorithm, Estimator),
-        target: Spot,
-        is_reversed: bool,
-    ) -> Result<Self, Error> {
-        let is_uniform = layer.terrain.is_uniform();
-        check(moves, algorithm, is_uniform).map_err(Error::Invalid)?;
-        let estimator = match (estimator, moves) {
+    pub fn new(layer: &Layer, task: Task) -> Result<Self, Error> {
+        let Task { moves, algorithm, target, is_reversed, .. } = task;
+        check(layer, task)?;
+        let estimator = match (task.estimator, moves) {
             _ if algorithm.is_blind() => Estimator::Zero,
             (Estimator::Auto, Moves::Four) => Estimator::Manhattan,
             (Estimator::Auto, Moves::Any) => Estimator::Euclidean,
-            (Estimator::Auto, _) => Estimator::Octile,
-            _ => estimator,
+            (Estimator::Auto, _) if !moves.is_hexagonal() => Estimator::Octile,
+            (estimator, _) => estimator,
         };
-        let (greater, lesser, is_admissible) = match estimator {
-            Estimator::Manhattan => (STRAIGHT, STRAIGHT, moves == Moves::Four),
-            Estimator::Auto | Estimator::Octile => (STRAIGHT, DIAGONAL - STRAIGHT, moves != Moves::Any),
-            Estimator::Euclidean | Estimator::Chebyshev => (STRAIGHT, 0.0, true),
-            Estimator::Zero => (0.0, 0.0, true),
+        let is_admissible = match estimator {
+            Estimator::Manhattan => moves == Moves::Four,
+            Estimator::Octile => moves != Moves::Any,
+            _ => true,
         };
+        let steps_are_equal = (moves == Moves::Four || moves.is_hexagonal())
+            && layer.terrain.is_uniform()
+            && layer.links.len() == 0;
         let (order, guarantee) = match algorithm {
-            Algorithm::BreadthFirst if moves == Moves::Four && is_uniform => {
-                (Order::Oldest, Guarantee::Optimal)
-            }
+            Algorithm::BreadthFirst if steps_are_equal => (Order::Oldest, Guarantee::Optimal),
             Algorithm::BreadthFirst => (Order::Oldest, Guarantee::None),
             Algorithm::DepthFirst => (Order::Newest, Guarantee::None),
             Algorithm::Greedy => (Order::Weighted(0.0, 1.0), Guarantee::None),
@@ -151,32 +158,88 @@ impl Plan {
             _ if is_admissible => (Order::Exact, Guarantee::Optimal),
             _ => (Order::Weighted(1.0, 1.0), Guarantee::None),
         };
-        let method = match algorithm {
+        let is_unguided = task.may_use_blocks && task.estimator == Estimator::Auto;
+        let is_free = is_admissible
+            && (algorithm == Algorithm::Auto || (is_unguided && matches!(algorithm, Algorithm::Weighted(_))));
+        let may_jump = task.may_jump && !moves.is_hexagonal() && layer.links.wrap == Wrap::None;
+        let stops =
+            (may_jump && (is_free || algorithm == Algorithm::JumpPoint)).then(|| layer.stops()).flatten();
+        let least = layer.terrain.least();
+        let method = match stops {
             _ if moves == Moves::Any => Method::Sight,
-            Algorithm::JumpPoint => Method::Jumps,
-            Algorithm::Auto if is_uniform && is_admissible => Method::Jumps,
-            _ => Method::Steps,
+            Some(_) => Method::Jumps,
+            // A path is traced back through blocks by its falling costs, which free cells lack.
+            None if is_free && is_unguided && least > 0.0 => Method::Blocks,
+            None => Method::Steps,
         };
-        let (least, is_euclidean) = (layer.terrain.least(), estimator == Estimator::Euclidean);
-        let guide = Guide { target, greater: greater * least, lesser: lesser * least, is_euclidean };
-        let guarantee = if is_admissible { guarantee } else { Guarantee::None };
-        Ok(Self { moves, method, order, guide, guarantee, is_reversed, ends_at_target: true })
+        let guide = |rate| Guide::new(layer, moves, estimator, target, rate);
+        // Jumps count in usual cells, so that paths of the same length tie exactly whatever those cost.
+        let (guide, unit) = match stops {
+            Some(stops) => {
+                (guide(1.0).with_saving(stops.saving(), least / stops.usual), STRAIGHT / stops.usual)
+            }
+            None => (guide(least), STRAIGHT),
+        };
+        Ok(Self {
+            moves,
+            method,
+            order: if is_free && matches!(method, Method::Jumps | Method::Blocks) {
+                Order::Exact
+            } else {
+                order
+            },
+            guide: guide.with_links(layer, is_reversed, unit),
+            guarantee: if is_admissible { guarantee } else { Guarantee::None },
+            unit,
+            is_reversed,
+            ends_at_target: true,
+            is_target_walled: layer.bits.holds(target) && !layer.bits.is_open(target),
+            reopens: guide.saving > 0.0,
+        })
+    }
+
+    /// Whether no path that it ends with is dearer than the ceiling without need.
+    pub fn is_exact(&self) -> bool {
+        self.order == Order::Exact || self.guarantee == Guarantee::Optimal
+    }
+
+    pub fn can_be_repaired(&self) -> bool {
+        self.order == Order::Exact && matches!(self.method, Method::Steps | Method::Blocks)
     }
 }
 
-fn check(moves: Moves, algorithm: Algorithm, is_uniform: bool) -> Result<(), String> {
-    match (moves, algorithm) {
+fn check(layer: &Layer, Task { moves, algorithm, estimator, .. }: Task) -> Result<(), Error> {
+    let (is_uniform, wraps) = (layer.terrain.is_uniform(), layer.links.wrap != Wrap::None);
+    let invalid = |cause: &str| Err(Error::Invalid(cause.into()));
+    let [moves_setting, algorithm_setting, wrap] = ["moves", "algorithm", "wrap"].map(Setting::new);
+    Err(Error::Refused(match (moves, algorithm) {
         (_, Algorithm::Weighted(weight)) if !(1.0..f64::INFINITY).contains(&weight) => {
-            Err(format!("the weight is {weight}, but must be finite and at least 1"))
+            return invalid(&format!("the weight is {weight}, but must be finite and at least 1"));
         }
         (Moves::Any, _) if !is_uniform => {
-            Err("any-angle paths need every open cell to cost 1; with terrain costs, use four or eight moves"
-                .into())
+            return invalid(
+                "any-angle paths need every open cell to cost 1; with terrain costs, use four or eight moves",
+            );
         }
-        (Moves::Any, Algorithm::JumpPoint) => Err("jump point search needs four or eight moves".into()),
+        (_, Algorithm::JumpPoint) if moves == Moves::Any || moves.is_hexagonal() => {
+            return invalid("jump point search needs four or eight moves");
+        }
         (_, Algorithm::JumpPoint) if !is_uniform => {
-            Err("jump point search needs every open cell to cost 1; with terrain costs, use A*".into())
+            return invalid("jump point search needs every open cell to cost 1; with terrain costs, use A*");
         }
-        _ => Ok(()),
-    }
+        (_, Algorithm::JumpPoint) if wraps => {
+            message![algorithm_setting.to("jps"), " cannot go with ", wrap, "; leave one out"]
+        }
+        (Moves::Any, _) if layer.links.has_leaps() => {
+            let leaps = if wraps { wrap } else { Setting::new("links") };
+            message![moves_setting.to("any"), " cannot go with ", leaps, "; use four or eight moves"]
+        }
+        _ if moves.is_hexagonal() && !matches!(estimator, Estimator::Auto | Estimator::Zero) => message![
+            Setting::new("heuristic"),
+            " measures squares; with hexagonal ",
+            moves_setting,
+            ", leave it out or use zero"
+        ],
+        _ => return Ok(()),
+    }))
 }

@@ -1,11 +1,9 @@
 //! A grid as a [`Problem`], for the general searches.
 
 use std::convert::Infallible;
-use std::f64::consts::SQRT_2;
 use std::fmt;
 
 use super::layer::Layer;
-use super::moves::{Spot, each_bit};
 use super::{Cell, Grid, Moves};
 use crate::{Error, Indexed, Problem, Reversible};
 
@@ -45,14 +43,19 @@ impl Grid {
 }
 
 impl GridProblem<'_> {
-    /// Each with the length of the step, which may be taken either way.
     #[inline]
-    fn neighbours(&self, cell: Cell) -> impl Iterator<Item = (Cell, f64)> {
-        let bits = &self.layer.bits;
-        let is_open = bits.contains(cell) && bits.is_open(cell.into());
-        each_bit(if is_open { self.moves.legal(bits.around(cell.into())) } else { 0 }).map(move |heading| {
-            (Spot::from(cell).moved(heading, 1).cell(), if heading < 4 { 1.0 } else { SQRT_2 })
-        })
+    fn each_step(
+        &self,
+        cell: Cell,
+        is_reversed: bool,
+        mut emit: impl FnMut(Cell, f64, ()),
+    ) -> Result<(), Infallible> {
+        if self.layer.bits.contains(cell) && self.layer.bits.is_open(cell.into()) {
+            self.layer.each_step(cell.into(), self.moves, is_reversed, |step| {
+                emit(step.to.cell(), step.cost(), ())
+            });
+        }
+        Ok(())
     }
 }
 
@@ -63,17 +66,15 @@ impl Problem for GridProblem<'_> {
     type Error = Infallible;
 
     #[inline]
-    fn successors(&self, &cell: &Cell, mut emit: impl FnMut(Cell, f64, ())) -> Result<(), Infallible> {
-        self.neighbours(cell).for_each(|(next, length)| emit(next, length * self.layer.cost(next), ()));
-        Ok(())
+    fn successors(&self, &cell: &Cell, emit: impl FnMut(Cell, f64, ())) -> Result<(), Infallible> {
+        self.each_step(cell, false, emit)
     }
 }
 
 impl Reversible for GridProblem<'_> {
     #[inline]
-    fn predecessors(&self, &cell: &Cell, mut emit: impl FnMut(Cell, f64, ())) -> Result<(), Infallible> {
-        self.neighbours(cell).for_each(|(before, length)| emit(before, length * self.layer.cost(cell), ()));
-        Ok(())
+    fn predecessors(&self, &cell: &Cell, emit: impl FnMut(Cell, f64, ())) -> Result<(), Infallible> {
+        self.each_step(cell, true, emit)
     }
 }
 

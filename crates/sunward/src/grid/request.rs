@@ -1,21 +1,21 @@
 //! Checking a request for a path, and answering it.
 
+use foldhash::HashSet;
 use sunward_core::raw::tolerant;
 
+use super::blocks::BlockSearch;
 use super::layer::Layer;
 use super::moves::Spot;
-use super::plan::{Method, Plan};
+use super::path::Trail;
+use super::plan::{Method, Plan, Task};
 use super::search::{Halt, Search};
-use super::{Algorithm, Cell, Estimator, Grid, GridPath, Moves, path};
+use super::{Algorithm, Cell, Estimator, Grid, GridPath, Moves};
 use crate::{Error, Guarantee, Meter, Observer, Outcome, Reason, Setting, message};
 
 pub(super) const FEWEST_TURNS: Setting = Setting::new("fewest_turns");
 
 /// What [`Route::shortest`](super::Route::shortest) returns.
 pub type RouteResult = Result<Outcome<GridPath, f64>, Error>;
-
-/// A search, or none for want of a reachable goal, or the limit that came before one began.
-pub(super) type Stage = Result<Option<Search>, Reason>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Request {
@@ -29,6 +29,23 @@ pub(super) struct Request {
     pub only_waypoints: bool,
     pub or_closest: bool,
     pub fewest_turns: bool,
+    /// See [`Task`].
+    pub may_jump: bool,
+    pub may_use_blocks: bool,
+}
+
+pub(super) enum Engine {
+    Cells(Search),
+    Blocks(BlockSearch),
+}
+
+impl Engine {
+    pub fn plan(&self) -> &Plan {
+        match self {
+            Self::Cells(search) => &search.plan,
+            Self::Blocks(search) => &search.plan,
+        }
+    }
 }
 
 pub(super) fn stopped(reason: Reason, lower_bound: Option<f64>, meter: &Meter) -> Outcome<GridPath, f64> {
@@ -41,8 +58,7 @@ impl Request {
     }
 
     pub fn check_fewest_turns(&self, layer: &Layer) -> Result<(), Error> {
-        let plan = Plan::new(layer, (self.moves, self.algorithm, self.estimator), self.from.into(), false)?;
-        Err(Error::Refused(match (self.moves, plan.guarantee) {
+        Err(Error::Refused(match (self.moves, self.plan(layer, &self.goals)?.guarantee) {
             (Moves::Any, _) => message![FEWEST_TURNS, " needs four or eight ", Setting::new("moves")],
             (_, Guarantee::Optimal) => return Ok(()),
             _ => message![
@@ -61,36 +77,37 @@ impl Request {
         &self,
         grid: &Grid,
         goals: &[Cell],
-        may_use_index: bool,
         meter: &mut Meter,
         observer: &mut impl Observer<Cell, f64>,
     ) -> RouteResult {
         let layer = grid.layer(self.size, self.moves)?;
-        let is_default = (self.moves, self.size, self.algorithm, self.estimator)
-            == (Moves::Eight, 1, Algorithm::Auto, Estimator::Auto);
-        if let Some(index) = grid.index.as_ref().filter(|_| may_use_index && is_default && !goals.is_empty())
-        {
-            return match index.points(&layer.bits, self.from, goals, meter) {
-                Ok(points) => {
-                    Ok(self.found(&path::with_bends(&points, Moves::Eight), layer, Guarantee::Optimal, meter))
-                }
+        let is_default = (self.moves, self.size, self.estimator) == (Moves::Eight, 1, Estimator::Auto)
+            && self.is_free()
+            && layer.bits.is_open(self.from.into());
+        if let Some(index) = grid.index.as_ref().filter(|_| is_default && !goals.is_empty()) {
+            let guarantee = match self.algorithm {
+                Algorithm::Auto => Guarantee::Optimal,
+                _ => self.plan(layer, goals)?.guarantee,
+            };
+            return match index.trail(layer, self.from, goals, meter) {
+                Ok(trail) => Ok(self.found(trail, layer, (guarantee, true), meter)),
                 Err(Error::Stopped(reason)) => Ok(stopped(reason, None, meter)),
                 Err(error) => Err(error),
             };
         }
-        let mut search = self.search(grid, goals, observer)?;
+        let Some(mut engine) = self.engine(grid, goals, observer)? else {
+            return Ok(Outcome::unreachable(meter.stats()));
+        };
         loop {
-            if let Some(outcome) = self.advance(&mut search, layer, meter, u64::MAX, observer) {
+            if let Some(outcome) = self.advance(&mut engine, (grid, goals), meter, u64::MAX, observer)? {
                 return Ok(outcome);
             }
         }
     }
 
-    pub fn begin(&self, grid: &Grid, meter: &Meter) -> Result<Stage, Error> {
-        Ok(match self.reachable_goals(grid, meter)? {
-            Ok(goals) => Ok(self.search(grid, &goals, &mut ())?),
-            Err(reason) => Err(reason),
-        })
+    /// Whether the way of searching is ours to choose.
+    fn is_free(&self) -> bool {
+        self.may_use_blocks && matches!(self.algorithm, Algorithm::Auto | Algorithm::Weighted(_))
     }
 
     /// Checks the request, and returns the cells to head for.
@@ -99,90 +116,176 @@ impl Request {
         if let Err(reason) = grid.build_layer(self.size, self.moves, meter) {
             return Ok(Err(reason));
         }
-        grid.check_end(self.from, self.size, self.moves, "the start")?;
+        grid.check_on_map(self.from, "the start")?;
+        let (layer, mut starts) = (grid.layer(self.size, self.moves)?, vec![self.from]);
+        if self.or_closest && self.moves != Moves::Any && !layer.bits.is_open(self.from.into()) {
+            layer.each_step(self.from.into(), self.moves, false, |step| starts.push(step.to.cell()));
+        }
+        if starts.len() == 1 {
+            grid.check_end(self.from, self.size, self.moves, "the start")?;
+        }
         if self.goals.is_empty() {
             return Err(Error::Invalid("a route needs at least one goal".into()));
         }
         self.goals.iter().try_for_each(|&goal| grid.check_on_map(goal, "the goal"))?;
-        let layer = grid.layer(self.size, self.moves)?;
         if !self.or_closest && !self.goals.iter().any(|&goal| layer.bits.is_open(goal.into())) {
             grid.check_end(self.goals[0], self.size, self.moves, "the goal")?;
         }
-        if let Err(reason) = grid.build_components(layer, self.moves, meter) {
-            return Ok(Err(reason));
-        }
+        Ok(grid
+            .build_components(layer, self.moves, meter)
+            .and_then(|()| self.goals_from(layer, &starts, meter)))
+    }
+
+    fn goals_from(&self, layer: &Layer, starts: &[Cell], meter: &Meter) -> Result<Vec<Cell>, Reason> {
         let components = layer.components(self.moves);
-        let own = components.of(self.from);
-        let reachable: Vec<Cell> =
-            self.goals.iter().copied().filter(|&goal| components.of(goal) == own).collect();
-        Ok(match own {
-            Some(own) if reachable.is_empty() && self.or_closest => {
-                components.closest(own, &self.goals, meter)
+        let among = |is_reached: &dyn Fn(u32) -> bool| {
+            Vec::from_iter(
+                self.goals.iter().copied().filter(|&goal| components.of(goal).is_some_and(is_reached)),
+            )
+        };
+        if let [start] = *starts {
+            let own = components.of(start);
+            match among(&|component| Some(component) == own) {
+                goals if goals.is_empty() => {}
+                // Finding out which of the others a leap leads to would take longer than trying them.
+                _ if layer.links.has_leaps() => return Ok(among(&|_| true)),
+                goals => return Ok(goals),
             }
-            _ => Ok(reachable),
-        })
+        }
+        let mut reached: HashSet<u32> = starts.iter().filter_map(|&start| components.of(start)).collect();
+        layer.leap_onwards(&mut reached, self.moves);
+        let goals = among(&|component| reached.contains(&component));
+        if !goals.is_empty() || !self.or_closest {
+            return Ok(goals);
+        }
+        let copies =
+            layer.periods().map(|period| if period > 0 { vec![0, -period, period] } else { vec![0] });
+        let shifts =
+            Vec::from_iter(copies[0].iter().flat_map(|&dx| copies[1].iter().map(move |&dy| (dx, dy))));
+        let copies = self.goals.iter().map(|&goal| Spot::from(goal));
+        let copies =
+            copies.flat_map(|Spot { x, y }| shifts.iter().map(move |(dx, dy)| Spot { x: x + dx, y: y + dy }));
+        components.closest(&reached, &Vec::from_iter(copies), meter)
+    }
+
+    pub fn plan(&self, layer: &Layer, goals: &[Cell]) -> Result<Plan, Error> {
+        // From the goals there is one target to estimate for, however many they are.
+        let stands_free = layer.bits.is_open(self.from.into());
+        let (target, is_reversed) = match *goals {
+            [goal] if stands_free => (goal, false),
+            _ => (self.from, true),
+        };
+        let Self { moves, algorithm, estimator, .. } = *self;
+        let (may_jump, may_use_blocks) = (self.may_jump && stands_free, self.may_use_blocks && stands_free);
+        Plan::new(
+            layer,
+            Task {
+                moves,
+                algorithm,
+                estimator,
+                target: target.into(),
+                is_reversed,
+                may_jump,
+                may_use_blocks,
+            },
+        )
+    }
+
+    pub fn sources<'a>(&'a self, plan: &Plan, goals: &'a [Cell]) -> &'a [Cell] {
+        if plan.is_reversed { goals } else { std::slice::from_ref(&self.from) }
     }
 
     /// `None` if there is no goal to head for.
-    fn search(
+    pub fn engine(
         &self,
         grid: &Grid,
         goals: &[Cell],
         observer: &mut impl Observer<Cell, f64>,
-    ) -> Result<Option<Search>, Error> {
-        // From the goals there is one target to estimate for, however many they are.
-        let (sources, target) = match *goals {
-            [goal] => (&[self.from][..], goal),
-            _ => (goals, self.from),
-        };
+    ) -> Result<Option<Engine>, Error> {
         let layer = grid.layer(self.size, self.moves)?;
-        let plan =
-            Plan::new(layer, (self.moves, self.algorithm, self.estimator), target.into(), goals.len() > 1)?;
-        let begin = || Search::new(layer, plan, (sources, self.ceiling()), grid.memories.lease(), observer);
-        Ok((!goals.is_empty()).then(begin))
+        let plan = self.plan(layer, goals)?;
+        let extent = (self.sources(&plan, goals), self.ceiling());
+        Ok((!goals.is_empty()).then(|| match plan.method {
+            Method::Blocks => Engine::Blocks(BlockSearch::new(layer, plan, extent, grid.memories.lease())),
+            _ => Engine::Cells(Search::new(layer, plan, extent, grid.memories.lease(), observer)),
+        }))
     }
 
     pub fn advance(
         &self,
-        search: &mut Option<Search>,
-        layer: &Layer,
+        engine: &mut Engine,
+        (grid, goals): (&Grid, &[Cell]),
         meter: &mut Meter,
         budget: u64,
         observer: &mut impl Observer<Cell, f64>,
-    ) -> Option<Outcome<GridPath, f64>> {
-        let Some(search) = search else { return Some(Outcome::unreachable(meter.stats())) };
-        Some(match search.advance(layer, meter, budget, observer) {
-            Halt::Paused => return None,
-            Halt::Stopped(reason, bound) => stopped(reason, bound, meter),
+    ) -> Result<Option<Outcome<GridPath, f64>>, Error> {
+        let (layer, plan) = (grid.layer(self.size, self.moves)?, *engine.plan());
+        let (halt, trail) = match engine {
+            Engine::Cells(search) => {
+                let halt = search.advance(layer, meter, budget, observer);
+                (halt, matches!(halt, Halt::Reached).then(|| search.trail(layer)))
+            }
+            Engine::Blocks(search) => (search.advance(layer, meter, budget), search.take_trail()),
+        };
+        let outcome = match (halt, trail) {
+            (_, Some(trail)) => {
+                let trail = if plan.is_reversed { trail.reversed() } else { trail };
+                self.found(trail, layer, (plan.guarantee, plan.is_exact()), meter)
+            }
+            (Halt::Paused, _) => return Ok(None),
+            (Halt::Lost | Halt::Reached, _) => {
+                let by_cells = Self { algorithm: Algorithm::AStar, ..self.clone() }.plan(layer, goals)?;
+                let (plan, extent) = (
+                    Plan { guarantee: plan.guarantee, ..by_cells },
+                    (self.sources(&plan, goals), self.ceiling()),
+                );
+                *engine = Engine::Cells(Search::new(layer, plan, extent, grid.memories.lease(), observer));
+                return Ok(None);
+            }
             // The target is known to be reachable, so only the ceiling can have hidden it.
-            Halt::Exhausted if search.plan.guarantee == Guarantee::Optimal => {
-                stopped(Reason::Cost, self.max_cost, meter)
-            }
-            Halt::Exhausted => stopped(Reason::GaveUp, None, meter),
-            Halt::Reached => {
-                let mut points = search.trail(layer);
-                if search.plan.method == Method::Jumps {
-                    points = path::with_bends(&points, self.moves);
-                }
-                if search.plan.is_reversed {
-                    points.reverse();
-                }
-                self.found(&points, layer, search.plan.guarantee, meter)
-            }
-        })
+            (Halt::Exhausted, _) => over_ceiling(plan.guarantee, self.max_cost, meter),
+            (Halt::Stopped(Reason::Cost, bound), _) => over_ceiling(plan.guarantee, bound, meter),
+            (Halt::Stopped(reason, bound), _) => stopped(reason, bound, meter),
+        };
+        Ok(Some(outcome.or_partial(|| self.partial(engine, layer))))
+    }
+
+    /// The path to the cell that is nearest to the goal so far. A search from several goals has none.
+    pub fn partial(&self, engine: &Engine, layer: &Layer) -> Option<GridPath> {
+        let trail = match engine {
+            _ if engine.plan().is_reversed => None,
+            Engine::Cells(search) => search.partial_trail(layer),
+            Engine::Blocks(search) => search.partial_trail(layer),
+        };
+        Some(self.path(trail?, layer))
+    }
+
+    fn path(&self, mut trail: Trail, layer: &Layer) -> GridPath {
+        let may_change = matches!(self.algorithm, Algorithm::Auto | Algorithm::JumpPoint) || self.is_free();
+        if may_change && self.moves != Moves::Any && !self.moves.is_hexagonal() {
+            trail.straighten(layer, self.moves);
+        }
+        trail.path(layer, self.moves, self.only_waypoints)
     }
 
     fn found(
         &self,
-        points: &[Spot],
+        trail: Trail,
         layer: &Layer,
-        guarantee: Guarantee,
+        (guarantee, is_exact): (Guarantee, bool),
         meter: &Meter,
     ) -> Outcome<GridPath, f64> {
-        let answer = path::through(points, layer, self.moves, self.only_waypoints);
-        if guarantee == Guarantee::Optimal && answer.cost > self.ceiling() {
-            return stopped(Reason::Cost, Some(answer.cost), meter);
+        let answer = self.path(trail, layer);
+        if is_exact && answer.cost > self.ceiling() {
+            return over_ceiling(guarantee, Some(answer.cost), meter);
         }
         Outcome::answered(answer, guarantee, meter.stats())
+    }
+}
+
+fn over_ceiling(guarantee: Guarantee, lower_bound: Option<f64>, meter: &Meter) -> Outcome<GridPath, f64> {
+    match guarantee {
+        Guarantee::Optimal => stopped(Reason::Cost, lower_bound, meter),
+        _ => stopped(Reason::GaveUp, None, meter),
     }
 }

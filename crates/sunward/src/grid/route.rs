@@ -1,8 +1,8 @@
 //! Asking for a path.
 
-use super::request::{FEWEST_TURNS, Request, RouteResult, Stage, stopped};
-use super::{Algorithm, Cell, Estimator, Grid, GridPath, Moves, path, turns};
-use crate::{Error, Event, Guarantee, Limits, Meter, Note, Observer, Outcome, Stats, message};
+use super::request::{FEWEST_TURNS, Request, RouteResult, stopped};
+use super::{Algorithm, Cell, Estimator, Grid, Moves, Run, turns};
+use crate::{Error, Event, Guarantee, Limits, Meter, Note, Observer, Outcome, message};
 
 /// A request for a path; see [`Grid::route`].
 #[derive(Clone, Debug)]
@@ -49,6 +49,8 @@ impl Grid {
             only_waypoints: false,
             or_closest: false,
             fewest_turns: false,
+            may_jump: true,
+            may_use_blocks: true,
         };
         Route { grid: self, request, limits: Limits::new() }
     }
@@ -83,7 +85,8 @@ impl Route<'_> {
         self
     }
 
-    /// Gives up at these limits.
+    /// Gives up at these limits. With one goal, the outcome then has a partial path, to the cell that is nearest to the
+    /// goal among those that the search has come to.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
@@ -102,7 +105,8 @@ impl Route<'_> {
     }
 
     /// If no goal can be reached, finds the path to the reachable cell that is closest to one in a straight
-    /// line; the last node tells which it was. A goal may then be a wall.
+    /// line; the last node tells which it was. A goal may then be a wall. So may the start, such as a door that has
+    /// shut on the agent, if one step leads out of it.
     ///
     /// ```
     /// let grid = sunward::Grid::from_walls(9, 3, |(x, _)| x == 6)?;
@@ -116,7 +120,7 @@ impl Route<'_> {
     }
 
     /// Among the cheapest paths, finds one with the fewest turns. That visits every cell on any of them, so it takes
-    /// at least as long as plain A*. It needs an exact search with four or eight moves, and cannot be stepped.
+    /// at least as long as plain A*. It needs an exact search that is not at any angle, and cannot be stepped.
     ///
     /// ```
     /// use sunward::grid::{Grid, Moves};
@@ -143,19 +147,20 @@ impl Route<'_> {
     /// [`Error::Invalid`] for an end that is blocked or off the map, and for choices that do not go
     /// together, such as jump point search on terrain.
     pub fn shortest(self) -> RouteResult {
-        self.finish(true, &mut ())
+        self.finish(&mut ())
     }
 
-    /// [`shortest`](Self::shortest), calling `observer` with each [`Event`]. It makes no use of an index.
-    /// With several goals, the search runs from them to the start.
+    /// [`shortest`](Self::shortest), calling `observer` with each [`Event`]. It makes no use of an index, and on
+    /// terrain goes a cell at a time. With several goals, the search runs from them to the start.
     ///
     /// # Errors
     /// As for `shortest`.
-    pub fn shortest_observed(self, mut observer: impl FnMut(Event<'_, Cell, f64>)) -> RouteResult {
-        self.finish(false, &mut (&mut observer as &mut dyn FnMut(Event<'_, Cell, f64>)))
+    pub fn shortest_observed(mut self, mut observer: impl FnMut(Event<'_, Cell, f64>)) -> RouteResult {
+        self.request.may_use_blocks = false;
+        self.finish(&mut (&mut observer as &mut dyn FnMut(Event<'_, Cell, f64>)))
     }
 
-    fn finish(self, may_use_index: bool, observer: &mut impl Observer<Cell, f64>) -> RouteResult {
+    fn finish(self, observer: &mut impl Observer<Cell, f64>) -> RouteResult {
         let (grid, request, mut meter) = (self.grid, self.request, Meter::start(self.limits));
         let goals = match request.reachable_goals(grid, &meter)? {
             Ok(goals) => goals,
@@ -165,12 +170,12 @@ impl Route<'_> {
         if request.fewest_turns {
             request.check_fewest_turns(layer)?;
         }
-        match request.cheapest(grid, &goals, may_use_index, &mut meter, observer)? {
+        match request.cheapest(grid, &goals, &mut meter, observer)? {
             Outcome::Found { answer, .. } if request.fewest_turns => {
                 let ends = (request.from, &goals[..], answer.cost);
                 match turns::straightest(layer, request.moves, ends, grid.memories.lease(), &mut meter) {
-                    Ok(points) => {
-                        let answer = path::through(&points, layer, request.moves, request.only_waypoints);
+                    Ok(trail) => {
+                        let answer = trail.path(layer, request.moves, request.only_waypoints);
                         Ok(Outcome::answered(answer, Guarantee::Optimal, meter.stats()))
                     }
                     Err(Error::Stopped(reason)) => {
@@ -184,7 +189,7 @@ impl Route<'_> {
         }
     }
 
-    /// Begins a search that is run a few expansions at a time. It makes no use of an index.
+    /// Begins a search that is run a few expansions at a time, while the map changes. It makes no use of an index.
     ///
     /// ```
     /// use sunward::grid::{Algorithm, Grid};
@@ -210,55 +215,6 @@ impl Route<'_> {
         if request.fewest_turns {
             return Err(Error::Refused(message![FEWEST_TURNS, " cannot be stepped; leave it out"]));
         }
-        let stage = request.begin(grid, &meter)?;
-        Ok(Run { request, meter, stage: Some(stage), revision: grid.revision })
-    }
-}
-
-/// A search in progress; see [`Route::start`]. It does not borrow the grid, so a game can keep it from one
-/// frame to the next. A time limit counts the pauses too. Each live run holds search memory of its own.
-pub struct Run {
-    request: Request,
-    meter: Meter,
-    /// `None` once it is over.
-    stage: Option<Stage>,
-    revision: u64,
-}
-
-impl Run {
-    /// Expands at most `expansions` nodes. Returns the outcome, or `None` if there is more to do. If the
-    /// grid has been edited since the last step, the search begins again, so that no answer is stale. On a
-    /// map that changes every frame it would never finish: step it on a clone instead.
-    ///
-    /// # Errors
-    /// As for [`Route::shortest`], if an edit has blocked an end. A run that has returned its outcome or an
-    /// error is over, and a further step is [`Error::Invalid`].
-    pub fn step(&mut self, grid: &Grid, expansions: u64) -> Result<Option<Outcome<GridPath, f64>>, Error> {
-        let mut stage =
-            self.stage.take().ok_or_else(|| Error::Invalid("this run is over; start another".into()))?;
-        if std::mem::replace(&mut self.revision, grid.revision) != grid.revision {
-            drop(stage);
-            stage = self.request.begin(grid, &self.meter)?;
-        }
-        let outcome = match &mut stage {
-            Ok(search) => {
-                let layer = grid.layer(self.request.size, self.request.moves)?;
-                self.request.advance(search, layer, &mut self.meter, expansions, &mut ())
-            }
-            Err(reason) => Some(stopped(*reason, None, &self.meter)),
-        };
-        self.stage = outcome.is_none().then_some(stage);
-        Ok(outcome)
-    }
-
-    /// The work done so far.
-    pub fn stats(&self) -> Stats {
-        self.meter.stats()
-    }
-}
-
-impl std::fmt::Debug for Run {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Run").field("stats", &self.meter.stats()).finish_non_exhaustive()
+        Run::new(grid, request, meter)
     }
 }

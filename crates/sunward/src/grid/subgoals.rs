@@ -1,4 +1,4 @@
-//! The index: a subgoal graph (Uras, Koenig and Hernández) under a contraction hierarchy.
+//! The index of a map without terrain: a subgoal graph (Uras, Koenig and Hernández) under a contraction hierarchy.
 //!
 //! A *subgoal* is an open cell at the outer corner of a wall. Two cells are joined if every way between
 //! them that would be shortest on an empty map is clear, and passes no subgoal. Shortest paths can always
@@ -7,30 +7,26 @@
 //! A slanting leg takes no notice of corners that it would meet head-on, since a taut path never turns at
 //! those. Otherwise every step of a slanting wall would be joined to every step of the wall across the street.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
 
+use super::Cell;
 use super::bits::{Bits, Planes, WINDOW, WINDOW_MASK};
+use super::index::{BYTES_PER_EDGE, EFFORT, damaged};
 use super::moves::{DIAGONAL, Moves, STRAIGHT, Spot, each_bit};
-use super::path::{bend, line};
-use super::{Cell, Grid};
+use super::path::bend;
+use super::straighten;
 use crate::Meter;
-use crate::graph::{Direction, Edge, IndexSize, Names, NodeId};
+use crate::graph::{Direction, Edge, Names, NodeId};
 use crate::{Error, Graph, Limits, Reason};
 
-/// Open spaces make subgoal graphs denser than roads, but being flat they do have a hierarchy to find.
-const EFFORT: usize = 8;
 /// A subgoal's place in `spots`, in `ids` at its emptiest, and in the graph's rows.
 const BYTES_PER_SUBGOAL: usize = 32;
-/// An edge, and its link at each end.
-const BYTES_PER_EDGE: usize = 3 * size_of::<Edge<u64>>();
 /// Loops over cells check the limits after this many.
 const CELLS_PER_CHECK: usize = 256;
 
-pub(super) struct Index {
+pub(super) struct SubgoalIndex {
     subgoals: Subgoals,
-    graph: Graph<u64>,
+    pub graph: Graph<u64>,
 }
 
 struct Subgoals {
@@ -49,12 +45,8 @@ fn octile(from: Spot, to: Spot) -> u64 {
 
 /// Whether the way that takes its diagonal steps first is clear.
 fn is_clear(bits: &Bits, from: Spot, to: Spot) -> bool {
-    let (turn, mut last) = (bend(from, to, Moves::Eight), from);
-    line(from, turn).chain(line(turn, to)).all(|next| {
-        let beside = [Spot { x: last.x, y: next.y }, Spot { x: next.x, y: last.y }];
-        last = next;
-        bits.is_open(next) && beside.into_iter().all(|spot| bits.is_open(spot))
-    })
+    let turn = bend(from, to, Moves::Eight);
+    straighten::is_clear(bits, Moves::Eight, from, turn) && straighten::is_clear(bits, Moves::Eight, turn, to)
 }
 
 /// How many plain cells follow `position`, counted until there are `most`, and whether a mark follows them.
@@ -164,7 +156,36 @@ impl Subgoals {
     }
 }
 
-impl Index {
+impl SubgoalIndex {
+    pub fn new(bits: &Bits, meter: &mut Meter, progress: impl FnMut(f64)) -> Result<Self, Error> {
+        let (subgoals, mut edges) = (Subgoals::new(bits, meter)?, Vec::new());
+        let bytes = |edges: usize| subgoals.spots.len() * BYTES_PER_SUBGOAL + edges * BYTES_PER_EDGE;
+        for (from, &spot) in (0..).map(NodeId::new).zip(&subgoals.spots) {
+            if from.index().is_multiple_of(CELLS_PER_CHECK) {
+                meter.check(bytes(edges.len()))?;
+            }
+            let wanted = subgoals.marks.each_ref().map(|marks| marks.get(bits.index(spot)));
+            subgoals.around(bits, spot, wanted, |to, weight| {
+                edges.extend((from < to).then_some(Edge { from, to, weight }))
+            });
+        }
+        let memory_left = meter.max_memory().checked_sub(bytes(edges.len())).ok_or(Reason::Memory)?;
+        let graph = Graph::new(Names::numbered(0, subgoals.spots.len())?, edges, Direction::Undirected)?;
+        let graph = graph.prepare_with_effort(EFFORT, meter.remaining().memory(memory_left), progress)?;
+        Ok(Self { subgoals, graph })
+    }
+
+    /// `None` unless each of the graph's edges is a real way.
+    pub fn from_graph(bits: &Bits, graph: Graph<u64>) -> Option<Self> {
+        let subgoals = Subgoals::new(bits, &Meter::start(Limits::new())).ok()?;
+        let is_real = |edge: &Edge<u64>| {
+            let [a, b] = [edge.from, edge.to].map(|id| subgoals.spots[id.index()]);
+            edge.weight == octile(a, b) && is_clear(bits, a, b) && is_clear(bits, b, a)
+        };
+        let fits = graph.node_count() == subgoals.spots.len() && graph.edges().iter().all(is_real);
+        fits.then_some(Self { subgoals, graph })
+    }
+
     /// The points of a shortest path to the nearest of `goals`, which are all reachable.
     pub fn points(
         &self,
@@ -210,82 +231,5 @@ impl Index {
         let goal = exits.min_by_key(|entry| entry.1).ok_or_else(damaged)?.2;
         let between = path.nodes.iter().map(|id| self.subgoals.spots[id.index()]);
         Ok(Some((path.cost, [from.into()].into_iter().chain(between).chain([goal]).collect())))
-    }
-}
-
-fn damaged() -> Error {
-    Error::Invalid("the index does not fit its map; prepare it again".into())
-}
-
-impl Grid {
-    /// The same grid with an index, built on all threads of the current rayon pool. It makes routes with the
-    /// default moves, agent size, algorithm and heuristic faster, and is dropped by the first edit. A grid
-    /// with terrain costs gets none.
-    ///
-    /// ```
-    /// let grid = sunward::Grid::from_walls(100, 100, |(x, y)| x % 10 == 5 && y % 50 != 7)?.prepare()?;
-    /// assert!(grid.index_size().is_some());
-    /// assert_eq!(grid.route((0, 0), (99, 7)).shortest()?.found()?.nodes.len(), 103);
-    /// # Ok::<(), sunward::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As for [`Graph::prepare`].
-    pub fn prepare(&self) -> Result<Self, Error> {
-        self.prepare_within(Limits::new(), |_| ())
-    }
-
-    /// [`prepare`](Self::prepare) under limits. `progress` hears of the share done, from 0 up to 1.
-    ///
-    /// # Errors
-    /// Also [`Error::Stopped`].
-    pub fn prepare_within(&self, limits: Limits, progress: impl FnMut(f64)) -> Result<Self, Error> {
-        if self.has_terrain() {
-            return Ok(self.clone());
-        }
-        let (bits, mut meter) = (&self.cells.bits, Meter::start(limits));
-        let (subgoals, mut edges) = (Subgoals::new(bits, &meter)?, Vec::new());
-        let bytes = |edges: usize| subgoals.spots.len() * BYTES_PER_SUBGOAL + edges * BYTES_PER_EDGE;
-        for (from, &spot) in (0..).map(NodeId::new).zip(&subgoals.spots) {
-            if from.index().is_multiple_of(CELLS_PER_CHECK) {
-                meter.check(bytes(edges.len()))?;
-            }
-            let wanted = subgoals.marks.each_ref().map(|marks| marks.get(bits.index(spot)));
-            subgoals.around(bits, spot, wanted, |to, weight| {
-                edges.extend((from < to).then_some(Edge { from, to, weight }))
-            });
-        }
-        let memory_left = meter.max_memory().checked_sub(bytes(edges.len())).ok_or(Reason::Memory)?;
-        let graph = Graph::new(Names::numbered(0, subgoals.spots.len())?, edges, Direction::Undirected)?;
-        let graph = graph.prepare_with_effort(EFFORT, meter.remaining().memory(memory_left), progress)?;
-        Ok(Self { index: Some(Arc::new(Index { subgoals, graph })), ..self.clone() })
-    }
-
-    /// The size of the index, if the grid has one.
-    pub fn index_size(&self) -> Option<IndexSize> {
-        self.index_graph()?.index_size()
-    }
-
-    #[doc(hidden)]
-    pub fn index_graph(&self) -> Option<&Graph<u64>> {
-        self.index.as_ref().map(|index| &index.graph)
-    }
-
-    /// The grid with the index that a file held, if each of its edges is a real way.
-    #[doc(hidden)]
-    pub fn with_index_graph(self, graph: Graph<u64>) -> Result<Self, Error> {
-        let bits = &self.cells.bits;
-        let subgoals = Subgoals::new(bits, &Meter::start(Limits::new()))?;
-        let is_real = |edge: &Edge<u64>| {
-            let [a, b] = [edge.from, edge.to].map(|id| subgoals.spots[id.index()]);
-            edge.weight == octile(a, b) && is_clear(bits, a, b) && is_clear(bits, b, a)
-        };
-        if self.has_terrain()
-            || graph.node_count() != subgoals.spots.len()
-            || !graph.edges().iter().all(is_real)
-        {
-            return Err(damaged());
-        }
-        Ok(Self { index: Some(Arc::new(Index { subgoals, graph })), ..self })
     }
 }

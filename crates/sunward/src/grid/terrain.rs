@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 /// The low bits of a cost that its class ignores. The least class is then within 0.03% of the least cost.
 const FINE_BITS: u32 = 40;
-const ONE: u64 = 1f64.to_bits();
+pub(super) const ONE: u64 = 1f64.to_bits();
 
 #[derive(Clone)]
 pub(super) struct Terrain {
@@ -12,6 +12,7 @@ pub(super) struct Terrain {
     /// cell costs other than 1.
     costs: Vec<u64>,
     area: usize,
+    pub open_cells: usize,
     plain_cells: usize,
     /// How many of the other open cells are in each class.
     classes: BTreeMap<u64, usize>,
@@ -22,7 +23,14 @@ pub(super) struct Terrain {
 impl Terrain {
     /// With no cell open.
     pub fn new(area: usize) -> Self {
-        Self { costs: Vec::new(), area, plain_cells: 0, classes: BTreeMap::new(), exponents: (0, 0) }
+        Self {
+            costs: Vec::new(),
+            area,
+            open_cells: 0,
+            plain_cells: 0,
+            classes: BTreeMap::new(),
+            exponents: (0, 0),
+        }
     }
 
     pub fn is_uniform(&self) -> bool {
@@ -43,6 +51,12 @@ impl Terrain {
         [cost(row[0]), cost(row[1]), cost(row[2])]
     }
 
+    /// Each cell's cost from `index` on, as its bits less those of 1. Empty if all cost 1.
+    #[inline(always)]
+    pub fn stored(&self, index: usize) -> &[u64] {
+        self.costs.get(index..).unwrap_or_default()
+    }
+
     #[inline(always)]
     pub fn prefetch(&self, index: usize) {
         crate::memory::prefetch(&self.costs, index);
@@ -51,6 +65,7 @@ impl Terrain {
     /// Counts a cell that was a wall as open.
     #[inline]
     pub fn add(&mut self, index: usize, cost: f64) {
+        self.open_cells += 1;
         if cost == 1.0 {
             self.plain_cells += 1;
             return;
@@ -66,6 +81,7 @@ impl Terrain {
     /// Counts a cell that was open as a wall.
     pub fn remove(&mut self, index: usize) {
         let cost = self.cost(index);
+        self.open_cells -= 1;
         if cost == 1.0 {
             self.plain_cells -= 1;
             return;
@@ -91,6 +107,17 @@ impl Terrain {
         let least =
             self.classes.first_key_value().map_or(1.0, |(class, _)| f64::from_bits(class << FINE_BITS));
         if self.plain_cells > 0 { least.min(1.0) } else { least }
+    }
+
+    /// If all but `most_others` of the open cells cost about the same, a test of whether a cost is about that.
+    pub fn commonest(&self, most_others: usize) -> Option<impl Fn(f64) -> bool> {
+        let is_common = |count: usize| self.open_cells - count <= most_others;
+        let class = if is_common(self.plain_cells) {
+            None
+        } else {
+            Some(*self.classes.iter().take(most_others + 1).find(|(_, count)| is_common(**count))?.0)
+        };
+        Some(move |cost: f64| class == (cost != 1.0).then(|| cost.to_bits() >> FINE_BITS))
     }
 
     /// About the geometric mean of the costs.

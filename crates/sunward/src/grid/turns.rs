@@ -7,27 +7,29 @@ use sunward_core::raw::tolerant;
 use sunward_core::search::Searcher;
 
 use super::layer::Layer;
-use super::moves::{DIAGONAL, Heading, NOWHERE, STRAIGHT, Spot, each_bit};
-use super::plan::Plan;
+use super::moves::{NOWHERE, Spot};
+use super::path::Trail;
+use super::plan::{Plan, Task};
 use super::search::{Halt, Memory, Search};
-use super::{Algorithm, Cell, Estimator, Moves};
+use super::{Algorithm, Cell, Moves};
 use crate::pool::Lease;
 use crate::{Error, Meter, Query, Reason, problem};
 
 /// A turn costs more than any number of steps. Counting steps too keeps a path from wandering over free cells.
 const TURN: u64 = 1 << 32;
+const STILL: (i32, i32) = (0, 0);
 /// How far the first search goes beyond the least cost, which it sums in other units and another order.
 const MARGIN: f64 = 1e-9;
 
-/// Every cell of the path. `cost` is the least from `from` to any of `goals`.
+/// `cost` is the least from `from` to any of `goals`.
 pub(super) fn straightest(
     layer: &Layer,
     moves: Moves,
     (from, goals, cost): (Cell, &[Cell], f64),
     memory: Lease<Memory>,
     meter: &mut Meter,
-) -> Result<Vec<Spot>, Error> {
-    let plan = Plan::new(layer, (moves, Algorithm::AStar, Estimator::Auto), from.into(), true)?;
+) -> Result<Trail, Error> {
+    let plan = Plan::new(layer, Task::by_cells(moves, Algorithm::AStar, from.into(), true))?;
     let plan = Plan { ends_at_target: false, ..plan };
     let mut search = Search::new(layer, plan, (goals, cost * (1.0 + MARGIN)), memory, &mut ());
     if let Halt::Stopped(reason, _) = search.advance(layer, meter, u64::MAX, &mut ())
@@ -37,22 +39,27 @@ pub(super) fn straightest(
     }
 
     let (nodes, index) = (&search.memory.nodes, |spot| layer.bits.index(spot));
-    let steps = problem::from_fn(|&(packed, arrival): &(u32, Heading)| {
-        let spot = Spot::unpacked(packed);
+    // A state is a cell and the offset of the step into it, which after a link is none.
+    let steps = problem::from_fn(|&(packed, arrival): &(u32, (i32, i32))| {
+        let (spot, mut steps) = (Spot::unpacked(packed), Vec::with_capacity(3));
         let most = tolerant(nodes.get(index(spot)).cost);
-        each_bit(moves.legal(layer.bits.around(spot))).filter_map(move |heading| {
-            let next = spot.moved(heading, 1);
-            let step = layer.terrain.cost(index(next)) * if heading < 4 { STRAIGHT } else { DIAGONAL };
-            let is_cheapest = nodes.is_closed(index(next)) && nodes.get(index(next)).cost + step <= most;
-            let turns = u64::from(arrival != heading && arrival != NOWHERE);
-            is_cheapest.then_some(((next.packed(), heading), TURN * turns + 1))
-        })
+        layer.each_step(spot, moves, false, |step| {
+            if nodes.is_closed(index(step.to)) && nodes.get(index(step.to)).cost + step.units() <= most {
+                let [from, to] = [0, i32::from(step.heading != NOWHERE)]
+                    .map(|steps| moves.unstaggered(spot.moved(step.heading, steps)));
+                let offset = (to.x - from.x, to.y - from.y);
+                let turns = u64::from(arrival != offset && arrival != STILL && offset != STILL);
+                steps.push(((step.to.packed(), offset), TURN * turns + 1));
+            }
+        });
+        steps
     });
     let is_goal =
-        |&(packed, _): &(u32, Heading)| nodes.get(index(Spot::unpacked(packed))).parent.packed() == packed;
-    let query = Query::new(steps, (Spot::from(from).packed(), NOWHERE), is_goal);
+        |&(packed, _): &(u32, _)| nodes.get(index(Spot::unpacked(packed))).parent.packed() == packed;
+    let query = Query::new(steps, (Spot::from(from).packed(), STILL), is_goal);
     let outcome = Searcher::new().search(query.limits(meter.remaining()))?;
     meter.expanded += outcome.stats().expanded;
     meter.generated += outcome.stats().generated;
-    Ok(outcome.found()?.nodes.into_iter().map(|(packed, _)| Spot::unpacked(packed)).collect())
+    let cells = outcome.found()?.nodes.into_iter().map(|(packed, _)| Spot::unpacked(packed));
+    Ok(Trail::of_cells(cells, layer, moves).unwrap_or_else(|| Trail::at(from.into())))
 }

@@ -118,14 +118,14 @@ impl<W: Cost> Hierarchy<W> {
     }
 }
 
-impl Graph<u64> {
+impl<W: Cost> Graph<W> {
     /// By the index, a shortest path from any of the first nodes to any of the second. Each comes with a cost of
     /// its own, which the path's includes.
     pub(crate) fn path_between_any(
         &self,
-        ends: [impl Iterator<Item = (NodeId, u64)> + Clone; 2],
+        ends: [impl Iterator<Item = (NodeId, W)> + Clone; 2],
         meter: &mut Meter,
-    ) -> Result<Option<GraphPath<u64>>, Error> {
+    ) -> Result<Option<GraphPath<W>>, Error> {
         let hierarchy = self.hierarchy.as_ref().ok_or_else(damaged)?;
         Ok(hierarchy
             .walk(self, ends, meter)?

@@ -7,16 +7,21 @@ mod corner;
 mod jumps;
 mod nodes;
 mod queue;
+mod repair;
 mod sight;
 mod steps;
 
+use foldhash::HashSet;
 use nodes::Node;
 pub(super) use nodes::Nodes;
-use queue::Queue;
+pub(super) use queue::Queue;
+use repair::Repair;
 
 use super::Cell;
+use super::blocks;
 use super::layer::Layer;
 use super::moves::{Heading, Moves, NOWHERE, STRAIGHT, Spot};
+use super::path::{Trail, bend};
 use super::plan::{Method, Order, Plan};
 use crate::Meter;
 use crate::pool::Lease;
@@ -27,21 +32,30 @@ use crate::{Event, Observer, Reason};
 pub(super) struct Memory {
     pub nodes: Nodes,
     queue: Queue,
+    pub blocks: blocks::Records,
+    /// The cells that have been reached by a leap.
+    pub landings: HashSet<u32>,
     cones: Vec<sight::Cone>,
 }
 
 pub(super) struct Search {
     pub plan: Plan,
     pub memory: Lease<Memory>,
-    /// In the units of [`STRAIGHT`].
+    /// In the plan's units.
     ceiling: f64,
+    /// For a partial path, the expanded node that is nearest to the target, after its gap.
+    nearest: Option<(u64, Spot)>,
+    repair: Repair,
 }
 
 /// Why a search has returned.
+#[derive(Clone, Copy)]
 pub(super) enum Halt {
     Paused,
     Reached,
     Exhausted,
+    /// Rounding has hidden the way back from a search by blocks.
+    Lost,
     /// With a lower bound, if the order gives one.
     Stopped(Reason, Option<f64>),
 }
@@ -53,6 +67,12 @@ struct Frontier<'a, O> {
     memory: &'a mut Memory,
     observer: &'a mut O,
     generated: u64,
+    nearest: Option<(u64, Spot)>,
+}
+
+/// Few nodes should share a band, and few successors should land beyond the ring.
+fn band_width(layer: &Layer, plan: &Plan) -> f64 {
+    if plan.method == Method::Steps { STRAIGHT * layer.terrain.typical() / 128.0 } else { STRAIGHT / 8.0 }
 }
 
 impl Search {
@@ -64,12 +84,12 @@ impl Search {
         observer: &mut impl Observer<Cell, f64>,
     ) -> Self {
         memory.nodes.reset(layer.bits.area());
-        // Few nodes should share a band, and few successors should land beyond the ring.
-        let bands_per_step = if plan.method == Method::Steps { 128.0 } else { 8.0 };
-        memory.queue.reset(STRAIGHT * layer.terrain.typical() / bands_per_step);
-        let mut frontier = Frontier { layer, plan, memory: &mut memory, observer, generated: 0 };
+        memory.landings.clear();
+        memory.queue.reset(band_width(layer, &plan));
+        let mut frontier =
+            Frontier { layer, plan, memory: &mut memory, observer, generated: 0, nearest: None };
         sources.iter().for_each(|&source| frontier.offer(source.into(), 0.0, source.into(), NOWHERE));
-        Self { plan, memory, ceiling: ceiling * STRAIGHT }
+        Self { plan, memory, ceiling: ceiling * plan.unit, nearest: None, repair: Repair::default() }
     }
 
     /// Expands at most `budget` nodes.
@@ -80,32 +100,57 @@ impl Search {
         budget: u64,
         observer: &mut O,
     ) -> Halt {
-        let Self { plan, ceiling, .. } = *self;
-        let mut frontier =
-            Frontier { layer, plan, memory: &mut self.memory, observer, generated: meter.generated };
+        let Self { plan, ceiling, nearest, .. } = *self;
+        let generated = meter.generated;
+        let mut frontier = Frontier { layer, plan, memory: &mut self.memory, observer, generated, nearest };
         let bounds = (meter.expanded.saturating_add(budget), ceiling);
-        let halt = match (plan.method, plan.moves) {
-            (Method::Steps, _) if layer.terrain.is_uniform() => {
-                frontier.run(meter, bounds, Frontier::step::<false>)
+        let has_stops = plan.method == Method::Jumps && layer.stops().is_some_and(|it| it.planes().is_some());
+        let halt = self.repair.advance(&mut frontier, meter, bounds.0).unwrap_or_else(|| {
+            match (plan.method, plan.moves, has_stops) {
+                (Method::Jumps, Moves::Eight, false) => {
+                    frontier.run(meter, bounds, Frontier::jump::<true, false>)
+                }
+                (Method::Jumps, Moves::Eight, true) => {
+                    frontier.run(meter, bounds, Frontier::jump::<true, true>)
+                }
+                (Method::Jumps, ..) => frontier.run(meter, bounds, Frontier::jump::<false, true>),
+                (Method::Sight, ..) => frontier.run(meter, bounds, Frontier::expand_corner),
+                _ if layer.terrain.is_uniform() => frontier.run(meter, bounds, Frontier::step::<false>),
+                _ => frontier.run(meter, bounds, Frontier::step::<true>),
             }
-            (Method::Steps, _) => frontier.run(meter, bounds, Frontier::step::<true>),
-            (Method::Jumps, Moves::Eight) => frontier.run(meter, bounds, Frontier::jump::<true>),
-            (Method::Jumps, _) => frontier.run(meter, bounds, Frontier::jump::<false>),
-            (Method::Sight, _) => frontier.run(meter, bounds, Frontier::expand_corner),
-        };
-        meter.generated = frontier.generated;
+        });
+        (meter.generated, self.nearest) = (frontier.generated, frontier.nearest);
+        if matches!(halt, Halt::Reached) && !self.is_sound(layer, plan.guide.target) {
+            self.retract(layer);
+            return Halt::Paused;
+        }
         halt
     }
 
-    /// The nodes from a source to the target, once that is reached.
-    pub fn trail(&self, layer: &Layer) -> Vec<Spot> {
-        let parent = |&spot: &Spot| {
-            Some(self.memory.nodes.get(layer.bits.index(spot)).parent).filter(|&it| it != spot)
-        };
-        let mut trail = Vec::with_capacity(256);
-        trail.extend(std::iter::successors(Some(self.plan.guide.target), parent));
-        trail.reverse();
-        trail
+    /// The way from a source to the target, once that is reached.
+    pub fn trail(&self, layer: &Layer) -> Trail {
+        self.trail_to(layer, self.plan.guide.target)
+    }
+
+    /// The way from a source to the node that is nearest to the target so far.
+    pub fn partial_trail(&self, layer: &Layer) -> Option<Trail> {
+        let (_, end) = self.nearest.filter(|&(_, end)| self.repair.is_done() && self.is_sound(layer, end))?;
+        Some(self.trail_to(layer, end))
+    }
+
+    fn trail_to(&self, layer: &Layer, mut spot: Spot) -> Trail {
+        let mut trail = Trail::at(spot);
+        loop {
+            let Node { parent, heading, .. } = self.memory.nodes.get(layer.bits.index(spot));
+            if parent == spot {
+                return trail.reversed();
+            }
+            if self.plan.method == Method::Jumps && heading != NOWHERE {
+                trail.push(bend(parent, spot, self.plan.moves), false);
+            }
+            trail.push(parent, heading == NOWHERE && self.plan.method != Method::Sight);
+            spot = parent;
+        }
     }
 }
 
@@ -131,17 +176,27 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
             if node.is_closed || (!is_exact && node.cost > ceiling) {
                 continue;
             }
+            // After a repair, a node may cost more than when it was queued.
+            if self.plan.reopens && priority < node.cost + self.plan.guide.estimate(spot) {
+                continue;
+            }
             if is_exact && priority > ceiling {
-                return Halt::Stopped(Reason::Cost, Some(priority / STRAIGHT));
+                queue.push(priority, packed);
+                return Halt::Stopped(Reason::Cost, Some(priority / self.plan.unit));
             }
             if spot == self.plan.guide.target && self.plan.ends_at_target {
                 return Halt::Reached;
             }
             if let Err(reason) = meter.tick(|| nodes.bytes() + queue.bytes()) {
-                return Halt::Stopped(reason, is_exact.then_some(priority / STRAIGHT));
+                queue.push(priority, packed);
+                return Halt::Stopped(reason, is_exact.then_some(priority / self.plan.unit));
             }
             nodes.set_closed(index, true);
-            self.observer.observe(Event::expanded(&spot.cell(), node.cost / STRAIGHT));
+            let gap = self.plan.guide.gap(spot);
+            if self.nearest.is_none_or(|(least, _)| gap < least) {
+                self.nearest = Some((gap, spot));
+            }
+            self.observer.observe(Event::expanded(&spot.cell(), node.cost / self.plan.unit));
             expand(self, spot, node, priority);
         }
         Halt::Paused
@@ -154,7 +209,9 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
         let index = self.layer.bits.index(spot);
         if self.plan.order != Order::Exact {
             self.offer_unordered(spot, cost, parent, heading);
-        } else if cost.to_bits() < self.memory.nodes.key(index) && !self.memory.nodes.is_closed(index) {
+        } else if cost.to_bits() < self.memory.nodes.key(index)
+            && (self.plan.reopens || !self.memory.nodes.is_closed(index))
+        {
             self.open(spot, cost, parent, heading);
         }
     }
@@ -194,8 +251,8 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
         self.observer.observe(Event::opened(
             &spot.cell(),
             (parent != spot).then_some(&parent.cell()),
-            cost / STRAIGHT,
-            estimate / STRAIGHT,
+            cost / self.plan.unit,
+            estimate / self.plan.unit,
         ));
         estimate
     }

@@ -94,6 +94,18 @@ impl Nodes {
         self.records[slot].2 = self.records[slot].2 & !CLOSED | if is_closed { CLOSED } else { 0 };
     }
 
+    /// Makes a cell that has been reached as if it had not, which a search passes over as it does a closed one.
+    pub fn forget(&mut self, index: usize) {
+        let slot = self.slot(index);
+        self.records[slot].2 = CLOSED;
+    }
+
+    /// `None` if the cell has not been reached.
+    #[inline]
+    pub fn reached(&self, index: usize) -> Option<Node> {
+        (self.key(index) != u64::MAX).then(|| self.get(index))
+    }
+
     #[inline(always)]
     pub fn open(&mut self, index: usize, cost: f64, parent: Spot, heading: Heading) {
         if !self.pages.is_empty() && self.pages[index / PAGE] == 0 {

@@ -25,7 +25,7 @@ struct Entry {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Queue {
+pub(in crate::grid) struct Queue {
     bands_per_unit: f64,
     band: i64,
     /// The entries up to the current band, least last.
@@ -48,6 +48,11 @@ impl Queue {
     pub fn reset(&mut self, band_width: f64) {
         self.heads.resize(BANDS, END);
         self.filled.resize(64, 0);
+        self.bands_per_unit = 1.0 / band_width;
+        self.clear();
+    }
+
+    pub fn clear(&mut self) {
         while let Some(slot) = self.next_filled(0) {
             self.take_list(slot);
         }
@@ -55,7 +60,15 @@ impl Queue {
         self.overflow.clear();
         self.entries.clear();
         self.far.clear();
-        (self.bands_per_unit, self.band, self.spare, self.pushes) = (1.0 / band_width, -1, END, 0);
+        (self.band, self.spare, self.pushes) = (-1, END, 0);
+    }
+
+    /// Empties the queue, and returns its items. Those that share a priority keep their order if pushed again.
+    pub fn take_all(&mut self) -> Vec<u32> {
+        let mut items = Vec::from_iter(std::iter::from_fn(|| self.pop()).map(|(_, item)| item));
+        items.reverse();
+        self.band = -1;
+        items
     }
 
     pub fn bytes(&self) -> usize {

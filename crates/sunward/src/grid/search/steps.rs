@@ -3,14 +3,15 @@
 use super::{Frontier, Node};
 use crate::Observer;
 use crate::grid::Cell;
-use crate::grid::moves::{DIAGONAL, STEPS, STRAIGHT, Spot, each_bit};
+use crate::grid::layer::Step;
+use crate::grid::moves::{NOWHERE, STEPS, STRAIGHT, Spot, each_bit, opposite};
 use crate::grid::plan::Order;
 
 impl<O: Observer<Cell, f64>> Frontier<'_, O> {
     #[inline(always)]
     pub(super) fn step<const HAS_TERRAIN: bool>(&mut self, spot: Spot, node: Node, _: f64) {
         let (bits, terrain) = (&self.layer.bits, &self.layer.terrain);
-        let legal = self.plan.moves.legal(bits.around(spot));
+        let (legal, diagonal) = (self.layer.exits(spot, self.plan.moves), self.plan.moves.diagonal());
         let (here, stride) = (bits.index(spot), bits.strides[0]);
         // All eight are weighed without a branch, since which of them improve cannot be predicted.
         let (mut costs, mut better) = ([0.0; 8], 0);
@@ -24,7 +25,7 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
             for column in 0..3 {
                 if let Some(heading) = STEPS.iter().position(|&step| step == (column as i32 - 1, dy)) {
                     costs[heading] =
-                        node.cost + entered[column] * if heading < 4 { STRAIGHT } else { DIAGONAL };
+                        node.cost + entered[column] * if heading < 4 { STRAIGHT } else { diagonal };
                     better |= u8::from(costs[heading].to_bits() < known[column]) << heading;
                 }
             }
@@ -40,6 +41,14 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
                 }
             }
         }
+        if self.layer.links.has_leaps() {
+            self.layer.each_leap(spot, self.plan.moves, self.plan.is_reversed, |step| {
+                self.take(spot, node.cost, step)
+            });
+        }
+        if self.plan.is_target_walled {
+            self.step_into_wall(spot, node.cost);
+        }
         if self.plan.order != Order::Exact {
             return each_bit(legal)
                 .for_each(|to| self.offer(spot.moved(to, 1), costs[usize::from(to)], spot, to));
@@ -48,9 +57,30 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
         for heading in each_bit(legal & better) {
             let next = spot.moved(heading, 1);
             // Only rounding can improve on a closed node.
-            if !(HAS_TERRAIN && self.memory.nodes.is_closed(bits.index(next))) {
+            if self.plan.reopens || !(HAS_TERRAIN && self.memory.nodes.is_closed(bits.index(next))) {
                 self.open(next, costs[usize::from(heading) % 8], spot, heading);
             }
         }
+    }
+
+    /// Offers the end of a step from a node of this cost.
+    #[inline(never)]
+    pub(super) fn take(&mut self, from: Spot, cost: f64, step: Step) {
+        if step.is_leap {
+            self.memory.landings.insert(step.to.packed());
+        }
+        let cost = cost + step.units() * (self.plan.unit / STRAIGHT);
+        self.offer(step.to, cost, from, if step.is_leap { NOWHERE } else { step.heading });
+    }
+
+    /// An agent that stands in a wall may step out of it, which a reversed search sees as a step in.
+    #[cold]
+    fn step_into_wall(&mut self, spot: Spot, cost: f64) {
+        let to = self.plan.guide.target;
+        self.layer.each_step(to, self.plan.moves, false, |step| {
+            if step.to == spot {
+                self.take(spot, cost, Step { to, heading: opposite(step.heading), ..step });
+            }
+        });
     }
 }

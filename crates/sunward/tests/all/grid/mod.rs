@@ -1,5 +1,7 @@
+mod model;
 mod plain;
 mod ranges;
+mod rules;
 mod turns;
 
 use plain::{Map, STEPPING, WALL, assert_close};

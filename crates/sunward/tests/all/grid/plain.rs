@@ -78,7 +78,7 @@ impl Map {
         (0..50).find_map(|_| Some(self.any_cell()).filter(|&cell| self.is_open(point(cell))))
     }
 
-    fn cost(&self, (left, top): Point) -> f64 {
+    pub fn cost(&self, (left, top): Point) -> f64 {
         let (width, height, size) = (i64::from(self.width), i64::from(self.height), i64::from(self.size));
         if left < 0 || top < 0 || left + size > width || top + size > height {
             return WALL;

@@ -1,0 +1,180 @@
+//! Preparing a grid: a contraction hierarchy over its [subgoals](super::subgoals), or on terrain over all its cells.
+
+use std::sync::Arc;
+
+use super::layer::Layer;
+use super::moves::{Moves, Spot};
+use super::path::Trail;
+use super::subgoals::SubgoalIndex;
+use super::{Cell, Grid};
+use crate::graph::{Direction, Edge, IndexSize, Names, NodeId};
+use crate::{Error, Graph, Limits, Meter, Reason};
+
+/// Open spaces make these graphs denser than roads, but being flat they do have a hierarchy to find.
+pub(super) const EFFORT: usize = 8;
+/// An edge, and its link at each end.
+pub(super) const BYTES_PER_EDGE: usize = 3 * size_of::<Edge<u64>>();
+/// A map with terrain and more cells gets no index, which would take many gigabytes.
+const MOST_CELLS: usize = 1 << 22;
+/// Visits to blocks between checks of the limits.
+const VISITS_PER_CHECK: u64 = 1024;
+
+pub(super) enum Index {
+    Subgoals(SubgoalIndex),
+    /// A node for each cell, row by row.
+    Cells(Graph<f64>),
+}
+
+pub(super) fn damaged() -> Error {
+    Error::Invalid("the index does not fit its map; prepare it again".into())
+}
+
+fn node(layer: &Layer, (x, y): Cell) -> NodeId {
+    NodeId::new(y * layer.bits.width + x)
+}
+
+fn cell_edges(layer: &Layer, meter: &mut Meter) -> Result<Vec<Edge<f64>>, Reason> {
+    let mut edges = Vec::new();
+    for y in 0..layer.bits.height {
+        meter.check(edges.len() * BYTES_PER_EDGE)?;
+        for cell in (0..layer.bits.width).map(|x| (x, y)).filter(|&cell| layer.bits.is_open(cell.into())) {
+            layer.each_step(cell.into(), Moves::Eight, false, |step| {
+                edges.push(Edge {
+                    from: node(layer, cell),
+                    to: node(layer, step.to.cell()),
+                    weight: step.units(),
+                });
+            });
+        }
+    }
+    Ok(edges)
+}
+
+impl Index {
+    /// A shortest path to the nearest of `goals`, of which one at least is reachable.
+    pub fn trail(
+        &self,
+        layer: &Layer,
+        from: Cell,
+        goals: &[Cell],
+        meter: &mut Meter,
+    ) -> Result<Trail, Error> {
+        let trail = match self {
+            Self::Subgoals(index) => {
+                Trail::with_bends(&index.points(&layer.bits, from, goals, meter)?, Moves::Eight)
+            }
+            Self::Cells(graph) => {
+                let (width, from) = (layer.bits.width, [from]);
+                let ends = [&from[..], goals].map(|cells| cells.iter().map(|&cell| (node(layer, cell), 0.0)));
+                let nodes = graph.path_between_any(ends, meter)?.ok_or_else(damaged)?.nodes;
+                let cells =
+                    nodes.iter().map(|id| Spot::from((id.index() as u32 % width, id.index() as u32 / width)));
+                Trail::of_cells(cells, layer, Moves::Eight)
+            }
+        };
+        trail.ok_or_else(damaged)
+    }
+}
+
+impl Grid {
+    /// The same grid with an index, built on all threads of the current rayon pool. It makes routes with the
+    /// default moves, agent size, algorithm and heuristic faster, and is dropped by the first edit. For a map that will
+    /// change, see [`warm_up`](Self::warm_up).
+    ///
+    /// With terrain costs, links or edges that wrap, the index covers every cell. That takes seconds and some 500 bytes
+    /// for each, so a grid of more than 2048 by 2048 cells gets none.
+    ///
+    /// ```
+    /// let grid = sunward::Grid::from_walls(100, 100, |(x, y)| x % 10 == 5 && y % 50 != 7)?.prepare()?;
+    /// assert!(grid.index_size().is_some());
+    /// assert_eq!(grid.route((0, 0), (99, 7)).shortest()?.found()?.nodes.len(), 103);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Graph::prepare`].
+    pub fn prepare(&self) -> Result<Self, Error> {
+        self.prepare_within(Limits::new(), |_| ())
+    }
+
+    /// [`prepare`](Self::prepare) under limits. `progress` hears of the share done, from 0 up to 1.
+    ///
+    /// # Errors
+    /// Also [`Error::Stopped`].
+    pub fn prepare_within(&self, limits: Limits, progress: impl FnMut(f64)) -> Result<Self, Error> {
+        let (mut meter, area) = (Meter::start(limits), self.area());
+        let index = if self.has_subgoals() {
+            Index::Subgoals(SubgoalIndex::new(&self.cells.bits, &mut meter, progress)?)
+        } else if area <= MOST_CELLS {
+            let edges = cell_edges(&self.cells, &mut meter)?;
+            let memory_left = meter.max_memory().saturating_sub(edges.len() * BYTES_PER_EDGE);
+            let graph = Graph::new(Names::numbered(0, area)?, edges, Direction::Directed)?;
+            Index::Cells(graph.prepare_with_effort(
+                EFFORT,
+                meter.remaining().memory(memory_left),
+                progress,
+            )?)
+        } else {
+            return Ok(self.clone());
+        };
+        Ok(Self { index: Some(Arc::new(index)), ..self.clone() })
+    }
+
+    fn area(&self) -> usize {
+        self.width() as usize * self.height() as usize
+    }
+
+    fn has_subgoals(&self) -> bool {
+        !self.has_terrain() && !self.cells.links.has_leaps()
+    }
+
+    /// Does now what searches on terrain would otherwise do a little at a time: it measures the map from a few landmarks,
+    /// for agents with these moves and this size. That takes as long as some forty long searches, and 22 bytes a cell.
+    ///
+    /// Landmarks change only the time of a search. They last while costs rise and doors swing, and are built again if a
+    /// cell gets cheaper than it has been.
+    ///
+    /// # Errors
+    /// [`Error::Stopped`], and as for a route with these moves and this size.
+    pub fn warm_up(&self, moves: Moves, agent_size: u32, limits: Limits) -> Result<(), Error> {
+        let meter = Meter::start(limits);
+        self.build_layer(agent_size, moves, &meter)?;
+        let layer = self.layer(agent_size, moves)?;
+        self.build_components(layer, moves, &meter)?;
+        let jumps = !moves.is_hexagonal() && layer.periods() == [0; 2] && layer.stops().is_some();
+        while !jumps && moves != Moves::Any && layer.landmarks.build(layer, moves, VISITS_PER_CHECK) {
+            meter.interruption()?;
+        }
+        Ok(())
+    }
+
+    /// The size of the index, if the grid has one.
+    pub fn index_size(&self) -> Option<IndexSize> {
+        self.index_graph().map_or_else(|| self.cell_graph()?.index_size(), Graph::index_size)
+    }
+
+    #[doc(hidden)]
+    pub fn index_graph(&self) -> Option<&Graph<u64>> {
+        if let Index::Subgoals(index) = self.index.as_deref()? { Some(&index.graph) } else { None }
+    }
+
+    #[doc(hidden)]
+    pub fn cell_graph(&self) -> Option<&Graph<f64>> {
+        if let Index::Cells(graph) = self.index.as_deref()? { Some(graph) } else { None }
+    }
+
+    /// The grid with the index that a file held, if each of its edges is a real way.
+    #[doc(hidden)]
+    pub fn with_index_graph(self, graph: Graph<u64>) -> Result<Self, Error> {
+        let index = SubgoalIndex::from_graph(&self.cells.bits, graph).filter(|_| self.has_subgoals());
+        Ok(Self { index: Some(Arc::new(Index::Subgoals(index.ok_or_else(damaged)?))), ..self })
+    }
+
+    /// As `with_index_graph`, for an index of cells.
+    #[doc(hidden)]
+    pub fn with_cell_graph(self, graph: Graph<f64>) -> Result<Self, Error> {
+        let fits = (graph.node_count(), graph.direction()) == (self.area(), Direction::Directed)
+            && graph.edges() == cell_edges(&self.cells, &mut Meter::start(Limits::new()))?;
+        if fits { Ok(Self { index: Some(Arc::new(Index::Cells(graph))), ..self }) } else { Err(damaged()) }
+    }
+}
