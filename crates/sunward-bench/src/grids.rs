@@ -7,77 +7,24 @@ use anyhow::{Context, ensure};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use sunward::grid::{Algorithm, Cell, Grid, Moves, Route};
-use sunward_io::{MapOptions, Source, read_map, read_scenario};
 
+use crate::grid_inputs::{MAPS, Peer, Query, map, scenario, spread};
 use crate::measure::{Target, heading, in_own_process, mean, on_threads, peak_memory, row, seconds, timed};
 
-const MAPS: [&str; 5] = ["brc202d", "Aurora", "Boston_0_512", "maze512-8-0", "32room_000"];
 const QUERIES: usize = 200;
 const LARGE_SIDE: u32 = 8192;
 pub const MEMORY_PROBE: &str = "grid-memory-probe";
 
-/// The ends, and the length that the scenario gives.
-type Query = (Cell, Cell, f64);
-
-fn map(data: &Path, name: &str) -> anyhow::Result<Grid> {
-    Ok(read_map(Source::open(data.join(format!("grids/{name}.map")))?, &MapOptions::new())?.grid)
-}
-
-fn scenario(file: &Path, grid: &Grid) -> anyhow::Result<Vec<Query>> {
-    let trips = read_scenario(Source::open(file)?, grid)?.into_iter();
-    Ok(trips.map(|trip| trip.map(|it| (it.from, it.to, it.length))).collect::<Result<_, _>>()?)
-}
-
 /// Rows spread evenly over a map's scenario, and as many others to warm up with.
 fn samples(data: &Path, name: &str, grid: &Grid) -> anyhow::Result<[Vec<Query>; 2]> {
-    let all = scenario(&data.join(format!("grids/{name}.map.scen")), grid)?;
-    Ok([0, 1].map(|skip| (0..QUERIES).map(|index| all[index * all.len() / QUERIES + skip]).collect()))
+    Ok([spread(data, name, grid, (QUERIES, 0))?, spread(data, name, grid, (QUERIES, 1))?])
 }
 
-/// The map as the peer reads it: a cost for each cell, with 0 for walls and for a border.
-struct Peer {
-    costs: Vec<u8>,
-    stride: i32,
-}
-
-impl Peer {
-    /// Their ratio is √2 to eight digits.
-    const STRAIGHT: u64 = 5741;
-    const DIAGONAL: u64 = 8119;
-
-    fn new(grid: &Grid) -> Self {
-        let cells = (0..grid.height() + 2).flat_map(|y| (0..grid.width() + 2).map(move |x| (x, y)));
-        let cost = |(x, y): Cell| grid.cost((x.wrapping_sub(1), y.wrapping_sub(1))).unwrap_or(0.0) as u8;
-        Self { costs: cells.map(cost).collect(), stride: grid.width() as i32 + 2 }
-    }
-
-    fn length(&self, (from, to, _): Query) -> f64 {
-        const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
-        let [from, to] = [from, to].map(|(x, y)| (x as i32 + 1, y as i32 + 1));
-        let cost = |x: i32, y: i32| u64::from(self.costs[(y * self.stride + x) as usize]);
-        let successors = |&(x, y): &(i32, i32)| {
-            STEPS.iter().filter_map(move |&(dx, dy)| {
-                let (entered, is_straight) = (cost(x + dx, y + dy), dx * dy == 0);
-                (entered > 0 && (is_straight || (cost(x + dx, y) > 0 && cost(x, y + dy) > 0))).then(|| {
-                    ((x + dx, y + dy), entered * if is_straight { Self::STRAIGHT } else { Self::DIAGONAL })
-                })
-            })
-        };
-        let octile = |&(x, y): &(i32, i32)| {
-            let (dx, dy) = (u64::from(x.abs_diff(to.0)), u64::from(y.abs_diff(to.1)));
-            dx.abs_diff(dy) * Self::STRAIGHT + dx.min(dy) * Self::DIAGONAL
-        };
-        let found = pathfinding::prelude::astar(&from, successors, octile, |&cell| cell == to);
-        found.map_or(f64::INFINITY, |(_, cost)| cost as f64 / Self::STRAIGHT as f64)
-    }
-}
-
-/// The peer's mean time, and the queries with the lengths that it found.
-fn theirs(grid: &Grid, [queries, warm_up]: [&[Query]; 2]) -> (Vec<Query>, f64) {
+/// The peer's mean time.
+fn theirs(grid: &Grid, [queries, warm_up]: [&[Query]; 2]) -> f64 {
     let peer = Peer::new(grid);
     warm_up.iter().for_each(|&query| _ = black_box(peer.length(query)));
-    let (answers, time) = timed(|| queries.iter().map(|&it| (it.0, it.1, peer.length(it))).collect());
-    (answers, time / queries.len() as f64)
+    timed(|| queries.iter().map(|&query| peer.length(query)).sum::<f64>()).1 / queries.len() as f64
 }
 
 /// Our mean time, with every length checked.
@@ -96,37 +43,28 @@ fn ours(
     Ok(time / queries.len() as f64)
 }
 
-/// Patches of 16 by 16 cells that cost from 1 to 4.
-fn with_terrain(grid: &Grid) -> anyhow::Result<Grid> {
-    let patch = |x: u32, y: u32| Xoshiro256PlusPlus::seed_from_u64((y << 16 | x).into()).random_range(1..5u8);
-    let cost = |(x, y)| grid.cost((x, y)).map_or(f64::INFINITY, |_| patch(x / 16, y / 16).into());
-    Ok(Grid::from_costs(grid.width(), grid.height(), cost)?)
-}
-
 /// Our time and the peer's for each kind of work, and the preparation in the peer's queries.
-fn on_map(data: &Path, name: &str) -> anyhow::Result<([[f64; 2]; 5], f64)> {
+fn on_map(data: &Path, name: &str) -> anyhow::Result<([[f64; 2]; 4], f64)> {
     let grid = map(data, name)?;
     let [queries, warm_up] = samples(data, name, &grid)?;
     let (prepared, preparation) = on_threads(1, || timed(|| grid.prepare()))?;
-    let (peer, terrain) = (theirs(&grid, [&queries, &warm_up]).1, with_terrain(&grid)?);
-    let (on_terrain, terrain_peer) = theirs(&terrain, [&queries, &warm_up]);
+    let peer = theirs(&grid, [&queries, &warm_up]);
     let any_angle = scenario(&data.join(format!("grids/any-angle/{name}.anyangle.scen")), &grid)?;
     let times = [
         [ours(&grid, [&queries, &warm_up], |route| route)?, peer],
         [ours(&prepared?, [&queries, &warm_up], |route| route)?, peer],
         [ours(&grid, [&queries, &warm_up], |route| route.algorithm(Algorithm::AStar))?, peer],
-        [ours(&terrain, [&on_terrain, &warm_up], |route| route)?, terrain_peer],
         [
             ours(&grid, [&any_angle, &warm_up], |route| route.moves(Moves::Any))?,
-            theirs(&grid, [&any_angle, &warm_up]).1,
+            theirs(&grid, [&any_angle, &warm_up]),
         ],
     ];
     Ok((times, preparation / peer))
 }
 
 pub fn run(data: &Path) -> anyhow::Result<()> {
-    println!("| map | peer | jumping | prepared | plain A* | terrain | any angle | preparation |");
-    println!("|---|---|---|---|---|---|---|---|");
+    println!("| map | peer | jumping | prepared | plain A* | any angle | preparation |");
+    println!("|---|---|---|---|---|---|---|");
     let mut maps = Vec::new();
     for name in MAPS {
         let (times, preparation) = on_map(data, name)?;
@@ -140,7 +78,6 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
         ("jump point search, against plain A*", 130.0),
         ("a prepared map, against plain A*", 450.0),
         ("plain A* on both sides", 2.5),
-        ("terrain, A* on both sides", 2.5),
         ("any angle, against plain A* with eight moves", 20.0),
     ];
     for (index, (work, target)) in works.into_iter().enumerate() {
@@ -150,7 +87,7 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
     }
     let noise = map(data, "random512-25-0")?;
     let [queries, warm_up] = samples(data, "random512-25-0", &noise)?;
-    let peer = theirs(&noise, [&queries, &warm_up]).1;
+    let peer = theirs(&noise, [&queries, &warm_up]);
     let time = |choose| ours(&noise, [&queries, &warm_up], choose);
     row(
         "random512-25-0: jump point search, against plain A*",

@@ -4,15 +4,18 @@
 
 #[cfg(feature = "cch")]
 mod cch;
+mod game;
 mod general;
 mod generate;
 mod graphs;
+mod grid_inputs;
 mod grids;
 mod measure;
 mod packed;
 mod prepared;
 mod puzzles;
 mod shapes;
+mod terrain;
 mod tours;
 mod weights;
 
@@ -31,6 +34,9 @@ const SUITES: &[(&str, bool, Suite)] = &[
     ("puzzles", true, puzzles::run),
     ("hard-puzzles", true, puzzles::hard),
     ("grids", true, grids::run),
+    ("terrain", true, terrain::run),
+    ("prepared-terrain", true, terrain::prepared),
+    ("game", true, game::run),
     ("large-grid", true, grids::large),
     ("tours", true, tours::run),
     ("tour-methods", true, tours::methods),
@@ -50,6 +56,7 @@ fn main() -> anyhow::Result<()> {
         ([puzzles::MEMORY_PROBE], Some(data)) => return puzzles::memory_probe(data),
         ([general::MEMORY_PROBE, row, side], _) => return general::memory_probe(row, side),
         ([grids::MEMORY_PROBE], Some(data)) => return grids::memory_probe(data),
+        ([terrain::FIRST_PROBE, name], Some(data)) => return terrain::first_probe(data, name),
         ([tours::MEMORY_PROBE, file, seed], Some(data)) => return tours::memory_probe(data, file, seed),
         _ => {}
     }

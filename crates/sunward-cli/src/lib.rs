@@ -11,6 +11,7 @@ mod info;
 mod interrupt;
 mod kth;
 mod map;
+mod map_rules;
 mod matrix;
 mod network;
 mod notes;

@@ -10,6 +10,7 @@ use sunward_io::{AnyGraph, GraphFile, GraphOptions, MapFile};
 
 use crate::args::{Shared, check_output};
 use crate::map::{GraphOrMap, MapFlags, graph_or_map};
+use crate::map_rules::MapRules;
 use crate::network::Network;
 use crate::notes;
 use crate::progress::Progress;
@@ -35,6 +36,9 @@ pub struct Args {
     map: MapFlags,
 
     #[command(flatten)]
+    rules: MapRules,
+
+    #[command(flatten)]
     shared: Shared,
 }
 
@@ -47,14 +51,22 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let input = args.map.read_either(source, &args.network, &args.shared.files, GraphOptions::new())?;
     args.shared.start_pool()?;
     match input {
+        GraphOrMap::Graph(_) if args.rules.has_flags() => {
+            bail!(
+                "--terrain, --links, --wrap and --radius are for a map; if this is a table of costs, add --format table"
+            )
+        }
         GraphOrMap::Graph(file) => prepare_graph(file, args),
         GraphOrMap::Map(map) => prepare_map(*map, args),
     }
 }
 
 fn prepare_map(mut map: MapFile, args: &Args) -> anyhow::Result<Exit> {
-    check_output(&args.output, &map.image)?;
+    check_output(&args.output, map.image.iter().chain(&args.rules.links))?;
     let (progress, began) = (Progress::new("Preparing"), Instant::now());
+    if let Err(reason) = args.rules.apply(&mut map, &args.shared.files, args.shared.limits_on_request())? {
+        return report_stop(reason, began.elapsed(), args.shared.json);
+    }
     let prepared =
         map.grid.prepare_within(args.shared.limits_on_request(), move |fraction| progress.report(fraction));
     map.grid = match prepared {
@@ -66,23 +78,26 @@ fn prepare_map(mut map: MapFile, args: &Args) -> anyhow::Result<Exit> {
 
     let (width, height, index) = (map.grid.width(), map.grid.height(), map.grid.index_size());
     let (shortcuts, core) = index.map_or((0, 0), |size| (size.shortcuts, size.core_nodes));
-    let corners = map.grid.index_graph().map_or(0, Graph::node_count);
+    let (nodes, kind) = match map.grid.cell_graph() {
+        Some(graph) => (graph.node_count(), "cells"),
+        None => (map.grid.index_graph().map_or(0, Graph::node_count), "corners"),
+    };
     if index.is_none() {
         notes::add(Note::new(
             "no_index",
-            "a map with terrain costs gets no index, so its routes are no faster than before",
+            "a map this large gets no index if it has terrain costs or links, so its routes are no faster than before",
         ));
     }
     let mut out = io::stdout().lock();
     if args.shared.json {
-        let stats = serde_json::json!({ "expanded": corners - core, "seconds": elapsed.as_secs_f64() });
+        let stats = serde_json::json!({ "expanded": nodes - core, "seconds": elapsed.as_secs_f64() });
         let fields = serde_json::json!({
             "status": "found", "guarantee": "optimal", "width": width, "height": height,
             "indexed": index.is_some(), "shortcuts": shortcuts, "core_nodes": core, "stats": stats,
         });
         writeln!(out, "{}", notes::added_to(fields))?;
     } else {
-        let index = index.map_or("no index".into(), |_| format!("an index of {corners} corners"));
+        let index = index.map_or("no index".into(), |_| format!("an index of {nodes} {kind}"));
         writeln!(
             out,
             "Wrote {}: {width} by {height} cells and {index} ({elapsed:.1?})",

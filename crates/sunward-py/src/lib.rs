@@ -45,7 +45,7 @@ mod _native {
     #[pymodule_export]
     use super::graph::{Graph, Paths};
     #[pymodule_export]
-    use super::grid::{Grid, Run, cell_of, check_grid_size};
+    use super::grid::{Field, Grid, Run, cell_of, check_grid_size};
     #[pymodule_export]
     use super::interrupt::stop_other_threads;
     #[pymodule_export]

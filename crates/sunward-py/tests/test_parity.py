@@ -56,6 +56,8 @@ REQUESTS = [
     ("grid", {"moves": "eight", "corners": "squeeze", "waypoints": True}, FOUND),
     ("grid", {"fewest_turns": True}, FOUND),
     ("grid", {"fewest_turns": True, "moves": "any"}, "refused fewest_turns moves"),
+    ("grid", {"moves": "hex-odd-q", "fewest_turns": True}, FOUND),
+    ("grid", {"moves": "hex", "agent_size": 2}, "refused agent_size moves"),
     ("grid", {"moves": 6}, "refused moves"),
     ("grid", {"moves": 4, "corners": "cut"}, "refused corners"),
     ("grid", {"agent_size": 0}, "refused agent_size"),

@@ -10,13 +10,15 @@ use crate::args::Shared;
 use crate::choice::{choice, default};
 use crate::draw::Draw;
 use crate::map::MapFlags;
+use crate::map_rules::MapRules;
 
 const EXAMPLES: &str = "Examples:
   sunward grid examples/maze.txt
   sunward grid examples/maze.txt --algo bfs,dijkstra,greedy,astar,jps --draw race.html
   sunward grid arena.map --from 1,11 --to 40,30 --moves any --json
   sunward grid arena.map --scenario arena.map.scen --costs-only
-  sunward grid depot.yaml --metres --from 2.5,3 --to 20,9.5 --agent-size 9 --waypoints
+  sunward grid depot.yaml --metres --from 2.5,3 --to 20,9.5 --radius 0.22 --inflation-radius 0.55 --waypoints
+  sunward grid examples/maze.txt --moves hex --wrap x --links examples/links.csv --draw hex.png
   sunward grid examples/maze.txt --field flow";
 
 /// Find the shortest path across a grid map or a maze
@@ -38,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "metres", "draw"])]
     pub scenario: Option<PathBuf>,
 
-    /// How many ways a step may go, or any angle between the corners of cells
+    /// How many ways a step may go, or any angle between the corners of cells; hex has its odd rows shifted
     #[arg(long, value_parser = choice::<Moves>(), ignore_case = true)]
     #[arg(default_value = default::<Moves>())]
     moves: Moves,
@@ -69,7 +71,7 @@ pub struct Args {
     pub closest: bool,
 
     /// Read and print positions and costs in metres; this needs a ROS map
-    #[arg(long, alias = "meters")]
+    #[arg(long, alias = "meters", conflicts_with = "links")]
     pub metres: bool,
 
     /// Ignore paths that cost more than this
@@ -115,6 +117,9 @@ pub struct Args {
 
     #[command(flatten)]
     pub reading: MapFlags,
+
+    #[command(flatten)]
+    pub rules: MapRules,
 
     #[command(flatten)]
     pub shared: Shared,

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use sunward::grid::{Cell, Field, FieldQuery};
+use sunward::grid::{Cell, Field, FieldQuery, Wrap};
 use sunward::{Error, Guarantee};
 
 use super::Job;
@@ -24,7 +24,7 @@ pub(super) fn run(
 ) -> anyhow::Result<Exit> {
     let (args, output) = (job.args, job.args.output.as_ref().filter(|path| path.as_os_str() != "-"));
     if let Some(output) = output {
-        check_output(output, std::iter::once(&args.map).chain(image))?;
+        check_output(output, std::iter::once(&args.map).chain(image).chain(&args.rules.links))?;
     }
     spread(job, job.grid.field(goals), output, |out, field| write_field(out, job, kind, field))
 }
@@ -91,8 +91,22 @@ fn write_field(out: &mut impl Write, job: &Job<'_>, kind: FieldKind, field: &Fie
             (Some(distance), FieldKind::Distance) => write!(out, "{}", distance.tidy())?,
             (Some(_), FieldKind::Flow) => {
                 let (next_x, next_y) = field.next(cell).unwrap_or(cell);
-                let side = |next: u32, own: u32| (next.cmp(&own) as isize + 1) as usize;
-                write!(out, "{quote}{}{quote}", COMPASS[side(next_y, y)][side(next_x, x)])?;
+                let side = |next: u32, own: u32, length: u32, wrap: Wrap| {
+                    let wraps = [wrap, Wrap::Both].contains(&job.grid.wrap());
+                    let straight = (next + 1).checked_sub(own).filter(|&side| side < 3);
+                    straight.or(Some((next + 1 + length - own) % length).filter(|&side| wraps && side < 3))
+                };
+                match side(next_y, y, job.grid.height(), Wrap::Y).zip(side(
+                    next_x,
+                    x,
+                    job.grid.width(),
+                    Wrap::X,
+                )) {
+                    Some((row, column)) => {
+                        write!(out, "{quote}{}{quote}", COMPASS[row as usize][column as usize])?
+                    }
+                    None => write!(out, "{quote}to {next_x} {next_y}{quote}")?,
+                }
             }
         }
     }

@@ -9,14 +9,14 @@ mod units;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 pub use args::Args;
 use print::Answer;
-use sunward::grid::{Cell, GridPath, Route};
+use sunward::grid::{Algorithm, Cell, GridPath, Route};
 use sunward::options::GridOptions;
-use sunward::{Grid, Guarantee, Outcome};
+use sunward::{Error, Grid, Guarantee, Limits, Outcome};
 use sunward_io::{Trip, read_scenario};
 use sunward_viz::Drawing;
 use units::Units;
@@ -25,7 +25,7 @@ use crate::choice::name_of;
 use crate::compare::{self, Trial};
 use crate::draw::traced;
 use crate::ordered;
-use crate::report::{Exit, Status, Summary};
+use crate::report::{Exit, Status, Summary, report_stop};
 
 /// What all of a run's queries share.
 struct Job<'a> {
@@ -38,7 +38,7 @@ struct Job<'a> {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     compare::check(&args.algo, &[("--scenario", args.scenario.is_some())])?;
-    args.draw.check([&args.map])?;
+    args.draw.check(args.rules.links.iter().chain([&args.map]))?;
     let mut options = args.options()?;
     compare::add_notes(&options.iter().map(GridOptions::check).collect::<Result<Vec<_>, _>>()?);
     if args.map.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scen")) {
@@ -47,8 +47,12 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             args.map.display()
         );
     }
-    let map = args.reading.read(args.shared.files.open(&args.map)?)?;
+    let mut map = args.reading.read(args.shared.files.open(&args.map)?)?;
     args.draw.check(&map.image)?;
+    let began = Instant::now();
+    if let Err(reason) = args.rules.apply(&mut map, &args.shared.files, args.shared.limits_on_request())? {
+        return report_stop(reason, began.elapsed(), args.shared.json);
+    }
     let units = Units::new(args, &map, options[0].movement())?;
     options.iter_mut().for_each(|options| options.max_cost = units.ceiling(options.max_cost));
     let job = Job { args, grid: &map.grid, options, units };
@@ -76,9 +80,11 @@ impl Job<'_> {
         options.apply(self.grid.route_to_any(from, goals.iter().copied()))
     }
 
-    fn answer(&self, outcome: Outcome<GridPath, f64>, goals: &[Cell]) -> Answer {
+    fn answer(&self, mut outcome: Outcome<GridPath, f64>, goals: &[Cell]) -> Answer {
+        let mut partial =
+            if let Outcome::Stopped { partial, .. } = &mut outcome { partial.take() } else { None };
         let (mut summary, mut path) = Summary::of(outcome);
-        path.iter_mut().for_each(|path| path.cost *= self.units.scale());
+        path.iter_mut().chain(&mut partial).for_each(|path| path.cost *= self.units.scale());
         if let Status::Stopped { lower_bound, .. } = &mut summary.status {
             // The bound for a closest cell says nothing of the goal.
             *lower_bound = lower_bound.filter(|_| !self.args.closest).map(|bound| bound * self.units.scale());
@@ -87,7 +93,7 @@ impl Job<'_> {
         if closest.is_some() {
             (summary.status, summary.guarantee) = (Status::Unreachable, Guarantee::None);
         }
-        Answer { summary, path, closest }
+        Answer { summary, path, closest, partial }
     }
 
     fn single(&self, from: Cell, goals: &[Cell]) -> anyhow::Result<Exit> {
@@ -97,6 +103,10 @@ impl Job<'_> {
             let route = self.route(options, from, goals).limits(limits.clone());
             let (outcome, trace) = traced(args.draw.is_wanted(), |observer| match observer {
                 Some(observer) => route.shortest_observed(observer),
+                // A comparison is of the algorithm itself, which is what an observer gets.
+                None if self.options.len() > 1 && matches!(options.algorithm, Algorithm::Weighted(_)) => {
+                    route.shortest_observed(|_| ())
+                }
                 None => route.shortest(),
             });
             let answer = self.answer(outcome.map_err(|error| self.units.explain(error))?, goals);
@@ -109,7 +119,13 @@ impl Job<'_> {
             [answer] => {
                 let mut out = BufWriter::new(io::stdout().lock());
                 if !args.shared.json && !args.costs_only {
-                    picture::write(&mut out, self.grid, (from, goals), trials[0].path.as_ref())?;
+                    picture::write(
+                        &mut out,
+                        self.grid,
+                        self.options[0].movement(),
+                        (from, goals),
+                        trials[0].path.as_ref(),
+                    )?;
                 }
                 self.print(&mut out, (from, goals), answer, None).and_then(|()| out.flush())?;
                 Ok(answer.summary.exit())
@@ -126,7 +142,7 @@ impl Job<'_> {
 
     fn scenario(&self, file: &Path) -> anyhow::Result<Exit> {
         let trips = read_scenario(self.args.shared.files.open(file)?, self.grid)?;
-        self.check_choices()?;
+        self.check_choices(trips.iter().flatten().next())?;
         let name = if file == Path::new("-") { "standard input".into() } else { file.to_string_lossy() };
         let (limits, [done, matching, bad]) = (self.args.shared.limits(), [0; 3].map(AtomicUsize::new));
         let route = |trip: &Trip| self.route(&self.options[0], trip.from, &[trip.to]);
@@ -169,7 +185,13 @@ impl Job<'_> {
     }
 
     /// Refuses once what would be refused in every row, such as jump point search on terrain.
-    fn check_choices(&self) -> Result<(), sunward::Error> {
+    fn check_choices(&self, trip: Option<&Trip>) -> Result<(), Error> {
+        let begun = trip.map(|trip| {
+            self.route(&self.options[0], trip.from, &[trip.to]).limits(Limits::new().expansions(0))
+        });
+        if let Some(Err(refusal @ Error::Refused(_))) = begun.map(Route::shortest) {
+            return Err(refusal);
+        }
         // A larger agent may see no terrain where the cells have some.
         let has_terrain = self.grid.has_terrain() && self.args.agent_size == 1;
         let alike = Grid::from_costs(1, 1, |_| if has_terrain { 2.0 } else { 1.0 })?;

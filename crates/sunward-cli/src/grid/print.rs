@@ -13,6 +13,8 @@ pub struct Answer {
     pub path: Option<GridPath>,
     /// With `--closest`, the way towards goals that cannot be reached.
     pub closest: Option<GridPath>,
+    /// The way that a stopped search had come.
+    pub partial: Option<GridPath>,
 }
 
 impl Answer {
@@ -35,10 +37,12 @@ impl Job<'_> {
         }
         write!(out, "{{")?;
         self.path_fields(out, answer.path.as_ref())?;
-        if let Some(closest) = &answer.closest {
-            write!(out, r#","closest":{{"#)?;
-            self.path_fields(out, Some(closest))?;
-            write!(out, "}}")?;
+        for (name, path) in [("closest", &answer.closest), ("partial", &answer.partial)] {
+            if path.is_some() {
+                write!(out, r#","{name}":{{"#)?;
+                self.path_fields(out, path.as_ref())?;
+                write!(out, "}}")?;
+            }
         }
         if let Some(trip) = trip {
             write!(out, r#","expected":"#)?;
@@ -84,7 +88,7 @@ impl Job<'_> {
         &self,
         out: &mut impl Write,
         (from, goals): (Cell, &[Cell]),
-        answer @ Answer { summary, path, closest }: &Answer,
+        answer @ Answer { summary, path, closest, partial }: &Answer,
         trip: Option<&Trip>,
     ) -> io::Result<()> {
         let end_of = |path: &Option<GridPath>| path.as_ref().and_then(|path| path.nodes.last().copied());
@@ -120,6 +124,10 @@ impl Job<'_> {
         }
         if let Some(end) = end_of(closest) {
             write!(out, "; the closest that can be reached is ")?;
+            self.units.write(out, end)?;
+        }
+        if let Some(end) = end_of(partial).filter(|&end| end != from) {
+            write!(out, "; it got as far as ")?;
             self.units.write(out, end)?;
         }
         if let Some(trip) = trip.filter(|trip| !answer.matches(trip)) {

@@ -163,3 +163,42 @@ fn fewest_turns_and_ranges() {
     let cells = json!([{"cell": [1, 0], "cost": 0.0}, {"cell": [2, 0], "cost": 1.0}]);
     assert_eq!(ask("--range 1.5", "3,S,1,1")["cells"], cells);
 }
+
+#[test]
+fn a_unit_has_its_own_costs_for_kinds_of_terrain() {
+    assert_eq!(ask("--terrain 2=0.5,3=wall --moves 4", "S3G\n222")["cost"], 2.5);
+    run("grid - --terrain 2=0.5", "S3G\n222").assert_refused("add 3=COST");
+    run("grid - --terrain 2=1,2=3", "S2G").assert_refused("two costs");
+}
+
+#[test]
+fn links_wrapping_and_hexagons_change_the_way() {
+    let linked = run(&format!("{MAZE} --links examples/links.csv --from 13,1 --json"), "").json();
+    assert_eq!(linked["path"], json!([[13, 1], [13, 5]]));
+    let flow = run(&format!("{MAZE} --links - --field flow --json"), "1 1 13 5 0").json();
+    assert_eq!(flow["flow"][1][1], "to 13 5");
+    assert_eq!(ask("--wrap x --field flow", "G#..")["flow"], json!([["G", null, "E", "E"]]));
+    let costs = ["hex", "hex-even-r", "hex-odd-q", "hex-even-q"]
+        .map(|moves| ask(&format!("--moves {moves}"), "S.\n.G")["cost"].clone());
+    assert_eq!(costs, [2.0, 1.0, 2.0, 1.0]);
+    run("grid - --wrap x --agent-size 2", "S..G\n....").assert_refused("--agent-size cannot go with --wrap");
+    run(&format!("{MAZE} --links - --moves any"), "1 1 13 5 0")
+        .assert_refused("--moves any cannot go with --links");
+}
+
+#[test]
+fn a_round_robot_needs_room_and_keeps_away_from_walls() {
+    let hall = ".........\n.S.....G.\n.........\n.........\n.........";
+    assert_eq!(ask("--radius 1.5", hall)["notes"][0]["code"], "radius_in_cells");
+    assert_eq!(ask("--radius 1.5 --inflation-radius 2.5", hall)["path"][3], json!([4, 2]));
+    run("grid - --radius 1.6", hall).assert_refused("no room for a robot");
+    run("grid - --radius 1 --inflation-radius 0.5", hall).assert_refused("--inflation-radius is 0.5");
+}
+
+#[test]
+fn a_stopped_search_gives_its_partial_path() {
+    assert_eq!(
+        ask("--algo astar --expansions 3", "S.....G")["partial"],
+        json!({"cost": 2.0, "path": [[0, 0], [1, 0], [2, 0]]})
+    );
+}

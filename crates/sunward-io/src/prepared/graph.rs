@@ -160,7 +160,7 @@ fn read_weighted<W: Stored, T>(
 pub(crate) fn read(source: Source<'_>) -> Result<GraphFile, Error> {
     let mut reader = Reader::open(source, Kind::Graph)?;
     let mut file = read_arrays(&mut reader)?;
-    for (name, column) in sections::read(&mut reader)? {
+    for (name, column) in sections::read(&mut reader, None)? {
         file.graph =
             file.graph.with_column(&name, column).map_err(|_| reader.damaged("a column does not fit"))?;
     }

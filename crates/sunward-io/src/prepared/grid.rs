@@ -4,9 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use sunward::Grid;
-use sunward::grid::Cell;
 
-use super::{Kind, Reader, Writer, graph, word};
+use super::{Kind, Reader, Writer, graph, rules, sections};
 use crate::{AnyGraph, Error, Frame, MapFile, Source, Unknown, Zero, atomic};
 
 /// Each is stored as its place in the list.
@@ -18,7 +17,7 @@ fn code<T: PartialEq>(all: &[T], one: T) -> u32 {
 }
 
 impl MapFile {
-    /// Writes the map, with its marks, its frame and any [index](Grid::prepare), as one file that
+    /// Writes the map, with its marks, frame, links, doors, robot and any [index](Grid::prepare), as one file that
     /// [`read_map`](crate::read_map) opens. The file appears whole or not at all.
     ///
     /// ```
@@ -47,23 +46,27 @@ impl MapFile {
         if !self.is_consistent() {
             return Err(io::Error::other("the start, a goal or the frame does not fit the grid"));
         }
-        let (grid, mut writer) = (&self.grid, Writer::new(out, Kind::Grid, false)?);
-        let (width, height, index) = (grid.width(), grid.height(), grid.index_graph());
+        // To a release that knows no index of cells, the section says that it needs a newer one.
+        let (grid, has_rules) = (&self.grid, rules::has_any(&self.grid) || self.grid.cell_graph().is_some());
+        let mut writer = Writer::new(out, Kind::Grid, has_rules)?;
+        let (width, height, index) = (grid.width(), grid.height(), grid.index_size());
         let (zero, unknown) = (code(&ZEROS, self.zero), code(&UNKNOWNS, self.unknown));
         writer.words(&[width, height, u32::from(index.is_some()), zero, unknown])?;
 
-        let (area, cost) = (width * height, |at: u32| grid.cost((at % width, at / width)));
+        let (area, cost) = (width * height, |at: u32| grid.terrain_cost((at % width, at / width)));
         let eight_cells = |byte: u32| (0..8).map(|bit| u8::from(cost(8 * byte + bit).is_some()) << bit).sum();
         writer.array((0..area.div_ceil(8)).map(|byte| [eight_cells(byte)]))?;
-        let costed = if grid.has_terrain() { area } else { 0 };
+        let costed = if (0..area).filter_map(cost).any(|cost| cost != 1.0) { area } else { 0 };
         writer.array((0..costed).map(|at| cost(at).unwrap_or(f64::INFINITY).to_le_bytes()))?;
 
         let frame = self.frame.map(|frame| [&[frame.resolution()][..], &frame.origin()].concat());
         writer.array(frame.unwrap_or_default().into_iter().map(f64::to_le_bytes))?;
         for marks in [self.start.as_slice(), &self.goals] {
-            writer.array(marks.iter().map(|&(x, y)| (u64::from(y) << 32 | u64::from(x)).to_le_bytes()))?;
+            writer.array(marks.iter().copied().map(rules::cell_record))?;
         }
-        index.map_or(Ok(()), |index| graph::write_arrays(&mut writer, index, ""))
+        grid.index_graph().map_or(Ok(()), |index| graph::write_arrays(&mut writer, index, ""))?;
+        grid.cell_graph().map_or(Ok(()), |index| graph::write_arrays(&mut writer, index, ""))?;
+        if has_rules { sections::write_rules(&mut writer, grid) } else { Ok(()) }
     }
 
     fn is_consistent(&self) -> bool {
@@ -85,16 +88,16 @@ pub(crate) fn read(source: Source<'_>) -> Result<MapFile, Error> {
         _ => None,
     };
     let frame = frame.ok_or_else(|| reader.damaged("its frame is out of range"))?;
-    let cell = |record: &[u8; 8]| -> Cell { (word(record, 0), word(record, 4)) };
+    let cell = |record: &[u8; 8]| rules::cell(record, 0);
     let (starts, goals) = (reader.array(cell)?, reader.array(cell)?);
-    if indexed == 1 {
-        let with_index = match graph::read_arrays(&mut reader)?.graph {
-            AnyGraph::Integer(index) => grid.with_index_graph(index).ok(),
-            AnyGraph::Float(_) => None,
-        };
-        grid = with_index.ok_or_else(|| reader.damaged("its index does not fit its map"))?;
-    }
-    super::sections::read(&mut reader)?;
+    let index = (indexed == 1).then(|| graph::read_arrays(&mut reader)).transpose()?;
+    sections::read(&mut reader, Some(&mut grid))?;
+    let grid = match index.map(|index| index.graph) {
+        Some(AnyGraph::Integer(index)) => grid.with_index_graph(index),
+        Some(AnyGraph::Float(index)) => grid.with_cell_graph(index),
+        None => Ok(grid),
+    };
+    let grid = grid.map_err(|_| reader.damaged("its index does not fit its map"))?;
     let (zero, unknown) = (ZEROS[zero as usize], UNKNOWNS[unknown as usize]);
     let map = MapFile { start: starts.first().copied(), goals, frame, zero, unknown, ..MapFile::new(grid) };
     if starts.len() > 1 || !map.is_consistent() {

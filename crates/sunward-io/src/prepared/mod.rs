@@ -4,6 +4,7 @@
 
 pub(crate) mod graph;
 pub(crate) mod grid;
+mod rules;
 mod sections;
 
 use std::io::{self, Read, Write};

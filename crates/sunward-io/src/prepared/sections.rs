@@ -5,15 +5,17 @@
 
 use std::io;
 
+use sunward::Grid;
 use sunward::graph::Column;
 
-use super::{Reader, Writer};
+use super::{Reader, Writer, rules};
 use crate::Error;
 use crate::error::quoted;
 
 const COLUMN: &str = "column";
 const COLUMN_ARRAYS: u32 = 3;
 const OPTIONAL: u32 = 0;
+const NEEDED: u32 = 1;
 
 pub(super) fn write(writer: &mut Writer<'_>, columns: &[(&str, &Column)]) -> io::Result<()> {
     writer.words(&[columns.len() as u32])?;
@@ -30,8 +32,18 @@ pub(super) fn write(writer: &mut Writer<'_>, columns: &[(&str, &Column)]) -> io:
     Ok(())
 }
 
-/// Reads to the end of the file, and returns the columns.
-pub(super) fn read(reader: &mut Reader<'_>) -> Result<Vec<(String, Column)>, Error> {
+pub(super) fn write_rules(writer: &mut Writer<'_>, grid: &Grid) -> io::Result<()> {
+    writer.words(&[1])?;
+    writer.text(rules::KIND)?;
+    writer.words(&[NEEDED, rules::ARRAYS])?;
+    rules::write(writer, grid)
+}
+
+/// Reads to the end of the file, and returns the columns. A map's rules go to its `grid`.
+pub(super) fn read(
+    reader: &mut Reader<'_>,
+    mut grid: Option<&mut Grid>,
+) -> Result<Vec<(String, Column)>, Error> {
     let count = if reader.has_sections { reader.words()? } else { vec![0] };
     let ([count], mut columns) = (&count[..], Vec::new()) else { return Err(unfit(reader)) };
     for _ in 0..*count {
@@ -40,7 +52,11 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Result<Vec<(String, Column)>, Err
             (COLUMN, [_, COLUMN_ARRAYS]) if columns.len() < sunward::graph::MAX_COLUMNS => {
                 columns.push(read_column(reader)?);
             }
-            (COLUMN, _) => return Err(unfit(reader)),
+            (rules::KIND, [_, rules::ARRAYS]) => {
+                let grid = grid.take().ok_or_else(|| unfit(reader))?;
+                rules::read(reader, grid)?;
+            }
+            (COLUMN | rules::KIND, _) => return Err(unfit(reader)),
             (_, &[OPTIONAL, arrays]) => (0..arrays).try_for_each(|_| reader.skip_array())?,
             _ => {
                 let kind = quoted(kind);

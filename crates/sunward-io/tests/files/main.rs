@@ -7,6 +7,7 @@ mod dimacs;
 mod edge_lists;
 mod graphml;
 mod headers;
+mod links;
 mod map_images;
 mod maps;
 mod matrices;

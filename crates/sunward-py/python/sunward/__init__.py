@@ -19,7 +19,8 @@ from ._graph import Graph
 from ._graph_paths import Alternative, Alternatives, GraphPath, GraphPaths, RouteOptions
 from ._graph_weights import Edges
 from ._grid import FieldOptions, Grid, GridOptions
-from ._grid_paths import Field, GridPath, GridRun
+from ._grid_field import Field
+from ._grid_paths import GridPath, GridRun
 from ._limits import Budget, Limits
 from ._native import Cancel
 from ._optimize import OptimizerOptions, Solution, anneal, anneal_in_place, ants, genetic
@@ -46,6 +47,7 @@ from ._state_dag import StateDag, astar_dag
 from ._stats import Stats
 from ._tour import Stops, Tour, TourOptions
 from ._traversals import ReachOptions, StateReach, Visit, bfs_reach, dfs_reach, dijkstra_all, dijkstra_reach
+from ._world import World
 
 __version__ = _native.VERSION
 
@@ -55,7 +57,7 @@ __all__ = [
     "Improvement", "InputError", "InputWarning", "LimitReached", "Limits", "NoPath", "OptimizerOptions", "Path",
     "Puzzle", "PuzzlePath", "Reach", "ReachOptions", "Result", "RouteOptions", "SearchOptions", "Solution",
     "StateDag", "StatePath", "StateReach", "Stats", "Stops", "SunwardError", "Tour", "TourOptions",
-    "UnknownNode", "Visit", "anneal", "anneal_in_place", "ants", "anytime", "astar", "astar_dag", "audit",
+    "UnknownNode", "Visit", "World", "anneal", "anneal_in_place", "ants", "anytime", "astar", "astar_dag", "audit",
     "beam", "bfs", "bfs_reach", "bidirectional", "breadth_first", "depth_first", "dfs_reach", "dijkstra",
     "dijkstra_all", "dijkstra_reach", "genetic", "greedy", "ida_star", "iterative_deepening", "operators",
     "optimal_solutions", "solutions",

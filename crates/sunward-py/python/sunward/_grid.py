@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arguments import Costs, FilePath, existing, masked, numeric, require, thread_count, whole
 from ._errors import InputError, check_version
-from ._grid_paths import Cell, CellLike, Field, GridPath, GridRun
+from ._grid_field import Field
+from ._grid_paths import Cell, CellLike, GridPath, GridRun
 from ._limits import Limits
 from ._results import answers, failure
 
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Area = CellLike | tuple[SupportsIndex | slice, SupportsIndex | slice]
-Moves = Literal[4, 8, "any"]
+Moves = Literal[4, 8, "any", "hex", "hex-even-r", "hex-odd-q", "hex-even-q"]
+Wrap = Literal["none", "x", "y", "both"]
 Corners = Literal["avoid", "cut", "squeeze"]
 Zero = Literal["wall", "floor", "cost"]
 
@@ -31,7 +33,8 @@ class FieldOptions(Limits, total=False):
 
     Attributes:
         moves: 4, 8 (the default), or "any" for the truly shortest path in any direction. That runs between
-            cells' top-left corners, and lists the corners where it turns. A field needs 4 or 8.
+            cells' top-left corners, and lists the corners where it turns. A field cannot be "any".
+            "hex" is hexagons with the odd rows shifted; the others shift the even rows (r) or some columns (q).
         corners: With 8 moves, a diagonal step may "avoid" walls (the default), "cut" past one, or "squeeze"
             between two.
         agent_size: Moves a square of this many cells a side, whose place is its top-left cell.
@@ -133,7 +136,7 @@ class Grid:
         progress: Callable[[float], object] | None = None,
         **limits: Unpack[Limits],
     ) -> Grid:
-        """Returns a copy with an index, for a map without terrain that does not change. An edit drops the index.
+        """Returns a copy with an index, for a map that does not change. An edit drops the index.
 
         Args:
             threads: All cores by default.
@@ -195,8 +198,93 @@ class Grid:
             raise InputError(
                 f"costs of the shape {costs.shape} do not fit an area of {tuple(shape)}"
             ) from None
-        self._edits += 1
-        self._native.set_costs(rows, columns, costs)
+        self._edited().set_costs(rows, columns, costs)
+
+    def shut(self, cells: Area) -> None:
+        """Shuts a door on a cell or an area, which is a wall until it is opened."""
+        self._edited().set_doors(*self._lines(cells), True)
+
+    def open(self, cells: Area) -> None:
+        """Opens doors, which leaves the terrain beneath them."""
+        self._edited().set_doors(*self._lines(cells), False)
+
+    def is_shut(self, cell: CellLike) -> bool:
+        """Whether a door is shut on a cell."""
+        return self._native.is_shut(cell)
+
+    def link(self, start: CellLike, end: CellLike, cost: float) -> None:
+        """Adds a one-way link, such as a ledge, or changes its cost. That is the whole cost of taking it."""
+        self._edited().set_link(start, end, float(cost))
+
+    def portal(self, one: CellLike, other: CellLike, cost: float) -> None:
+        """Links two cells both ways."""
+        self.link(one, other, cost)
+        self.link(other, one, cost)
+
+    def unlink(self, start: CellLike, end: CellLike) -> None:
+        """Removes the link from one cell to another, if there is one."""
+        self._edited().set_link(start, end, None)
+
+    def read_links(
+        self,
+        path: FilePath,
+        *,
+        encoding: str | None = None,
+        delimiter: str | None = None,
+        decimal: str | None = None,
+        header: bool | None = None,
+    ) -> None:
+        """Adds the links in a table of from_x, from_y, to_x, to_y, cost and perhaps two-way, where x is the column.
+
+        The keywords are as for `read`.
+        """
+        self._edited().read_links(existing(path, encoding, delimiter, decimal, header))
+
+    @property
+    def links(self) -> list[tuple[Cell, Cell, float]]:
+        """Each link's start, end and cost."""
+        return self._native.links()
+
+    @property
+    def wrap(self) -> Wrap:
+        """Which edges are joined: "x" for the left and the right, "y" for the top and the bottom, "both" or "none"."""
+        wrap: Wrap = self._native.wrap()
+        return wrap
+
+    @wrap.setter
+    def wrap(self, wrap: Wrap) -> None:
+        self._edited().set_wrap(str(wrap))
+
+    def is_leap(self, start: CellLike, end: CellLike, **options: Unpack[FieldOptions]) -> bool:
+        """Whether a path that lists these cells in turn goes between them by a link, or across an edge that wraps."""
+        return self._native.is_leap(start, end, options)
+
+    def inflated(
+        self,
+        radius: float,
+        *,
+        inflation_radius: float | None = None,
+        cost_scaling: float | None = None,
+        inflation_cost: float | None = None,
+        resolution: float | None = None,
+        **limits: Unpack[Limits],
+    ) -> Grid:
+        """The grid as the centre of a round robot sees it. An edit to that is inflated at once.
+
+        Args:
+            radius: How far the centre keeps from walls and from the map's edge.
+            inflation_radius: Nearer to a wall than this, at a distance d, a cell's cost is multiplied by
+                ``1 + inflation_cost * exp(-cost_scaling * (d - radius))``.
+            cost_scaling: 3 by default.
+            inflation_cost: 2 by default.
+            resolution: The side of a cell: by default a ROS map's, in metres, and otherwise 1.
+        """
+        inflation = inflation_radius, cost_scaling, inflation_cost, resolution
+        return self._of(self._native.inflated(radius, inflation, limits))
+
+    def warm_up(self, **options: Unpack[FieldOptions]) -> None:
+        """Builds now the landmarks that searches on terrain would build a little at a time. They outlast doors."""
+        self._native.warm_up(options)
 
     def cell_at(self, x: float, y: float) -> Cell:
         """The cell of a ROS map at a position in metres."""
@@ -223,7 +311,8 @@ class Grid:
 
         Raises:
             NoPath: There is none, which is known at once.
-            LimitReached: A limit came first, or every path costs more than `max_cost`.
+            LimitReached: A limit came first, or every path costs more than `max_cost`. With one goal, its
+                `partial` is the path to the cell that was nearest to it.
             InputError: An end is off the map, the start or every goal is a wall, or the options do not go together.
         """
         if start is None or type(goal) is not tuple:
@@ -276,7 +365,13 @@ class Grid:
 
     def field(self, goal: CellLike | Iterable[CellLike], **options: Unpack[FieldOptions]) -> Field:
         """The distance and the next step from every cell to the nearest goal, for crowds; see `FieldOptions`."""
-        return Field(*self._native.field(goal, options))
+        field = self.start_field(goal, **options)
+        field.repair()
+        return field
+
+    def start_field(self, goal: CellLike | Iterable[CellLike], **options: Unpack[FieldOptions]) -> Field:
+        """As `field`, but the field is spread a few cells at a time, by its `step`."""
+        return Field._of(self, self._native.field(goal, options))
 
     def movement_range(self, start: CellLike, **options: Unpack[FieldOptions]) -> dict[Cell, float]:
         """The cells that can be reached from `start` within `max_cost`, with their costs, cheapest first.
@@ -285,6 +380,10 @@ class Grid:
         {(0, 1): 0.0, (0, 2): 1.0, (0, 3): 2.0}
         """
         return dict(self._native.movement_range(start, options))
+
+    def _edited(self) -> _native.Grid:
+        self._edits += 1
+        return self._native
 
     def _ends(self, start: Any, goal: Any) -> tuple[Any, Any]:
         if start is None or goal is None:

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from . import _native, _pickles
 from ._arguments import whole
-from ._errors import InputError
 from ._results import Path, answer
 
 if TYPE_CHECKING:
@@ -85,7 +84,7 @@ class GridRun:
         self._native = native
 
     def step(self, expansions: int) -> GridPath | None:
-        """Returns the path, or None if there is more to do. After an edit of the grid the search begins again.
+        """Returns the path, or None if there is more to do. After an edit of the grid the search is repaired.
 
         Raises:
             NoPath: There is none.
@@ -93,33 +92,10 @@ class GridRun:
         raw = self._native.step(self._grid._native, whole(expansions, "expansions", 2**64))
         return None if raw is None else answer(raw, self._build)
 
+    def partial(self) -> GridPath | None:
+        """The path to the cell that is nearest to the goal so far, for a unit to set off along.
 
-class Field:
-    """The way to the nearest goal from every cell; see `Grid.field`.
-
-    Attributes:
-        distances: Each cell's cost to the nearest goal; infinity where there is no way.
-        steps: For each cell, the change of row and of column that leads on; zeros at a goal and where there is
-            no way. Its shape is (rows, columns, 2).
-    """
-
-    def __init__(self, distances: NDArray[np.float64], steps: NDArray[np.int8]) -> None:
-        self.distances = distances
-        self.steps = steps
-
-    def next(self, cell: CellLike) -> Cell | None:
-        """The cell to move to; None at a goal and where there is no way."""
-        row, column = _native.cell_of(cell)
-        if row >= self.steps.shape[0] or column >= self.steps.shape[1]:
-            raise InputError(f"the cell ({row}, {column}) is off the map")
-        down, right = self.steps[row, column].tolist()
-        return (row + down, column + right) if down or right else None
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "distances": _pickles.pack(self.distances), "steps": _pickles.pack(self.steps)}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        # Pickles of the first release hold the arrays themselves.
-        if isinstance(state["steps"], tuple):
-            self.distances, self.steps = _pickles.unpack(state["distances"]), _pickles.unpack(state["steps"])
+        None with several goals, after an edit until the search has caught up with it, and once it is over.
+        """
+        raw = self._native.partial(self._grid._native)
+        return None if raw is None else self._build(raw)

@@ -1,20 +1,22 @@
 //! Grids, with cells as `[row, column]`.
 
 mod cells;
+mod field;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use cells::cell_of;
 use cells::{Goals, Place};
-use numpy::ndarray::{Array2, Array3};
-use numpy::{PyArray1, PyArray2, PyArray3, PyReadonlyArray2};
+pub use field::Field;
+use numpy::ndarray::Array2;
+use numpy::{PyArray1, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use sunward::Error;
-use sunward::grid::{Cell, GridPath};
+use sunward::grid::{Cell, GridPath, Robot};
 use sunward::options::{Choice, GridOptions};
-use sunward_io::{MapFile, MapOptions, Zero, read_map};
+use sunward::{Error, Guarantee, Outcome};
+use sunward_io::{MapFile, MapOptions, Zero, read_links, read_map};
 use sunward_viz::{Panel, Trace};
 
 use crate::draw::Drawing;
@@ -71,8 +73,6 @@ impl Grid {
 pub fn check_grid_size(rows: u64, columns: u64) -> PyResult<()> {
     sunward::Grid::check_size(columns, rows).map_err(raise)
 }
-
-type FieldArrays<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray3<i8>>);
 
 #[pymethods]
 impl Grid {
@@ -156,12 +156,77 @@ impl Grid {
     /// The caller has checked the cells and the costs, so that an edit is whole or not at all.
     fn set_costs(&self, rows: Vec<u32>, columns: Vec<u32>, costs: PyReadonlyArray2<'_, f64>) -> PyResult<()> {
         let cells = rows.iter().flat_map(|&row| columns.iter().map(move |&column| (column, row)));
-        let edited = {
-            let mut map = self.lock();
-            let grid = &mut Arc::make_mut(&mut map).grid;
-            cells.zip(costs.as_array()).try_for_each(|(cell, &cost)| grid.set_cost(cell, cost))
-        };
-        edited.map_err(raise)
+        self.edit(|grid| cells.zip(costs.as_array()).try_for_each(|(cell, &cost)| grid.set_cost(cell, cost)))
+    }
+
+    /// As for `set_costs`.
+    fn set_doors(&self, rows: Vec<u32>, columns: Vec<u32>, is_shut: bool) -> PyResult<()> {
+        let mut cells = rows.iter().flat_map(|&row| columns.iter().map(move |&column| (column, row)));
+        self.edit(|grid| cells.try_for_each(|cell| if is_shut { grid.shut(cell) } else { grid.open(cell) }))
+    }
+
+    fn is_shut(&self, cell: Place) -> bool {
+        self.lock().grid.is_shut(cell.0)
+    }
+
+    /// Without a cost, it removes the link.
+    fn set_link(&self, start: Place, end: Place, cost: Option<f64>) -> PyResult<()> {
+        self.edit(|grid| match cost {
+            Some(cost) => grid.link(start.0, end.0, cost),
+            None => grid.unlink(start.0, end.0),
+        })
+    }
+
+    fn read_links(&self, py: Python<'_>, input: Input) -> PyResult<()> {
+        // On a copy, so that a bad row leaves the grid as it was.
+        let mut linked = self.map().grid.clone();
+        input.read(py, |source| read_links(source, &mut linked))?;
+        self.edit(|grid| linked.links().try_for_each(|link| grid.link(link.from, link.to, link.cost)))
+    }
+
+    fn links(&self) -> Vec<(Cell, Cell, f64)> {
+        self.map()
+            .grid
+            .links()
+            .map(|link| ((link.from.1, link.from.0), (link.to.1, link.to.0), link.cost))
+            .collect()
+    }
+
+    fn is_leap(&self, start: Place, end: Place, keywords: Request<GridOptions>) -> bool {
+        self.lock().grid.is_leap(start.0, end.0, keywords.options.movement())
+    }
+
+    fn wrap(&self) -> Option<&'static str> {
+        self.lock().grid.wrap().name()
+    }
+
+    fn set_wrap(&self, wrap: &str) -> PyResult<()> {
+        let wrap = named("wrap", wrap)?;
+        self.edit(|grid| grid.set_wrap(wrap))
+    }
+
+    /// `inflation` is its radius, scaling and cost, and the resolution, where they are given.
+    fn inflated(
+        &self,
+        py: Python<'_>,
+        radius: f64,
+        inflation: [Option<f64>; 4],
+        limits: Keywords,
+    ) -> PyResult<Self> {
+        let (mut map, mut robot, [outer, scaling, cost, resolution]) =
+            (MapFile::clone(&self.map()), Robot::new(radius), inflation);
+        robot.inflation_radius = outer;
+        robot.cost_scaling = scaling.unwrap_or(robot.cost_scaling);
+        robot.inflation_cost = cost.unwrap_or(robot.inflation_cost);
+        robot.resolution = resolution.or(map.frame.map(|frame| frame.resolution())).unwrap_or(1.0);
+        let limits = limits.watched();
+        map.grid = detached(py, || map.grid.inflated_within(robot, limits))?.map_err(raise)?;
+        Ok(map.into())
+    }
+
+    fn warm_up(&self, py: Python<'_>, keywords: Request<GridOptions>) -> PyResult<()> {
+        let (map, options, limits) = (self.map(), keywords.options, keywords.limits.watched());
+        detached(py, || map.grid.warm_up(options.movement(), options.agent_size, limits))?.map_err(raise)
     }
 
     fn prepare(
@@ -263,36 +328,21 @@ impl Grid {
         Ok(cells.into_iter().map(|((x, y), cost)| ((y, x), cost)).collect())
     }
 
-    fn field<'py>(
-        &self,
-        py: Python<'py>,
-        goals: Goals,
-        keywords: Request<GridOptions>,
-    ) -> PyResult<FieldArrays<'py>> {
+    /// A field that has yet to be spread.
+    fn field(&self, goals: Goals, keywords: Request<GridOptions>) -> PyResult<Field> {
         let map = self.map();
         let query = map.grid.field(goals.0).limits(keywords.limits.watched());
         let query = keywords.options.apply_to_field(query).map_err(raise)?;
-        let (height, width) = (map.grid.height(), map.grid.width());
-        let arrays = detached(py, || {
-            let (field, size) = (query.solve()?, (height as usize, width as usize));
-            let (mut distances, mut steps) = (Array2::zeros(size), Array3::zeros((size.0, size.1, 2)));
-            for y in (0..height).take_while(|_| !crate::interrupt::is_interrupted()) {
-                for x in 0..width {
-                    let ((next_x, next_y), at) =
-                        (field.next((x, y)).unwrap_or((x, y)), [y as usize, x as usize]);
-                    distances[at] = field.distance((x, y)).unwrap_or(f64::INFINITY);
-                    steps[[at[0], at[1], 0]] = next_y.wrapping_sub(y) as i8;
-                    steps[[at[0], at[1], 1]] = next_x.wrapping_sub(x) as i8;
-                }
-            }
-            Ok((distances, steps))
-        });
-        let (distances, steps) = arrays?.map_err(raise)?;
-        Ok((PyArray2::from_owned_array(py, distances), PyArray3::from_owned_array(py, steps)))
+        Ok(Field::new(crate::interrupt::guarded(|| query.start())?.map_err(raise)?))
     }
 }
 
 impl Grid {
+    fn edit(&self, edit: impl FnOnce(&mut sunward::Grid) -> Result<(), Error>) -> PyResult<()> {
+        let edited = edit(&mut Arc::make_mut(&mut self.lock()).grid);
+        edited.map_err(raise)
+    }
+
     fn frame(&self) -> PyResult<sunward_io::Frame> {
         self.map().frame.ok_or_else(|| InputError::new_err("only a ROS map has positions in metres"))
     }
@@ -307,5 +357,11 @@ impl Run {
         let map = grid.map();
         let outcome = detached(py, || self.0.step(&map.grid, expansions))?.map_err(raise)?;
         outcome.map(|outcome| raw(py, outcome.map(|path| flat(py, path)))).transpose()
+    }
+
+    fn partial<'py>(&self, py: Python<'py>, grid: &Grid) -> PyResult<Option<Raw<'py>>> {
+        let path = self.0.partial(&grid.map().grid).map(|path| flat(py, path));
+        path.map(|path| raw(py, Outcome::<_, f64>::answered(path, Guarantee::None, self.0.stats())))
+            .transpose()
     }
 }

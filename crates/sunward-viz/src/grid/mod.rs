@@ -9,12 +9,13 @@ use window::Window;
 
 use crate::palette::{self, FLOOR, INK, PAPER};
 use crate::sheet::{Key, Sheet};
-use crate::svg::Svg;
+use crate::svg::{Svg, outline};
 use crate::text::number;
 use crate::{Drawing, Panel};
 
-/// The most turns of paths, and the most goals, over all panels. A depth-first path can turn at every cell.
+/// The most turns of paths, links and goals, over all panels. A depth-first path can turn at every cell.
 const MOST_TURNS: usize = 30_000;
+const MOST_LINKS: usize = 200;
 const MOST_GOALS: usize = 1_000;
 
 impl Drawing {
@@ -30,12 +31,18 @@ impl Drawing {
         let cap = search::cap(panels.iter().filter_map(|panel| panel.trace.as_ref()));
         let mut shared = Svg::default();
         let walls = shared.define(&window.walls(grid));
+        let mut floor = Svg::default();
+        match window.hexagons {
+            Some(_) => floor.fill(&window.outline(window.cells()), FLOOR),
+            None => floor.rectangle(window.area(), 0.0, FLOOR),
+        }
         let sheet = |panel: &Panel<Cell, f64>| {
             let mut sheet = panel.sheet(window.sheet_area());
-            sheet.under.rectangle(window.area(), 0.0, FLOOR);
+            sheet.under.append(&floor);
             sheet.over.append(&walls);
-            draw_paths(&mut sheet, &window, panel, goals, MOST_TURNS / panels.len());
-            panel.trace.iter().for_each(|trace| search::draw(&mut sheet, &window, trace, moves, cap));
+            draw_links(&mut sheet, &window, grid);
+            draw_paths(&mut sheet, &window, (grid, moves), panel, goals, MOST_TURNS / panels.len());
+            panel.trace.iter().for_each(|trace| search::draw(&mut sheet, &window, trace, (grid, moves), cap));
             let radius = (0.42 * window.cell).clamp(8.0, 13.0);
             let most_goals = MOST_GOALS / panels.len();
             sheet.remarks.extend(
@@ -45,7 +52,7 @@ impl Drawing {
             {
                 sheet.over.badge(window.centre(cell), radius, INK, letter);
             }
-            sheet.remarks.extend(window.remarks(grid));
+            sheet.remarks.extend(window.remarks(grid, moves));
             sheet
         };
         let title = match goals {
@@ -56,25 +63,53 @@ impl Drawing {
     }
 }
 
+fn draw_links(sheet: &mut Sheet, window: &Window, grid: &Grid) {
+    let mut links = grid.links().filter(|link| window.local(link.from).and(window.local(link.to)).is_some());
+    let radius = (0.3 * window.cell).clamp(3.0, 8.0);
+    for (index, link) in links.by_ref().take(MOST_LINKS).enumerate() {
+        let [from, to] = [link.from, link.to].map(|end| window.centre(end));
+        sheet.over.dashed(&[from, to], INK, 1.0);
+        sheet.over.circle(from, radius, "none", (INK, 1.2));
+        sheet.over.dots([to], INK, radius / 2.0);
+        sheet.remarks.extend((index == 0).then(|| "A link leads from a ring to a dot.".into()));
+    }
+    sheet.remarks.extend(links.next().map(|_| format!("The first {MOST_LINKS} links are drawn.")));
+}
+
 fn draw_paths(
     sheet: &mut Sheet,
     window: &Window,
+    (grid, moves): (&Grid, Moves),
     panel: &Panel<Cell, f64>,
     goals: &[Cell],
     most_turns: usize,
 ) {
     let width = (0.2 * window.cell).clamp(2.2, 5.0);
     for (rank, path) in panel.paths.iter().enumerate().rev() {
-        let turns = window.turns(&path.nodes);
-        let stride = turns.len().div_ceil((most_turns / panel.paths.len()).max(2)).max(1);
-        let Some((last, earlier)) = turns.split_last() else { continue };
-        let points = Vec::from_iter(earlier.iter().step_by(stride).chain([last]).copied());
+        let walks = Vec::from_iter(path.nodes.chunk_by(|&from, &to| !grid.is_leap(from, to, moves)));
+        let turns = Vec::from_iter(walks.iter().map(|walk| window.turns(walk)));
+        let stride = turns
+            .iter()
+            .map(Vec::len)
+            .sum::<usize>()
+            .div_ceil((most_turns / panel.paths.len()).max(2))
+            .max(1);
+        let lines = outline(turns.iter().filter_map(|turns| {
+            let (last, earlier) = turns.split_last()?;
+            Some(Vec::from_iter(earlier.iter().step_by(stride).chain([last]).copied()))
+        }));
+        let leaps =
+            walks.windows(2).take(MOST_LINKS).filter_map(|pair| Some([*pair[0].last()?, *pair[1].first()?]));
         sheet
             .remarks
             .extend((stride > 1).then(|| format!("The path is thinned to 1 in {stride} of its turns.")));
         sheet.over.shown_from(panel.arrival(rank), |svg| {
-            svg.line(&points, PAPER, width + 1.6);
-            svg.line(&points, palette::of_path(rank), width);
+            svg.stroke(&lines, PAPER, width + 1.6);
+            svg.stroke(&lines, palette::of_path(rank), width);
+            for ends in leaps.map(|ends| ends.map(|end| window.centre(end))) {
+                svg.dashed(&ends, palette::of_path(rank), width / 2.0);
+                svg.dots(ends, palette::of_path(rank), width);
+            }
         });
     }
     for (rank, path) in panel.paths.iter().enumerate() {

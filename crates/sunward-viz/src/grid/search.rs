@@ -1,6 +1,7 @@
 //! What a search did on a grid.
 
 use foldhash::HashMap;
+use sunward::Grid;
 use sunward::grid::{Cell, Moves};
 
 use super::window::Window;
@@ -14,7 +15,7 @@ use crate::trace::NONE;
 
 /// The most visits in a page, over all its panels. Each takes 43 bytes of it.
 const MOST_CELLS: usize = 180_000;
-/// Searches that leap are drawn as points, each of which takes as much of the page as this many cells.
+/// Searches that jump are drawn as points, each of which takes as much of the page as this many cells.
 const POINT_SIZE: usize = 3;
 /// Shades from the first expansion to the last.
 const SHADES: u8 = 24;
@@ -30,15 +31,30 @@ pub fn cap<'a>(traces: impl Iterator<Item = &'a Trace<Cell>>) -> usize {
     (room / lengths.len().max(1)).max(1)
 }
 
-pub fn draw(sheet: &mut Sheet, window: &Window, trace: &Trace<Cell>, moves: Moves, cap: usize) {
-    let leaps = trace.iter().any(|(cell, visit)| {
+pub fn draw(
+    sheet: &mut Sheet,
+    window: &Window,
+    trace: &Trace<Cell>,
+    (grid, moves): (&Grid, Moves),
+    cap: usize,
+) {
+    let jumps = trace.iter().any(|(cell, visit)| {
         let parent = trace.states.get(visit.parent as usize).unwrap_or(cell);
         cell.0.abs_diff(parent.0).max(cell.1.abs_diff(parent.1)) > 1
+            && !grid.is_leap(*parent, *cell, moves)
+            && !grid.is_leap(*cell, *parent, moves)
     });
-    if window.inset == 0.0 || (leaps && trace.visits.len() <= cap / POINT_SIZE) {
+    let locate = |&(x, y): &Cell, _: &_| (window.centre((x, y)), format!("{x},{y}"));
+    if window.hexagons.is_some() {
+        let replay = Replay::of_points(trace, (cap / POINT_SIZE, 0.45 * window.cell), |_| true, locate);
+        sheet.play(Replay { shows_branches: false, ..replay }, true);
+        return sheet.explored = ending(window, trace, 1);
+    }
+    if window.inset == 0.0 || (jumps && trace.visits.len() <= cap / POINT_SIZE) {
         let radius = (0.3 * window.cell).max(if trace.visits.len() > 5_000 { 1.5 } else { 3.0 });
-        let locate = |&(x, y): &Cell, _: &_| (window.centre((x, y)), format!("{x},{y}"));
-        let replay = Replay::of_points(trace, (cap / POINT_SIZE, radius), |_| true, locate);
+        let mut replay = Replay::of_points(trace, (cap / POINT_SIZE, radius), |_| true, locate);
+        // A link would be drawn as if it were a jump.
+        replay.shows_branches &= grid.links().next().is_none();
         let (bend, link) = match moves {
             Moves::Any => (Bend::None, "a line of sight"),
             Moves::Four => (Bend::AfterVertical, "a jump"),

@@ -14,6 +14,8 @@ const MOST_PIXELS: u32 = 1_024;
 const WALL: u8 = 16;
 /// The opacity of the dearest terrain.
 const DEAREST: f64 = 8.0;
+/// Smaller hexagons are drawn as squares.
+const LEAST_HEXAGON: f64 = 5.0;
 
 pub struct Window {
     pub corner: [u32; 2],
@@ -24,6 +26,8 @@ pub struct Window {
     pub cell: f64,
     /// How far into its cell a position lies.
     pub inset: f64,
+    /// The moves, if the cells are drawn as hexagons.
+    pub hexagons: Option<Moves>,
 }
 
 impl Window {
@@ -43,10 +47,18 @@ impl Window {
         // In halves, which are whole pixels of a PNG.
         let pixel = ((2.0 * side / f64::from(longest.div_ceil(shrink))).floor() / 2.0).clamp(least, 34.0);
         let inset = if moves == Moves::Any { 0.0 } else { 0.5 };
-        Self { corner, size, shrink, cell: pixel / f64::from(shrink), inset }
+        let cell = pixel / f64::from(shrink);
+        let hexagons = (moves.is_hexagonal() && cell >= LEAST_HEXAGON && size == whole).then_some(moves);
+        Self { corner, size, shrink, cell, inset, hexagons }
     }
 
     pub fn area(&self) -> Area {
+        if self.hexagons.is_some() {
+            let last = [0, 1].map(|axis| self.size[axis].saturating_sub(2)..self.size[axis]);
+            let cells = last[0].clone().flat_map(|x| last[1].clone().map(move |y| (x, y)));
+            return Area::around(cells.map(|cell| self.centre(cell)).chain([[0.6 * self.cell; 2]]))
+                .grown(0.6 * self.cell);
+        }
         Area::sized(self.size.map(|cells| f64::from(cells) * self.cell))
     }
 
@@ -62,6 +74,9 @@ impl Window {
     }
 
     pub fn centre(&self, (x, y): Cell) -> Point {
+        if let Some(moves) = self.hexagons {
+            return <[f64; 2]>::from(moves.centre((x, y))).map(|at| (at + 0.6) * self.cell);
+        }
         [(x, 0), (y, 1)]
             .map(|(at, axis)| (f64::from(at) - f64::from(self.corner[axis]) + self.inset) * self.cell)
     }
@@ -76,16 +91,43 @@ impl Window {
     pub fn turns(&self, cells: &[Cell]) -> Vec<Point> {
         let step = |from: Cell, to: Cell| (to.0.wrapping_sub(from.0), to.1.wrapping_sub(from.1));
         let is_turn = |&index: &usize| match (cells.get(index.wrapping_sub(1)), cells.get(index + 1)) {
-            (Some(&before), Some(&after)) => step(before, cells[index]) != step(cells[index], after),
+            (Some(&before), Some(&after)) => {
+                self.hexagons.is_some() || step(before, cells[index]) != step(cells[index], after)
+            }
             _ => true,
         };
         (0..cells.len()).filter(is_turn).map(|index| self.centre(cells[index])).collect()
     }
 
-    /// An image with a pixel for each square of `block` cells a side.
+    /// Path data for these cells as hexagons.
+    pub fn outline(&self, cells: impl Iterator<Item = Cell>) -> String {
+        let is_pointy = self.centre((0, 0))[1] == self.centre((1, 0))[1];
+        outline(cells.map(|cell| {
+            let [x, y] = self.centre(cell);
+            [0, 1, 2, 3, 4, 5, 6].map(|corner| {
+                let (sine, cosine) =
+                    f64::from(60 * corner + if is_pointy { 30 } else { 0 }).to_radians().sin_cos();
+                [x + cosine * self.cell / 3f64.sqrt(), y + sine * self.cell / 3f64.sqrt()]
+            })
+        }))
+    }
+
+    /// An image with a pixel for each square of `block` cells a side, or for each hexagon.
     pub fn image(&self, pixels: &[u8], block: u32, palette: &[([u8; 3], u8)]) -> Svg {
         let (size, side) = (self.size.map(|cells| cells.div_ceil(block)), self.cell * f64::from(block));
         let mut svg = Svg::default();
+        if self.hexagons.is_some() {
+            for (level, &([red, green, blue], opacity)) in
+                (0..).zip(palette).filter(|(_, colour)| colour.1 > 0)
+            {
+                let cells =
+                    self.cells().zip(pixels).filter(|&(_, &pixel)| pixel == level).map(|(cell, _)| cell);
+                svg.group(format_args!(r#"fill-opacity="{:.2}""#, f64::from(opacity) / 255.0), |svg| {
+                    svg.fill(&self.outline(cells), &format!("#{red:02x}{green:02x}{blue:02x}"));
+                });
+            }
+            return svg;
+        }
         svg.window([0.0; 2], self.area(), |svg| {
             let image = raster::indexed(pixels, size, (side as u32).clamp(1, 16), palette);
             svg.image(Area::sized(size.map(|pixels| f64::from(pixels) * side)), &image);
@@ -93,7 +135,7 @@ impl Window {
         svg
     }
 
-    fn cells(&self) -> impl Iterator<Item = Cell> {
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
         let ([left, top], [width, height]) = (self.corner, self.size);
         (top..top + height).flat_map(move |y| (left..left + width).map(move |x| (x, y)))
     }
@@ -121,18 +163,23 @@ impl Window {
             let at = |line: u32| f64::from(line) * self.cell;
             let columns = (1..self.size[0]).map(|x| [[at(x), 0.0], [at(x), height]]);
             let rows = (1..self.size[1]).map(|y| [[0.0, at(y)], [width, at(y)]]);
-            svg.group(format_args!(r#"stroke-opacity=".13""#), |svg| {
-                svg.stroke(&outline(columns.chain(rows)), palette::WALL, 0.8);
-            });
+            let lines = if self.hexagons.is_some() {
+                self.outline(self.cells())
+            } else {
+                outline(columns.chain(rows))
+            };
+            svg.group(format_args!(r#"stroke-opacity=".13""#), |svg| svg.stroke(&lines, palette::WALL, 0.8));
         }
         svg
     }
 
-    pub fn remarks(&self, grid: &Grid) -> impl Iterator<Item = String> {
+    pub fn remarks(&self, grid: &Grid, moves: Moves) -> impl Iterator<Item = String> {
         let ([left, top], [width, height]) = (self.corner, self.size);
         let part = (self.size != [grid.width(), grid.height()]).then(|| {
             format!("The part of the map from {left},{top} to {},{}.", left + width - 1, top + height - 1)
         });
-        part.into_iter().chain(grid.has_terrain().then(|| "Greyer cells cost more.".into()))
+        let squares = (moves.is_hexagonal() && self.hexagons.is_none())
+            .then(|| "Hexagons this small are drawn as squares.".into());
+        part.into_iter().chain(squares).chain(grid.has_terrain().then(|| "Greyer cells cost more.".into()))
     }
 }

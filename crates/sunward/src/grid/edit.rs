@@ -2,7 +2,7 @@
 
 use super::history::History;
 use super::layer::Layer;
-use super::{Cell, Grid, MAX_CELL_COST, MAX_LINKS, Wrap, checked_cost};
+use super::{Cell, Grid, MAX_CELL_COST, MAX_LINKS, Moves, Wrap, checked_cost};
 use crate::{Error, Setting, message};
 
 /// A one-way link between two cells; see [`Grid::link`].
@@ -192,6 +192,12 @@ impl Grid {
     /// Every link.
     pub fn links(&self) -> impl Iterator<Item = Link> {
         self.cells.links.all(false).map(|(from, to, cost)| Link { from: from.cell(), to: to.cell(), cost })
+    }
+
+    /// Whether a path that lists these two cells in turn goes between them by a link, or across an edge that wraps.
+    pub fn is_leap(&self, from: Cell, to: Cell, moves: Moves) -> bool {
+        [from, to].iter().all(|&cell| self.cells.bits.contains(cell))
+            && self.cells.is_leap(from.into(), to.into(), moves)
     }
 
     /// Which edges are joined.

@@ -144,10 +144,9 @@ impl Spread {
         if self.moves == Moves::Any {
             return Err(Error::Invalid("a field needs four or eight moves".into()));
         }
-        Ok((
-            layer,
-            Plan::new(layer, Task::by_cells(self.moves, Algorithm::Dijkstra, on_the_border, !self.is_range))?,
-        ))
+        let plan =
+            Plan::new(layer, Task::by_cells(self.moves, Algorithm::Dijkstra, on_the_border, !self.is_range))?;
+        Ok((layer, Plan { ends_at_target: false, ..plan }))
     }
 
     fn open_goals(&self, layer: &Layer) -> Vec<Cell> {

@@ -129,7 +129,7 @@ impl Grid {
     }
 
     /// Does now what searches on terrain would otherwise do a little at a time: it measures the map from a few landmarks,
-    /// for agents with these moves and this size. That takes as long as some forty long searches, and 22 bytes a cell.
+    /// for agents with these moves and this size. That takes as long as some eighty searches without them, and 45 bytes a cell.
     ///
     /// Landmarks change only the time of a search. They last while costs rise and doors swing, and are built again if a
     /// cell gets cheaper than it has been.

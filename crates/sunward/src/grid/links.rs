@@ -1,12 +1,15 @@
 //! Leaps: links between any two cells, and steps across the edge of a map that wraps.
 
 use std::collections::BTreeMap;
+use std::f64::consts::SQRT_2;
 
 use foldhash::{HashMap, HashSet};
 
 use super::blocks::Block;
 use super::layer::{Layer, Step};
 use super::moves::{Moves, NOWHERE, Spot, each_bit};
+use super::path::rates;
+use super::straighten::is_clear;
 
 /// Which edges of a map are joined; see [`Grid::set_wrap`](super::Grid::set_wrap).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -139,6 +142,18 @@ impl Layer {
             }
         });
         best
+    }
+
+    /// Whether a leap joins two cells, for less than a walk along one heading does.
+    pub fn is_leap(&self, from: Spot, to: Spot, moves: Moves) -> bool {
+        let Some(leap) = self.links.has_leaps().then(|| self.leap_between(from, to, moves)).flatten() else {
+            return false;
+        };
+        let (length, diagonal) = from.spans(to);
+        let is_walk = [0, length].contains(&diagonal) && is_clear(&self.bits, moves, from, to);
+        !is_walk
+            || leap.cost()
+                < rates(self, from, to) * if diagonal > 0 && !moves.is_hexagonal() { SQRT_2 } else { 1.0 }
     }
 
     /// Adds the components that leaps lead to from these.

@@ -81,14 +81,7 @@ impl Trail {
         let mut last = cells.next()?;
         let mut trail = Self::at(last);
         for next in cells {
-            let leap = layer.links.has_leaps().then(|| layer.leap_between(last, next, moves)).flatten();
-            let heading = last.heading_to(next);
-            let is_beaten = |cost| {
-                last.spans(next).0 == 1
-                    && layer.exits(last, moves) >> heading & 1 != 0
-                    && layer.step([last, next], heading, moves, false).cost() <= cost
-            };
-            trail.push(next, leap.is_some_and(|leap| !is_beaten(leap.cost())));
+            trail.push(next, layer.is_leap(last, next, moves));
             last = next;
         }
         Some(trail)

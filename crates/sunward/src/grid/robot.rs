@@ -61,16 +61,31 @@ impl Robot {
         Self { resolution, ..self }
     }
 
+    /// Refuses a value out of range, and one that would have no effect.
     fn check(&self) -> Result<(), Error> {
         let (widest, outer) =
             (f64::from(MAX_RADIUS) * self.resolution, self.inflation_radius.unwrap_or(self.radius));
         let ranges = [
-            ("resolution", self.resolution, 1e-9..=1e9),
+            ("resolution", self.resolution, 1e-12..=1e12),
             ("radius", self.radius, 0.0..=widest),
             ("inflation_radius", outer, self.radius..=widest),
             ("cost_scaling", self.cost_scaling, 0.0..=1e9),
             ("inflation_cost", self.inflation_cost, 0.0..=1e9),
         ];
+        let usual = Self::new(0.0);
+        let is_shaped =
+            (self.cost_scaling, self.inflation_cost) != (usual.cost_scaling, usual.inflation_cost);
+        if is_shaped && self.inflation_radius.is_none() {
+            let [scaling, cost, outer] =
+                ["cost_scaling", "inflation_cost", "inflation_radius"].map(Setting::new);
+            return Err(Error::Refused(message![
+                scaling,
+                " and ",
+                cost,
+                " shape the cost near walls; add ",
+                outer
+            ]));
+        }
         let Some((name, value, range)) = ranges.into_iter().find(|(_, value, range)| !range.contains(value))
         else {
             return Ok(());

@@ -1,7 +1,7 @@
 //! The options of a path or a field on a grid.
 
 use super::{Choice, Name};
-use crate::grid::{Algorithm, Estimator, FieldQuery, MAX_AGENT_SIZE, Moves, Route};
+use crate::grid::{Algorithm, Estimator, FieldQuery, MAX_AGENT_SIZE, Moves, Route, Wrap};
 use crate::{Error, Note, Setting, message};
 
 const ALGORITHM: Setting = Setting::new("algorithm");
@@ -33,6 +33,19 @@ impl Choice for Moves {
         Name::new("4", Self::Four).or(&["four"]),
         Name::new("8", Self::Eight).or(&["eight"]),
         Name::new("any", Self::Any),
+        Name::new("hex", Self::HexOddRows).or(&["hex-odd-r"]),
+        Name::new("hex-even-r", Self::HexEvenRows),
+        Name::new("hex-odd-q", Self::HexOddColumns),
+        Name::new("hex-even-q", Self::HexEvenColumns),
+    ];
+}
+
+impl Choice for Wrap {
+    const NAMES: &'static [Name<Self>] = &[
+        Name::new("none", Self::None),
+        Name::new("x", Self::X).or(&["horizontal"]).help("The left and the right"),
+        Name::new("y", Self::Y).or(&["vertical"]).help("The top and the bottom"),
+        Name::new("both", Self::Both).or(&["xy", "torus"]),
     ];
 }
 

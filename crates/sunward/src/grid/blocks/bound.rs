@@ -1,9 +1,10 @@
 //! Lower bounds on the cost that remains, for a whole side of a block at once.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::block::Block;
-use super::landmarks::Table;
+use super::landmarks::{HIGHEST, Table};
 use super::lanes::{Lanes, Row};
 use super::patch::{Labels, Patch, UNREACHED};
 use super::records::gates;
@@ -14,6 +15,8 @@ use crate::grid::plan::Plan;
 
 /// Covers the rounding of a table's entries, and of their differences.
 const SLACK: f64 = 1.0 / (1 << 21) as f64;
+/// More tables tighten the bound by less than they cost to read.
+const MOST_AIMS: usize = 8;
 
 pub(super) struct Bound {
     guide: Guide,
@@ -36,7 +39,8 @@ impl Bound {
         Self { guide, weight, last: Block::last(&layer.bits), aims: Vec::new(), scale: 0.0 }
     }
 
-    pub fn with_landmarks(layer: &Layer, plan: &Plan, tables: &[Arc<Table>]) -> Self {
+    /// With those of the tables that tell most about the way from `origin`.
+    pub fn with_landmarks(layer: &Layer, plan: &Plan, tables: &[Arc<Table>], origin: Block) -> Self {
         let (mut bound, block) = (Self::new(layer, plan.guide, 1.0), Block::of(plan.guide.target));
         // The tables know only the sides of the target's block, which a leap into it would pass by.
         let is_enclosed = !layer.links.has_leaps() || {
@@ -70,10 +74,19 @@ impl Bound {
                 },
             );
             if at_target.is_finite() {
-                let at_target = (sign * (at_target + at_target.abs() * SLACK)) as f32;
+                let at_target = (sign * (at_target + at_target.abs() * SLACK).max(-2.0 * HIGHEST)) as f32;
                 bound.aims.push(Aim { table: Arc::clone(table), at_target });
             }
         }
+        let places = [0, 1, 2, 3].map(|side| bound.place(origin, side));
+        bound.aims.sort_by_cached_key(|aim| {
+            let falls = places
+                .into_iter()
+                .flat_map(|place| aim.table.side(place))
+                .map(|entry| (entry - aim.at_target) * sign as f32);
+            Reverse(falls.filter(|fall| fall.is_finite()).fold(0.0, f32::max).abs().to_bits())
+        });
+        bound.aims.truncate(MOST_AIMS);
         Self { scale: sign * first.scale * (1.0 - SLACK), ..bound }
     }
 
@@ -83,6 +96,13 @@ impl Bound {
         let owner =
             Block { row: block.row + u16::from(side == 1), column: block.column + u16::from(side == 0) };
         2 * owner.index(self.last) + usize::from(side % 2)
+    }
+
+    /// Starts fetching what `along` will need for a block's sides.
+    #[inline(always)]
+    pub fn prefetch(&self, block: Block) {
+        let places = [self.place(block, 2), self.place(block, 0), self.place(block, 1)];
+        self.aims.iter().for_each(|aim| places.into_iter().for_each(|place| aim.table.prefetch(place)));
     }
 
     pub fn at(&self, spot: Spot) -> f64 {

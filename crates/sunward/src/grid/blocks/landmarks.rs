@@ -16,10 +16,15 @@ use crate::grid::layer::Layer;
 use crate::grid::moves::{Moves, STRAIGHT, Spot};
 use crate::grid::plan::Estimator;
 
-/// One from somewhere central, and then two for each of eight landmarks.
-const TABLES: usize = 17;
-/// Some 8 million cells, whose tables take 200 MB.
+/// One from somewhere central, and then two for each of 16 landmarks, as far as the memory goes.
+const MOST_TABLES: usize = 33;
+const MOST_BYTES: usize = 200 << 20;
+const BYTES_PER_BLOCK: usize = size_of::<[u32; 16]>();
+/// Some 8 million cells. Building a table takes 320 bytes a block.
 const MOST_BLOCKS: usize = 175_000;
+/// Later tables gain less, so they get only this share of the searches' work.
+const FIRST_TABLES: usize = 17;
+const LATER_SHARE: u64 = 4;
 /// Landmarks are chosen among about this many places.
 const SAMPLES: usize = 1024;
 /// After this many cells other than doors have been edited, the tables describe another map.
@@ -28,21 +33,28 @@ const MOST_EDITED: usize = 4096;
 const FEW_EDITED: usize = 64;
 const WEAR: u64 = 64;
 /// Greater costs count as this, which fits in a table.
-const HIGHEST: f64 = 1e30;
+pub(super) const HIGHEST: f64 = 1e30;
 
 /// The costs to a landmark, or less the costs from it. Either falls along a path by no more than the path's cost.
 pub(super) struct Table {
     /// Each block's west and north sides: their bits, less those of `unreached`, so that the system provides them lazily.
-    sides: Vec<[u32; 8]>,
+    sides: Vec<u32>,
+    /// Where they begin, so that a block's two share a cache line.
+    first: usize,
     unreached: f32,
     pub scale: f64,
 }
 
 impl Table {
     #[inline(always)]
+    pub fn prefetch(&self, place: usize) {
+        crate::memory::prefetch(&self.sides, self.first + 8 * place);
+    }
+
+    #[inline(always)]
     pub fn side(&self, place: usize) -> [f32; 8] {
         let mut entries = [0.0; 8];
-        for (entry, bits) in entries.iter_mut().zip(self.sides[place]) {
+        for (entry, bits) in entries.iter_mut().zip(&self.sides[self.first + 8 * place..][..8]) {
             *entry = f32::from_bits(bits ^ self.unreached.to_bits());
         }
         entries
@@ -148,7 +160,8 @@ impl Landmarks {
         self.with_set(moves, |set| {
             set.searched += visits;
             let is_due = set.searched > set.delay + blocks as u64
-                && TABLES * blocks * size_of::<[u32; 16]>() < most_bytes;
+                && (set.tables.len() < FIRST_TABLES || set.searched > set.delay + LATER_SHARE * set.spent)
+                && most_tables(blocks) * blocks * BYTES_PER_BLOCK < most_bytes;
             (Arc::clone(&set.tables), is_due && !set.is_complete)
         })
     }
@@ -167,6 +180,10 @@ impl Landmarks {
     }
 }
 
+fn most_tables(blocks: usize) -> usize {
+    MOST_TABLES.min(MOST_BYTES / BYTES_PER_BLOCK / blocks)
+}
+
 fn unguided(layer: &Layer) -> Bound {
     let mut guide = Guide::new(layer, Moves::Eight, Estimator::Zero, Spot { x: 0, y: 0 }, 0.0);
     guide.is_plain = true;
@@ -179,7 +196,10 @@ impl Set {
         let (count, blocks, bound) = (self.tables.len(), Block::last(&layer.bits).count(), unguided(layer));
         let scale = self.tables.first().map_or(STRAIGHT * layer.terrain.typical(), |table| table.scale);
         // Far cheaper steps would be lost in the tables' rounding.
-        if count == TABLES || blocks > MOST_BLOCKS || layer.terrain.least() * STRAIGHT < scale * 1e-20 {
+        if count == most_tables(blocks)
+            || blocks > MOST_BLOCKS
+            || layer.terrain.least() * STRAIGHT < scale * 1e-20
+        {
             return None;
         }
         let is_reversed = count > 0 && count.is_multiple_of(2);
@@ -189,7 +209,9 @@ impl Set {
         self.records.reset(layer, self.moves, is_reversed);
         self.records.sow(Seed { spot: self.landmark?, cost: 0.0, from: None }, &bound);
         let unreached = if is_reversed { f32::INFINITY } else { f32::NEG_INFINITY };
-        self.building = Some(Table { sides: vec![[0; 8]; 2 * blocks], unreached, scale });
+        let sides = vec![0; 16 * (blocks + 1)];
+        self.building =
+            Some(Table { first: sides.as_ptr().addr().wrapping_neg() % 64 / 4, sides, unreached, scale });
         Some(())
     }
 
@@ -258,7 +280,9 @@ impl Vectorised for Slice<'_> {
             let labels = set.records.visit::<L>(layer, block, &patch, &bound);
             for (side, costs) in (0..).zip(labels.sides) {
                 let costs = L::load(costs).mul(L::load([per_unit; 8])).store();
-                for (bits, cost) in table.sides[bound.place(block, side)].iter_mut().zip(costs) {
+                for (bits, cost) in
+                    table.sides[table.first + 8 * bound.place(block, side)..][..8].iter_mut().zip(costs)
+                {
                     let cost = if cost > HIGHEST && cost < f64::INFINITY { HIGHEST } else { cost };
                     *bits = (cost as f32 * sign).to_bits() ^ table.unreached.to_bits();
                 }

@@ -47,6 +47,8 @@ pub(super) struct BlockSearch {
     memory: Lease<Memory>,
     bound: Bound,
     tables: Tables,
+    /// Of the source that is nearest to the target.
+    origin: Block,
     dash: Option<Dash>,
     /// The target's label, and the most that it may be.
     best: f64,
@@ -79,10 +81,12 @@ impl BlockSearch {
         let weight = if let Guarantee::Within(weight) = plan.guarantee { weight.min(1e6) } else { 1.0 };
         let (bound, mut dash) =
             (Bound::new(layer, plan.guide, weight), Dash { promise: f64::INFINITY, most_visits: 0 });
+        let mut origin = Block::default();
         memory.blocks.reset(layer, plan.moves, plan.is_reversed);
         for spot in sources.iter().copied().map(Spot::from) {
             memory.blocks.sow(Seed { spot, cost: 0.0, from: None }, &bound);
             if bound.at(spot) < dash.promise {
+                origin = Block::of(spot);
                 dash = Dash {
                     promise: bound.at(spot),
                     most_visits: 16 + spot.spans(plan.guide.target).0 as u64 / 2,
@@ -95,6 +99,7 @@ impl BlockSearch {
             memory,
             bound,
             tables: Tables::default(),
+            origin,
             dash: Some(Dash { promise: dash.promise.min(ceiling), ..dash }),
             best: f64::INFINITY,
             ceiling,
@@ -156,7 +161,7 @@ impl BlockSearch {
     /// Goes on as an exact search, with the landmarks that there are.
     fn aim(&mut self, layer: &Layer) {
         (self.dash, self.tables) = (None, layer.landmarks.report(layer, self.plan.moves, 0, 0).0);
-        self.bound = Bound::with_landmarks(layer, &self.plan, &self.tables);
+        self.bound = Bound::with_landmarks(layer, &self.plan, &self.tables, self.origin);
         self.memory.blocks.reorder(&self.bound);
     }
 
@@ -230,6 +235,7 @@ impl Vectorised for Visits<'_> {
             }
             search.visits += 1;
             let patch = Patch::new(layer, block, plan.moves, plan.is_reversed);
+            search.bound.prefetch(block);
             let labels = records.visit::<L>(layer, block, &patch, &search.bound);
             if let (true, Some((row, column))) = (block == last, at_last) {
                 search.best = labels.rows[row][column];

@@ -86,6 +86,14 @@ impl Patch {
         Self { costs, open, first, moves, is_reversed }
     }
 
+    #[inline(always)]
+    pub fn prefetch(layer: &Layer, block: Block) {
+        for index in (0..8).map(|row| layer.bits.index(block.cell(0, row))) {
+            layer.terrain.prefetch(index);
+            layer.terrain.prefetch(index + 7);
+        }
+    }
+
     /// Opens a cell, at no more than this cost.
     pub fn lower(&mut self, (row, column): (usize, usize), cost: f64) {
         let (bit, own) = (1 << (8 * row + column), &mut self.costs[row][column]);

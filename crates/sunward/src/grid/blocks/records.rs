@@ -159,11 +159,15 @@ impl Records {
             let costs = labels.sides[usize::from(side % 4)];
             let keys =
                 only(L::load(costs), improved[usize::from(side % 4)]).add(bound.along::<L>(block, side));
+            if self.slot(next).is_none() {
+                Patch::prefetch(layer, next);
+            }
             let other = self.slot_or_new(next);
             self.records[other].sides[usize::from(opposite(side) % 4)] = costs;
             self.records[other].fed_by |= 1 << opposite(side);
             self.generated += 1;
-            self.enqueue(other, keys.least());
+            // A dead end stays queued, since an edit may open it.
+            self.enqueue(other, keys.least().min(f64::MAX));
         }
         if layer.links.has_leaps() {
             self.leap(layer, block, &labels.rows, bound);

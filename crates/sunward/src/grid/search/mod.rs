@@ -83,7 +83,7 @@ impl Search {
         mut memory: Lease<Memory>,
         observer: &mut impl Observer<Cell, f64>,
     ) -> Self {
-        memory.nodes.reset(layer.bits.area());
+        memory.nodes.reset(layer.bits.area(), plan.method != Method::Steps);
         memory.landings.clear();
         memory.queue.reset(band_width(layer, &plan));
         let mut frontier =

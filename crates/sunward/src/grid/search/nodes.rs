@@ -12,7 +12,9 @@ const CLOSED: u32 = 1 << 4;
 const GENERATION: u32 = 1 << 5;
 /// Larger maps get records a page at a time, so that queries all over one keep reusing the same memory.
 const MOST_UNPAGED: usize = 1 << 21;
-const PAGE: usize = 32;
+const PAGE_BITS: u32 = 5;
+/// A sparse search gets small pages on any map, so that a process's first queries touch little fresh memory.
+const SPARSE_PAGE_BITS: u32 = 3;
 
 #[derive(Clone, Copy)]
 pub(in crate::grid) struct Node {
@@ -29,25 +31,35 @@ pub(in crate::grid) struct Nodes {
     /// A record counts only if its mark is at least this.
     generation: u32,
     area: usize,
-    /// For each page of cells, its page of records. Page 0 stays blank. Empty if the map is small.
+    /// For each page of cells, its page of records. Page 0 stays blank.
     pages: Vec<u32>,
     pages_in_use: Vec<u32>,
+    /// A page has 2 to this power of cells. With 0, each cell has a record of its own.
+    page_bits: u32,
 }
 
 impl Nodes {
-    pub fn reset(&mut self, area: usize) {
+    /// A sparse search reaches few of the cells that it passes.
+    pub fn reset(&mut self, area: usize, is_sparse: bool) {
+        let is_large = area > MOST_UNPAGED;
         if self.area != area || self.generation > u32::MAX - 2 * GENERATION {
-            let (records, pages) = if area > MOST_UNPAGED { (PAGE, area.div_ceil(PAGE)) } else { (area, 0) };
-            let (records, pages) = (vec![(0.0, 0, 0); records], lazily_large(vec![0; pages]));
+            let (records, page_bits) =
+                if is_large { (1 << PAGE_BITS, PAGE_BITS) } else { (area, SPARSE_PAGE_BITS) };
+            let (records, pages) =
+                (vec![(0.0, 0, 0); records], lazily_large(vec![0; (area >> page_bits) + 1]));
             *self = Self { records, pages, area, ..Self::default() };
         }
+        self.page_bits = if is_large { PAGE_BITS } else { SPARSE_PAGE_BITS * u32::from(is_sparse) };
         self.generation += GENERATION;
         self.pages_in_use.drain(..).for_each(|page| self.pages[page as usize] = 0);
     }
 
     #[inline(always)]
     fn slot(&self, index: usize) -> usize {
-        if self.pages.is_empty() { index } else { self.pages[index / PAGE] as usize * PAGE + index % PAGE }
+        match self.page_bits {
+            0 => index,
+            bits => (self.pages[index >> bits] as usize) << bits | index & !(usize::MAX << bits),
+        }
     }
 
     /// The bits of the cell's cost, or all ones if it is not reached. Unlike floats, the compiler will
@@ -66,7 +78,7 @@ impl Nodes {
     #[inline(always)]
     pub fn three_keys(&self, middle: usize) -> [u64; 3] {
         match self.records.get(middle - 1..middle + 2) {
-            Some([a, b, c]) if self.pages.is_empty() => [self.key_of(a), self.key_of(b), self.key_of(c)],
+            Some([a, b, c]) if self.page_bits == 0 => [self.key_of(a), self.key_of(b), self.key_of(c)],
             _ => [self.key(middle - 1), self.key(middle), self.key(middle + 1)],
         }
     }
@@ -108,20 +120,24 @@ impl Nodes {
 
     #[inline(always)]
     pub fn open(&mut self, index: usize, cost: f64, parent: Spot, heading: Heading) {
-        if !self.pages.is_empty() && self.pages[index / PAGE] == 0 {
-            self.take_page(index / PAGE);
+        if self.page_bits > 0 && self.pages[index >> self.page_bits] == 0 {
+            self.take_page(index >> self.page_bits);
         }
         let slot = self.slot(index);
         self.records[slot] = (cost, parent.packed(), self.generation | u32::from(heading));
     }
 
+    #[inline]
     fn take_page(&mut self, page: usize) {
         self.pages_in_use.push(page as u32);
         self.pages[page] = self.pages_in_use.len() as u32;
-        self.records.resize(self.records.len().max((self.pages_in_use.len() + 1) * PAGE), (0.0, 0, 0));
+        let needed = (self.pages_in_use.len() + 1) << self.page_bits;
+        if self.records.len() < needed {
+            self.records.resize(needed, (0.0, 0, 0));
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        self.pages_in_use.len() * PAGE * size_of::<Record>()
+        (self.pages_in_use.len() << self.page_bits) * size_of::<Record>()
     }
 }

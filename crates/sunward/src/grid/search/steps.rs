@@ -41,6 +41,19 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
                 }
             }
         }
+        if self.plan.order == Order::Exact {
+            self.generated += u64::from(legal.count_ones());
+            for heading in each_bit(legal & better) {
+                let next = spot.moved(heading, 1);
+                // Unless there has been an edit, only rounding can improve on a closed node.
+                if self.plan.reopens || !(HAS_TERRAIN && self.memory.nodes.is_closed(bits.index(next))) {
+                    self.open(next, costs[usize::from(heading) % 8], spot, heading);
+                }
+            }
+        } else {
+            each_bit(legal).for_each(|to| self.offer(spot.moved(to, 1), costs[usize::from(to)], spot, to));
+        }
+        // These come last, since one may lead to a neighbour whose cost was read above.
         if self.layer.links.has_leaps() {
             self.layer.each_leap(spot, self.plan.moves, self.plan.is_reversed, |step| {
                 self.take(spot, node.cost, step)
@@ -48,18 +61,6 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
         }
         if self.plan.is_target_walled {
             self.step_into_wall(spot, node.cost);
-        }
-        if self.plan.order != Order::Exact {
-            return each_bit(legal)
-                .for_each(|to| self.offer(spot.moved(to, 1), costs[usize::from(to)], spot, to));
-        }
-        self.generated += u64::from(legal.count_ones());
-        for heading in each_bit(legal & better) {
-            let next = spot.moved(heading, 1);
-            // Only rounding can improve on a closed node.
-            if self.plan.reopens || !(HAS_TERRAIN && self.memory.nodes.is_closed(bits.index(next))) {
-                self.open(next, costs[usize::from(heading) % 8], spot, heading);
-            }
         }
     }
 
