@@ -177,6 +177,8 @@ impl BlockSearch {
                 records.reopen_before(layer, spot);
             }
         }
+        // The label of a target in an edited block may have risen.
+        self.best = Tracer::new(layer, &plan, records).label(Block::of(plan.guide.target), plan.guide.target);
         self.plan = plan;
         self.aim(layer);
     }

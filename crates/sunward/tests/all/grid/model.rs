@@ -39,7 +39,7 @@ impl Model {
         let moves = if random.random_bool(0.3) { HEXAGONS } else { STEPPING }[random.random_range(0..4)];
         let mut wrap = [(); 2].map(|()| random.random_bool(0.15));
         if let Some(layout) = HEXAGONS.iter().position(|&it| it == moves) {
-            wrap[1 - layout / 2] &= [map.height, map.width][layout / 2] % 2 == 0;
+            wrap[1 - layout / 2] &= [map.height, map.width][layout / 2].is_multiple_of(2);
         }
         let has_squares = wrap == [false; 2] && !moves.is_hexagonal();
         map.size = if has_squares && random.random_bool(0.2) { 2 } else { 1 };

@@ -347,3 +347,29 @@ fn a_world_is_unchanged_by_a_kind_that_a_unit_lacks() {
     world.edit(|grid| grid.open((1, 0))).unwrap();
     assert_eq!(["boat", "cart"].map(|unit| world.grid(unit).unwrap().cost((1, 0))), [Some(1.0), None]);
 }
+
+#[test]
+fn a_goal_that_gets_dearer_to_enter_is_entered_the_cheapest_way() {
+    for frames in 1..40 {
+        let mut grid = rooms();
+        grid.warm_up(Moves::Eight, 1, Limits::new()).unwrap();
+        let mut run = grid.route((3, 3), (25, 31)).start().unwrap();
+        if run.step(&grid, frames).unwrap().is_none() {
+            grid.set_cost((25, 31), 1e9).unwrap();
+            [(24, 31), (25, 30)].into_iter().for_each(|cell| grid.set_cost(cell, 1e3).unwrap());
+            let stepped = std::iter::repeat_with(|| run.step(&grid, 99).unwrap()).flatten().next().unwrap();
+            let fresh = grid.route((3, 3), (25, 31)).algorithm(Algorithm::AStar).shortest().unwrap();
+            assert_close(stepped.found().unwrap().cost, fresh.found().unwrap().cost);
+        }
+    }
+}
+
+#[test]
+fn a_link_to_a_neighbour_beats_the_step() {
+    let mut grid = Grid::new(3, 1).unwrap();
+    grid.link((0, 0), (1, 0), 0.25).unwrap();
+    assert_eq!(
+        grid.route((0, 0), (2, 0)).algorithm(Algorithm::Dijkstra).shortest().unwrap().found().unwrap().cost,
+        1.25
+    );
+}
