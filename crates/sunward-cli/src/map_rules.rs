@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use sunward::grid::{Robot, Wrap};
-use sunward::{Grid, Limits, Note};
+use sunward::{Grid, Limits, Meter, Note};
 use sunward_io::{MapFile, read_links};
 
 use crate::args::Files;
@@ -70,7 +70,9 @@ impl MapRules {
         if let Some(file) = &self.links {
             read_links(files.open(file)?, &mut map.grid)?;
         }
-        self.set_terrain(&mut map.grid)?;
+        if let Err(reason) = self.set_terrain(&mut map.grid, &Meter::start(limits.clone()))? {
+            return Ok(Err(reason));
+        }
         self.wrap.map(|wrap| map.grid.set_wrap(wrap)).transpose()?;
         if let Some(radius) = self.radius {
             let mut robot =
@@ -99,13 +101,18 @@ impl MapRules {
         Ok(Ok(()))
     }
 
-    fn set_terrain(&self, grid: &mut Grid) -> anyhow::Result<()> {
+    fn set_terrain(&self, grid: &mut Grid, meter: &Meter) -> anyhow::Result<Result<(), sunward::Reason>> {
         let cost_of = |kind: f64| self.terrain.iter().find(|entry| entry.0 == kind).map(|entry| entry.1);
         if let Some((kind, _)) = self.terrain.iter().find(|&&(kind, cost)| cost_of(kind) != Some(cost)) {
             bail!("--terrain gives kind {kind} two costs; keep one");
         }
         let (width, rows) = (grid.width(), if self.terrain.is_empty() { 0 } else { grid.height() });
         for cell @ (x, y) in (0..rows).flat_map(|y| (0..width).map(move |x| (x, y))) {
+            if x == 0
+                && let Err(reason) = meter.interruption()
+            {
+                return Ok(Err(reason));
+            }
             let Some(kind) = grid.terrain_cost(cell) else { continue };
             let cost = cost_of(kind).or((kind == 1.0).then_some(1.0));
             let cost = cost.with_context(|| {
@@ -113,6 +120,6 @@ impl MapRules {
             })?;
             grid.set_cost(cell, cost)?;
         }
-        Ok(())
+        Ok(Ok(()))
     }
 }

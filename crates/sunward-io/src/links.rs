@@ -18,7 +18,7 @@ const NAMES: [&[&str]; 6] = [
     &["tox", "x2", "endx", "targetx", "tocolumn", "tocol"],
     &["toy", "y2", "endy", "targety", "torow"],
     &["cost", "weight"],
-    &["twoway", "way", "direction", "both", "bidirectional"],
+    &["twoway", "way", "direction", "both", "bidirectional", "type", "kind"],
 ];
 
 /// Adds the links in a table to a grid: from x and y, to x and y, the cost, and perhaps `two-way`.
@@ -64,6 +64,8 @@ pub fn read_links(source: Source<'_>, grid: &mut Grid) -> Result<(), Error> {
             let fault = "is a wall, or no cell of the map; give the x and y of an open cell, from 0,0 at the top left";
             is_open.then_some(cell).ok_or_else(|| lines.error(format_args!("{x},{y} {fault}")))
         });
+        // These words mean the same under any heading.
+        let way = row.iter().find(|field| way.is_empty() && plain(field) == "twoway").unwrap_or(way);
         let ways = match plain(way).as_str() {
             _ if table.header.is_none() && row.len() > NAMES.len() => None,
             "" | "oneway" | "no" | "false" => Some(1),

@@ -18,6 +18,7 @@ fn links_are_read_as_people_write_them() {
         "0,1,2,3,0.5\n5,6,6,5,2,two-way",
         "\u{feff}Portals\r\n\r\nFrom X;From Y;To X;To Y;Cost;Two-way\r\n0;1;2;3;0,5;FALSE\r\n;;;;;\r\n5;6;6;5;2;TRUE\r\n",
         "Portals\n0 1 2 3 0.5\n# and back\n5 6 6 5 2\n6 5 5 6 2\n5 6 6 5 2",
+        "x1,y1,x2,y2,cost,mode\n0,1,2,3,0.5,one-way\n5,6,6,5,2,Two-way",
         "name,cost,y1,x1,y2,x2,both\nledge,0.5,1,0,3,2,0\ngate,2,6.0,5,5,6,1",
     ] {
         assert_eq!(read(text), "(0, 1)(2, 3)0.5 (6, 5)(5, 6)2 (5, 6)(6, 5)2 ", "{text}");

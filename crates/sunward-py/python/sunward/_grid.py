@@ -311,7 +311,7 @@ class Grid:
 
         Raises:
             NoPath: There is none, which is known at once.
-            LimitReached: A limit came first, or every path costs more than `max_cost`. With one goal, its
+            LimitReached: A limit came first, or every path costs more than `max_cost`. After a limit, with one goal, its
                 `partial` is the path to the cell that was nearest to it.
             InputError: An end is off the map, the start or every goal is a wall, or the options do not go together.
         """

@@ -97,6 +97,8 @@ class Field:
         return row, column
 
     def __getstate__(self) -> dict[str, Any]:
+        if not self.is_ready:
+            raise InputError("this field is not ready; repair it before it is pickled or copied")
         arrays = {"distances": _pickles.pack(self.distances), "steps": _pickles.pack(self.steps)}
         return {name: value for name, value in vars(self).items() if name != "_source"} | arrays
 

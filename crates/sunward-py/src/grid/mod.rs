@@ -329,11 +329,11 @@ impl Grid {
     }
 
     /// A field that has yet to be spread.
-    fn field(&self, goals: Goals, keywords: Request<GridOptions>) -> PyResult<Field> {
+    fn field(&self, py: Python<'_>, goals: Goals, keywords: Request<GridOptions>) -> PyResult<Field> {
         let map = self.map();
         let query = map.grid.field(goals.0).limits(keywords.limits.watched());
         let query = keywords.options.apply_to_field(query).map_err(raise)?;
-        Ok(Field::new(crate::interrupt::guarded(|| query.start())?.map_err(raise)?))
+        Ok(Field::new(detached(py, || query.start())?.map_err(raise)?))
     }
 }
 

@@ -39,7 +39,7 @@ impl Grid {
     ///
     /// This takes constant time, except that a wall which may cut the map in two is traced round, 256
     /// cells at a time, as far as the smaller part goes. Each agent size that has been asked for adds time in
-    /// proportion to its area.
+    /// proportion to its area, and a [robot](Self::inflated) in proportion to the cube of its radius.
     ///
     /// # Errors
     /// [`Error::InvalidCost`] for a negative or NaN cost, and [`Error::Invalid`] past [`MAX_CELL_COST`] or
@@ -194,7 +194,7 @@ impl Grid {
         self.cells.links.all(false).map(|(from, to, cost)| Link { from: from.cell(), to: to.cell(), cost })
     }
 
-    /// Whether a path that lists these two cells in turn goes between them by a link, or across an edge that wraps.
+    /// Whether a cheapest path that lists these two cells in turn goes between them by a link, or across an edge that wraps.
     pub fn is_leap(&self, from: Cell, to: Cell, moves: Moves) -> bool {
         [from, to].iter().all(|&cell| self.cells.bits.contains(cell))
             && self.cells.is_leap(from.into(), to.into(), moves)

@@ -142,7 +142,7 @@ impl Spread {
         let (layer, on_the_border) = (grid.layer(self.size, self.moves)?, Spot { x: 0, y: 0 });
         self.goals.iter().try_for_each(|&goal| grid.check_on_map(goal, self.what()))?;
         if self.moves == Moves::Any {
-            return Err(Error::Invalid("a field needs four or eight moves".into()));
+            return Err(Error::Invalid("a field needs four or eight moves, or hexagons".into()));
         }
         let plan =
             Plan::new(layer, Task::by_cells(self.moves, Algorithm::Dijkstra, on_the_border, !self.is_range))?;
@@ -155,7 +155,9 @@ impl Spread {
 
     fn search(&self, grid: &Grid, layer: &Layer, plan: Plan) -> Search {
         let extent = (&self.open_goals(layer)[..], self.max_cost.map_or(f64::INFINITY, tolerant));
-        Search::new(layer, plan, extent, grid.memories.lease(), &mut ())
+        let mut search = Search::new(layer, plan, extent, grid.memories.lease(), &mut ());
+        search.set_sources(&self.goals);
+        search
     }
 }
 
@@ -189,7 +191,7 @@ impl Field {
             self.is_ready = false;
             let (spread, (layer, plan)) = (&self.spread, self.spread.plan(grid, &self.meter)?);
             match grid.edited_since(self.revision, spread.size) {
-                Some(edited) => self.search.follow(layer, plan, &spread.goals, &edited),
+                Some(edited) => self.search.follow(layer, plan, &edited),
                 None => self.search = spread.search(grid, layer, plan),
             }
             (self.size, self.stride) = ((grid.width(), grid.height()), layer.bits.strides[0]);

@@ -4,6 +4,9 @@ use super::layer::Layer;
 use super::moves::{DIAGONAL, Moves, STRAIGHT, Spot};
 use super::plan::Estimator;
 
+/// With more links, a short search would spend most of its time on reading them.
+const MOST_LINKS_READ: usize = 1024;
+
 /// An [`Estimator`] aimed at a target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Guide {
@@ -54,6 +57,9 @@ impl Guide {
 
     /// Allows for the links that are shortcuts. A cost of 1 is `unit`.
     pub fn with_links(self, layer: &Layer, is_reversed: bool, unit: f64) -> Self {
+        if let Some(costs) = layer.links.cost_range().filter(|_| layer.links.len() > MOST_LINKS_READ) {
+            return Self { cap: costs.start() * unit, ..self };
+        }
         let shortcuts =
             layer.links.all(is_reversed).filter(|&(from, to, cost)| cost * unit < self.distance(from, to));
         let cap =

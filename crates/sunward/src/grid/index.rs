@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::blocks::Landmarks;
 use super::layer::Layer;
 use super::moves::{Moves, Spot};
 use super::path::Trail;
@@ -132,18 +133,21 @@ impl Grid {
     /// for agents with these moves and this size. That takes as long as some eighty searches without them, and 45 bytes a cell.
     ///
     /// Landmarks change only the time of a search. They last while costs rise and doors swing, and are built again if a
-    /// cell gets cheaper than it has been.
+    /// cell gets cheaper than it has been or a link or edge opens.
     ///
     /// # Errors
     /// [`Error::Stopped`], and as for a route with these moves and this size.
     pub fn warm_up(&self, moves: Moves, agent_size: u32, limits: Limits) -> Result<(), Error> {
-        let meter = Meter::start(limits);
+        let mut meter = Meter::start(limits);
         self.build_layer(agent_size, moves, &meter)?;
         let layer = self.layer(agent_size, moves)?;
         self.build_components(layer, moves, &meter)?;
         let jumps = !moves.is_hexagonal() && layer.periods() == [0; 2] && layer.stops().is_some();
-        while !jumps && moves != Moves::Any && layer.landmarks.build(layer, moves, VISITS_PER_CHECK) {
-            meter.interruption()?;
+        let mut is_wanted = !jumps && moves != Moves::Any;
+        while is_wanted {
+            meter.check(Landmarks::bytes(layer))?;
+            let visits = meter.reserve(VISITS_PER_CHECK)?;
+            is_wanted = layer.landmarks.build(layer, moves, visits);
         }
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! Leaps: links between any two cells, and steps across the edge of a map that wraps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::SQRT_2;
+use std::ops::RangeInclusive;
 
 use foldhash::{HashMap, HashSet};
 
@@ -31,6 +32,8 @@ pub(super) struct Links {
     pub wrap: Wrap,
     /// Each link's cost, by its start and then by its end. The key is that cell's block, the cell and the other cell.
     by_end: [BTreeMap<[u32; 3], f64>; 2],
+    /// Each link's cost as bits, with its ends.
+    by_cost: BTreeSet<(u64, u32, u32)>,
 }
 
 impl Links {
@@ -54,7 +57,15 @@ impl Links {
                 None => links.remove(&key),
             };
         }
+        let entry = |cost: f64| (cost.to_bits(), from.packed(), to.packed());
+        before.map(entry).inspect(|entry| _ = self.by_cost.remove(entry));
+        self.by_cost.extend(cost.map(entry));
         before
+    }
+
+    /// From the cheapest link's cost to the dearest one's.
+    pub fn cost_range(&self) -> Option<RangeInclusive<f64>> {
+        Some(f64::from_bits(self.by_cost.first()?.0)..=f64::from_bits(self.by_cost.last()?.0))
     }
 
     /// Each link's ends, which `is_reversed` swaps, and its cost.

@@ -13,7 +13,7 @@ pub enum Algorithm {
     /// The fastest exact method for the map: its index, jump point search, or on terrain A* by blocks of cells.
     #[default]
     Auto,
-    /// Fewest steps. Optimal for four moves without terrain costs.
+    /// Fewest steps. Optimal for four moves or hexagons, without terrain costs or links.
     BreadthFirst,
     /// Newest first. No guarantee.
     DepthFirst,

@@ -32,6 +32,8 @@ pub(super) struct Request {
     /// See [`Task`].
     pub may_jump: bool,
     pub may_use_blocks: bool,
+    /// Whether edits keep changing the goals that can be reached, or walling the start in.
+    pub has_moving_ends: bool,
 }
 
 pub(super) enum Engine {
@@ -59,7 +61,9 @@ impl Request {
 
     pub fn check_fewest_turns(&self, layer: &Layer) -> Result<(), Error> {
         Err(Error::Refused(match (self.moves, self.plan(layer, &self.goals)?.guarantee) {
-            (Moves::Any, _) => message![FEWEST_TURNS, " needs four or eight ", Setting::new("moves")],
+            (Moves::Any, _) => {
+                message![FEWEST_TURNS, " needs four or eight ", Setting::new("moves"), ", or hexagons"]
+            }
             (_, Guarantee::Optimal) => return Ok(()),
             _ => message![
                 FEWEST_TURNS,
@@ -170,13 +174,13 @@ impl Request {
 
     pub fn plan(&self, layer: &Layer, goals: &[Cell]) -> Result<Plan, Error> {
         // From the goals there is one target to estimate for, however many they are.
-        let stands_free = layer.bits.is_open(self.from.into());
+        let is_steady = layer.bits.is_open(self.from.into()) && !self.has_moving_ends;
         let (target, is_reversed) = match *goals {
-            [goal] if stands_free => (goal, false),
+            [goal] if is_steady => (goal, false),
             _ => (self.from, true),
         };
         let Self { moves, algorithm, estimator, .. } = *self;
-        let (may_jump, may_use_blocks) = (self.may_jump && stands_free, self.may_use_blocks && stands_free);
+        let (may_jump, may_use_blocks) = (self.may_jump && is_steady, self.may_use_blocks && is_steady);
         Plan::new(
             layer,
             Task {
@@ -243,8 +247,10 @@ impl Request {
                 return Ok(None);
             }
             // The target is known to be reachable, so only the ceiling can have hidden it.
-            (Halt::Exhausted, _) => over_ceiling(plan.guarantee, self.max_cost, meter),
-            (Halt::Stopped(Reason::Cost, bound), _) => over_ceiling(plan.guarantee, bound, meter),
+            (Halt::Exhausted, _) => return Ok(Some(over_ceiling(plan.guarantee, self.max_cost, meter))),
+            (Halt::Stopped(Reason::Cost, bound), _) => {
+                return Ok(Some(over_ceiling(plan.guarantee, bound, meter)));
+            }
             (Halt::Stopped(reason, bound), _) => stopped(reason, bound, meter),
         };
         Ok(Some(outcome.or_partial(|| self.partial(engine, layer))))

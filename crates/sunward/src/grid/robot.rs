@@ -137,7 +137,9 @@ impl Robot {
         if generous < self.radius || ground == f64::INFINITY {
             f64::INFINITY
         } else if self.inflation_radius.is_some_and(|outer| generous < outer) {
-            let extra = self.inflation_cost * (-self.cost_scaling * (clearance - self.radius).max(0.0)).exp();
+            // The system's `exp` differs from one to the next, and a saved index must fit on all.
+            let extra =
+                self.inflation_cost * libm::exp(-self.cost_scaling * (clearance - self.radius).max(0.0));
             (ground * (1.0 + extra)).min(MAX_CELL_COST)
         } else {
             ground
@@ -155,6 +157,9 @@ pub(super) struct Inflation {
 impl Inflation {
     /// Returns the cells that this may change, with their inflated costs.
     pub fn set(&mut self, cell @ (x, y): Cell, cost: f64) -> Vec<(Cell, f64)> {
+        if self.ground.cost(cell) == cost {
+            return Vec::new();
+        }
         let changes_wall = self.ground.cost(cell).is_finite() != cost.is_finite();
         let reach = if changes_wall { self.robot.reach() } else { 0 };
         self.ground.set(cell, cost, false);

@@ -51,6 +51,7 @@ impl Grid {
             fewest_turns: false,
             may_jump: true,
             may_use_blocks: true,
+            has_moving_ends: false,
         };
         Route { grid: self, request, limits: Limits::new() }
     }

@@ -47,12 +47,18 @@ impl Run {
                 let may_use_blocks = matches!(engine, Engine::Blocks(_));
                 let plan = Request { may_jump: false, may_use_blocks, ..request.clone() }
                     .plan(layer, &self.goals)?;
-                let is_same = (plan.method, plan.is_reversed, &goals)
-                    == (before.method, before.is_reversed, &self.goals);
-                if let Some(edited) = edited.filter(|_| is_same && plan.can_be_repaired()) {
+                // Only a search by cells can take up new sources.
+                let is_same = (plan.method, plan.is_reversed) == (before.method, before.is_reversed)
+                    && (goals == self.goals
+                        || (plan.is_reversed && !may_use_blocks && !self.goals.is_empty()));
+                if let Some(mut edited) = edited.filter(|_| is_same && plan.can_be_repaired()) {
                     match &mut engine {
                         Engine::Cells(search) => {
-                            search.follow(layer, plan, request.sources(&plan, &goals), &edited)
+                            if goals != self.goals {
+                                edited.extend(goals.iter().chain(&self.goals));
+                            }
+                            search.set_sources(request.sources(&plan, &self.goals));
+                            search.follow(layer, plan, &edited);
                         }
                         Engine::Blocks(search) => search.follow(layer, plan, &edited),
                     }
@@ -60,7 +66,8 @@ impl Run {
                 }
             }
             self.restarts += 1;
-            if self.restarts > MOST_RESTARTS && request.moves != Moves::Any && !before.can_be_repaired() {
+            if self.restarts > MOST_RESTARTS && request.moves != Moves::Any {
+                request.has_moving_ends |= before.can_be_repaired();
                 (request.algorithm, request.estimator, request.may_jump) =
                     (Algorithm::Auto, Estimator::Auto, false);
             }
@@ -71,8 +78,8 @@ impl Run {
     /// Expands at most `expansions` nodes. Returns the outcome, or `None` if there is more to do.
     ///
     /// The outcome is for the grid as it is now. After an edit the search is repaired, and keeps the work that still
-    /// holds. One that cannot be, such as a greedy one, begins again, and the third time goes on as an exact search. Only
-    /// a search at any angle always begins again.
+    /// holds. One that cannot be, such as a greedy one or one whose goals change, begins again, and the third time goes on as
+    /// an exact search that can. Only a search at any angle always begins again.
     ///
     /// # Errors
     /// As for [`Route::shortest`](super::Route::shortest), if an edit has blocked an end. A run that has returned its

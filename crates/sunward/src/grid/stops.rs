@@ -15,6 +15,8 @@ const MOST_ODD: usize = 256;
 const CELLS_PER_ODD: usize = 256;
 /// Costs are divided by the usual one, and must not overflow.
 const LEAST_USUAL: f64 = 1e-100;
+/// Beyond a cell or link this many times dearer, sums would lose the steps that pruning relies on.
+const MOST_RATIO: f64 = 1e6;
 
 #[derive(Clone)]
 pub(super) struct Stops {
@@ -40,11 +42,11 @@ impl Stops {
             let cells = (0..bits.height).flat_map(|y| (0..bits.width).map(move |x| (x, y)));
             let costs =
                 cells.map(|cell| (Spot::from(cell).packed(), layer.cost(cell))).filter(|it| it.1.is_finite());
-            let is_common = layer.terrain.commonest(most)?;
+            let is_common = layer.terrain.commonest(most).filter(|is_common| !is_common(0.0))?;
             stops.usual = costs.clone().map(|(_, cost)| cost).find(|&cost| is_common(cost))?;
             stops.odd = costs.filter(|&(_, cost)| cost != stops.usual).take(most + 1).collect();
         }
-        if stops.odd.len() > most || stops.usual < LEAST_USUAL {
+        if !stops.are_few(layer) {
             return None;
         }
         let odd = Vec::from_iter(stops.odd.keys().map(|&packed| Spot::unpacked(packed)));
@@ -64,7 +66,12 @@ impl Stops {
         } else if self.planes.is_some() || layer.links.len() > 0 {
             self.mark(layer, spot);
         }
-        self.odd.len() <= most_odd(layer)
+        self.are_few(layer)
+    }
+
+    fn are_few(&self, layer: &Layer) -> bool {
+        let dearest = layer.terrain.most().max(layer.links.cost_range().map_or(0.0, |costs| *costs.end()));
+        self.odd.len() <= most_odd(layer) && self.usual >= LEAST_USUAL && dearest <= MOST_RATIO * self.usual
     }
 
     fn mark(&mut self, layer: &Layer, spot: Spot) {

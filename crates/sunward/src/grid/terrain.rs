@@ -109,6 +109,12 @@ impl Terrain {
         if self.plain_cells > 0 { least.min(1.0) } else { least }
     }
 
+    /// About the highest cost of an open cell.
+    pub fn most(&self) -> f64 {
+        let most = self.classes.last_key_value().map_or(0.0, |(class, _)| f64::from_bits(class << FINE_BITS));
+        if self.plain_cells > 0 { most.max(1.0) } else { most }
+    }
+
     /// If all but `most_others` of the open cells cost about the same, a test of whether a cost is about that.
     pub fn commonest(&self, most_others: usize) -> Option<impl Fn(f64) -> bool> {
         let is_common = |count: usize| self.open_cells - count <= most_others;

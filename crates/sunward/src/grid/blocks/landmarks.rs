@@ -117,6 +117,12 @@ impl Landmarks {
         work(&mut sets[place])
     }
 
+    /// What a whole set of tables takes.
+    pub fn bytes(layer: &Layer) -> usize {
+        let blocks = Block::last(&layer.bits).count();
+        most_tables(blocks) * blocks * BYTES_PER_BLOCK
+    }
+
     /// Takes note that a cell's cost is changing.
     pub fn follow(&mut self, spot: Spot, [before, after]: [f64; 2], is_door: bool) {
         let sets = self.sets.get_mut().unwrap_or_else(PoisonError::into_inner);
@@ -161,7 +167,7 @@ impl Landmarks {
             set.searched += visits;
             let is_due = set.searched > set.delay + blocks as u64
                 && (set.tables.len() < FIRST_TABLES || set.searched > set.delay + LATER_SHARE * set.spent)
-                && most_tables(blocks) * blocks * BYTES_PER_BLOCK < most_bytes;
+                && Self::bytes(layer) < most_bytes;
             (Arc::clone(&set.tables), is_due && !set.is_complete)
         })
     }

@@ -49,6 +49,8 @@ pub(super) struct BlockSearch {
     tables: Tables,
     /// Of the source that is nearest to the target.
     origin: Block,
+    /// Not under a limit on expansions, where they would decide how the search ends.
+    may_use_landmarks: bool,
     dash: Option<Dash>,
     /// The target's label, and the most that it may be.
     best: f64,
@@ -99,6 +101,7 @@ impl BlockSearch {
             memory,
             bound,
             tables: Tables::default(),
+            may_use_landmarks: false,
             origin,
             dash: Some(Dash { promise: dash.promise.min(ceiling), ..dash }),
             best: f64::INFINITY,
@@ -113,6 +116,7 @@ impl BlockSearch {
 
     /// Makes at most `budget` visits, for itself or for the landmarks.
     pub fn advance(&mut self, layer: &Layer, meter: &mut Meter, mut budget: u64) -> Halt {
+        self.may_use_landmarks = meter.expansions_left() == u64::MAX;
         while budget > 0 {
             if let owed @ 1.. = self.owed.min(budget) {
                 layer.landmarks.build(layer, self.plan.moves, owed);
@@ -125,7 +129,9 @@ impl BlockSearch {
             meter.generated += std::mem::take(&mut self.memory.blocks.generated);
             budget -= self.visits - before;
             match halt {
-                Halt::Paused if self.visits.is_multiple_of(VISITS_PER_REPORT) => self.report(layer, meter),
+                Halt::Paused if self.may_use_landmarks && self.visits.is_multiple_of(VISITS_PER_REPORT) => {
+                    self.report(layer, meter)
+                }
                 Halt::Paused => {}
                 Halt::Reached => {
                     let (target, records) = (self.plan.guide.target, &self.memory.blocks);
@@ -160,14 +166,26 @@ impl BlockSearch {
 
     /// Goes on as an exact search, with the landmarks that there are.
     fn aim(&mut self, layer: &Layer) {
-        (self.dash, self.tables) = (None, layer.landmarks.report(layer, self.plan.moves, 0, 0).0);
+        self.dash = None;
+        if self.may_use_landmarks {
+            self.tables = layer.landmarks.report(layer, self.plan.moves, 0, 0).0;
+        }
         self.bound = Bound::with_landmarks(layer, &self.plan, &self.tables, self.origin);
         self.memory.blocks.reorder(&self.bound);
     }
 
     /// As for [`Search::follow`](super::search::Search::follow).
     pub fn follow(&mut self, layer: &Layer, plan: Plan, edited: &[Cell]) {
-        let records = &mut self.memory.blocks;
+        let (records, last) = (&mut self.memory.blocks, Block::of(plan.guide.target));
+        let tables = self.may_use_landmarks.then(|| layer.landmarks.report(layer, plan.moves, 0, 0).0);
+        let is_met = |spot| Block::holding(spot).any(|block| block == last || records.has_reached(block));
+        if (plan.guide, self.dash.is_none()) == (self.plan.guide, true)
+            && tables.is_none_or(|tables| Arc::ptr_eq(&tables, &self.tables))
+            && !layer.links.has_leaps()
+            && !edited.iter().copied().map(Spot::from).any(is_met)
+        {
+            return;
+        }
         for spot in edited.iter().copied().map(Spot::from) {
             let beyond = (0..8).map(|heading| spot.moved(heading, 1)).filter(|&near| !layer.bits.holds(near));
             for spot in

@@ -187,6 +187,10 @@ impl Records {
         }
     }
 
+    pub(super) fn has_reached(&self, block: Block) -> bool {
+        self.slot(block).is_some()
+    }
+
     /// Has a block that the search has reached visited again, after the next `reorder`. Returns whether it is one.
     pub(super) fn reopen(&mut self, block: Block) -> bool {
         self.slot(block).map(|slot| self.records[slot].key = 0.0).is_some()

@@ -8,6 +8,8 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashSet;
+
 use super::{Frontier, Halt, Node, Nodes, Search};
 use crate::grid::Cell;
 use crate::grid::layer::{Layer, Step};
@@ -28,20 +30,23 @@ pub(super) struct Repair {
 }
 
 impl Search {
+    /// Says where the search begins, walls included, before a `follow`. A cell that joins or leaves counts as edited.
+    pub fn set_sources(&mut self, sources: &[Cell]) {
+        self.repair.sources = sources.iter().map(|&source| Spot::from(source).packed()).collect();
+        self.repair.sources.sort_unstable();
+    }
+
     /// Takes note of edits to these cells, or to their links. `plan` is the same search's, on the map as it is now.
-    pub fn follow(&mut self, layer: &Layer, plan: Plan, sources: &[Cell], edited: &[Cell]) {
+    pub fn follow(&mut self, layer: &Layer, plan: Plan, edited: &[Cell]) {
         let Self { repair, memory, .. } = self;
-        if repair.sources.is_empty() {
-            repair.sources = sources.iter().map(|&source| Spot::from(source).packed()).collect();
-            repair.sources.sort_unstable();
-        }
         for spot in edited.iter().copied().map(Spot::from) {
             let around = (0..8).map(|heading| layer.wrapped(spot.moved(heading, 1))).chain([spot]);
             repair.to_check.extend(around.filter(|&near| layer.bits.holds(near)));
             repair.to_check.extend(layer.links.at(spot, plan.is_reversed).map(|(_, to, _)| to));
         }
         // Priorities may now fall, and the estimate may have changed.
-        for packed in memory.queue.take_all() {
+        let mut seen = HashSet::default();
+        for packed in memory.queue.take_all().into_iter().filter(|&packed| seen.insert(packed)) {
             let spot = Spot::unpacked(packed);
             if let Some(node) = memory.nodes.reached(layer.bits.index(spot)).filter(|node| !node.is_closed) {
                 memory.queue.push(node.cost + plan.guide.estimate(spot), packed);
@@ -56,33 +61,37 @@ impl Search {
         let parent =
             |&spot: &Spot| Some(nodes.get(layer.bits.index(spot)).parent).filter(|&parent| parent != spot);
         self.repair.suspects.is_empty()
-            || std::iter::successors(Some(end), parent).all(|spot| !is_stale(layer, plan, nodes, spot))
+            || std::iter::successors(Some(end), parent)
+                .all(|spot| !self.repair.is_stale(layer, plan, nodes, spot))
     }
 
     /// Takes up the forgetting that was put off.
     pub(super) fn retract(&mut self, layer: &Layer) {
         let suspects = std::mem::take(&mut self.repair.suspects).into_iter().map(Spot::unpacked);
-        self.repair
-            .to_forget
-            .extend(suspects.filter(|&spot| is_stale(layer, &self.plan, &self.memory.nodes, spot)));
+        let stale = Vec::from_iter(
+            suspects.filter(|&spot| self.repair.is_stale(layer, &self.plan, &self.memory.nodes, spot)),
+        );
+        self.repair.to_forget.extend(stale);
         // The target has left the queue.
         self.repair.to_forget.push(self.plan.guide.target);
     }
 }
 
-/// Whether a cell has been reached, by a step that is now gone or dearer.
-fn is_stale(layer: &Layer, plan: &Plan, nodes: &Nodes, spot: Spot) -> bool {
-    let Some(Node { cost, parent, heading, .. }) = nodes.reached(layer.bits.index(spot)) else {
-        return false;
-    };
-    let (mut holds, before) = (parent == spot, nodes.get(layer.bits.index(parent)).cost);
-    layer.each_step(spot, plan.moves, !plan.is_reversed, |step| {
-        holds |= step.to == parent && step.is_leap == (heading == NOWHERE) && before + step.units() <= cost;
-    });
-    !holds || !(layer.bits.is_open(spot) || spot == plan.guide.target)
-}
-
 impl Repair {
+    /// Whether a cell has been reached, by a step that is now gone or dearer.
+    fn is_stale(&self, layer: &Layer, plan: &Plan, nodes: &Nodes, spot: Spot) -> bool {
+        let Some(Node { cost, parent, heading, .. }) = nodes.reached(layer.bits.index(spot)) else {
+            return false;
+        };
+        let (mut holds, before) =
+            (parent == spot && self.is_source(spot), nodes.get(layer.bits.index(parent)).cost);
+        layer.each_step(spot, plan.moves, !plan.is_reversed, |step| {
+            holds |=
+                step.to == parent && step.is_leap == (heading == NOWHERE) && before + step.units() <= cost;
+        });
+        !holds || !(layer.bits.is_open(spot) || spot == plan.guide.target)
+    }
+
     pub fn is_done(&self) -> bool {
         self.to_check.is_empty() && self.to_forget.is_empty() && self.to_mend.is_empty()
     }
@@ -120,14 +129,14 @@ impl Repair {
 
     fn check<O>(&mut self, &mut Frontier { layer, plan, ref memory, .. }: &mut Frontier<'_, O>, spot: Spot) {
         let node = memory.nodes.reached(layer.bits.index(spot));
-        if is_stale(layer, &plan, &memory.nodes, spot) {
+        if self.is_stale(layer, &plan, &memory.nodes, spot) {
             if plan.ends_at_target {
                 _ = self.suspects.insert(spot.packed())
             } else {
                 self.to_forget.push(spot)
             }
         }
-        let mut improves = self.is_source(spot) && node.is_none();
+        let mut improves = self.is_source(spot) && node.is_none_or(|node| node.cost > 0.0);
         layer.each_step(spot, plan.moves, !plan.is_reversed, |step| {
             let before = memory.nodes.reached(layer.bits.index(step.to)).filter(|before| before.is_closed);
             improves |=

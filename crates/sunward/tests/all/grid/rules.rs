@@ -373,3 +373,30 @@ fn a_link_to_a_neighbour_beats_the_step() {
         1.25
     );
 }
+
+#[test]
+fn a_search_ends_though_a_door_swings_on_one_of_its_ends() {
+    for door in [(100, 47), (180, 187)] {
+        let mut grid = rooms();
+        let mut run = grid.route_to_any((100, 47), [(3, 3), (180, 187)]).or_closest(true).start().unwrap();
+        let outcome = (0..3000).find_map(|_| {
+            if grid.is_shut(door) { grid.open(door) } else { grid.shut(door) }.unwrap();
+            run.step(&grid, 60).unwrap()
+        });
+        let fresh = grid.route_to_any((100, 47), [(3, 3), (180, 187)]).or_closest(true).shortest().unwrap();
+        assert_close(outcome.expect("it never ends").found().unwrap().cost, fresh.found().unwrap().cost);
+    }
+}
+
+#[test]
+fn a_goal_behind_a_very_dear_doorway_is_found() {
+    for seed in 0..30 {
+        let mut map = Map::random(seed, [40, 40]);
+        (0..40).for_each(|y| map.set((5, y), if y == 9 { 1e30 } else { WALL }));
+        [(4, 9), (6, 9)].into_iter().for_each(|cell| map.set(cell, 1.0));
+        let grid = map.grid();
+        for to in map.distances(Moves::Eight, (4, 9)).into_keys().filter(|(x, y)| x % 9 + y % 9 == 0) {
+            map.walk(Moves::Eight, &grid.route((4, 9), to).shortest().unwrap().found().unwrap());
+        }
+    }
+}
