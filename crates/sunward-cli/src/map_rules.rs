@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use sunward::grid::{Robot, Wrap};
 use sunward::{Grid, Limits, Meter, Note};
-use sunward_io::{MapFile, read_links};
+use sunward_io::{MapFile, MapFormat, read_links};
 
 use crate::args::Files;
 use crate::choice::choice;
@@ -30,7 +30,7 @@ pub struct MapRules {
     #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
     radius: Option<f64>,
 
-    /// Make cells cost more within this distance of a wall
+    /// Make cells cost more within this distance of a wall; it needs --radius, which may be 0
     #[arg(long, value_name = "METRES", requires = "radius", allow_negative_numbers = true)]
     inflation_radius: Option<f64>,
 
@@ -65,6 +65,11 @@ impl MapRules {
         files: &Files,
         limits: Limits,
     ) -> anyhow::Result<Result<(), sunward::Reason>> {
+        if map.format == MapFormat::Prepared && !self.terrain.is_empty() {
+            bail!(
+                "a prepared map holds costs, not kinds; give --terrain to prepare, or with the original map"
+            );
+        }
         let was_prepared = map.grid.index_size().is_some();
         // Before the unit's costs, which may make a wall of a link's end.
         if let Some(file) = &self.links {

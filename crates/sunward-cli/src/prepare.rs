@@ -85,7 +85,7 @@ fn prepare_map(mut map: MapFile, args: &Args) -> anyhow::Result<Exit> {
     if index.is_none() {
         notes::add(Note::new(
             "no_index",
-            "a map this large gets no index if it has terrain costs or links, so its routes are no faster than before",
+            "with terrain costs or links, a map this large or this open gets no index, so its routes are no faster than before",
         ));
     }
     let mut out = io::stdout().lock();

@@ -87,6 +87,9 @@ pub fn read_links(source: Source<'_>, grid: &mut Grid) -> Result<(), Error> {
             }
         }
     }
+    if known.is_empty() {
+        table.lines.note("no_links", 1, "this table has no links");
+    }
     numbers.check_marks(table.lines.file())
 }
 

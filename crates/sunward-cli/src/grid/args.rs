@@ -88,7 +88,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["to", "scenario", "costs_only", "draw", "field", "max_cost"])]
     pub range: Option<f64>,
 
-    /// Write the field to this file instead of standard output
+    /// Write the field or the range to this file instead of standard output
     #[arg(short, long, value_name = "FILE", requires = "field")]
     pub output: Option<PathBuf>,
 

@@ -22,23 +22,23 @@ pub(super) fn run(
     goals: Vec<Cell>,
     image: Option<&PathBuf>,
 ) -> anyhow::Result<Exit> {
-    let (args, output) = (job.args, job.args.output.as_ref().filter(|path| path.as_os_str() != "-"));
-    if let Some(output) = output {
-        check_output(output, std::iter::once(&args.map).chain(image).chain(&args.rules.links))?;
-    }
-    spread(job, job.grid.field(goals), output, |out, field| write_field(out, job, kind, field))
+    spread(job, job.grid.field(goals), image, |out, field| write_field(out, job, kind, field))
 }
 
-pub(super) fn range(job: &Job<'_>, from: Cell) -> anyhow::Result<Exit> {
-    spread(job, job.grid.range(from), None, |out, range| write_range(out, job, range))
+pub(super) fn range(job: &Job<'_>, from: Cell, image: Option<&PathBuf>) -> anyhow::Result<Exit> {
+    spread(job, job.grid.range(from), image, |out, range| write_range(out, job, range))
 }
 
 fn spread(
     job: &Job<'_>,
     query: FieldQuery<'_>,
-    output: Option<&PathBuf>,
+    image: Option<&PathBuf>,
     write: impl FnOnce(&mut BufWriter<Interruptible<'_>>, &Field) -> io::Result<()>,
 ) -> anyhow::Result<Exit> {
+    let (args, output) = (job.args, job.args.output.as_ref().filter(|path| path.as_os_str() != "-"));
+    if let Some(output) = output {
+        check_output(output, std::iter::once(&args.map).chain(image).chain(&args.rules.links))?;
+    }
     let query = job.options.iter().try_fold(query, |query, it| it.apply_to_field(query))?;
     let (shared, began) = (&job.args.shared, Instant::now());
     let field = match query.limits(shared.limits()).solve() {

@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let from = from.or(map.start);
     let start = || from.context("the map marks no start with S; give --from X,Y");
     match args.field {
-        None if args.range.is_some() => field::range(&job, start()?),
+        None if args.range.is_some() => field::range(&job, start()?, map.image.as_ref()),
         None if from.is_none() && goals.is_empty() => {
             bail!("give --from and --to, or --scenario; in a maze, S and G can mark the ends")
         }
@@ -124,7 +124,7 @@ impl Job<'_> {
                         self.grid,
                         self.options[0].movement(),
                         (from, goals),
-                        trials[0].path.as_ref(),
+                        trials[0].path.as_ref().or(answer.partial.as_ref()),
                     )?;
                 }
                 self.print(&mut out, (from, goals), answer, None).and_then(|()| out.flush())?;

@@ -151,8 +151,12 @@ fn a_table_is_a_map_on_request() {
     let prepared = folder.path().join("t.sunward").display().to_string();
     assert_eq!(run("info - --json", table).json()["format"], "edge_list");
     let ran = run(&format!("prepare - --format table -o {prepared}"), table);
-    assert!(ran.code == 0 && ran.err.contains("gets no index"), "{ran:?}");
+    assert!(ran.code == 0 && ran.out.contains("an index of 6 cells"), "{ran:?}");
     assert_eq!(run(&format!("grid {prepared} --from 0,0 --to 2,0 --json"), "").json()["cost"], 5.0);
+    run(&format!("grid {prepared} --from 0,0 --to 2,0 --terrain 2=1"), "").assert_refused("not kinds");
+    let range = folder.path().join("range.csv");
+    run(&format!("grid {prepared} --from 0,0 --range 2 -o {}", range.display()), "");
+    assert_eq!(std::fs::read_to_string(range).unwrap(), "x,y,cost\n0,0,0\n1,0,2\n");
     run("info examples/maze.txt --undirected", "").assert_refused("leave out the flags for graphs");
 }
 
@@ -198,7 +202,7 @@ fn a_round_robot_needs_room_and_keeps_away_from_walls() {
 #[test]
 fn a_stopped_search_gives_its_partial_path() {
     assert_eq!(
-        ask("--algo astar --expansions 3", "S.....G")["partial"],
+        ask("--algo astar --max-expansions 3", "S.....G")["partial"],
         json!({"cost": 2.0, "path": [[0, 0], [1, 0], [2, 0]]})
     );
 }

@@ -36,7 +36,7 @@ fn a_bad_link_is_named_with_its_line() {
         ("0,0,1,1,1,maybe", "does not end as a link does"),
         ("0,0,1,1,1,both\n1,1,0,0,2", ":2: line 1 gives this link another cost"),
         ("from_x,from_y,to_x,to_y\n0,0,1,1", "no column cost"),
-        ("0,0,1,1,1\nfrom_x,from_y,to_x,to_y,cost\n0,0,2,2,1", ":1:"),
+        ("0,0,1,1,1\nfrom_x,from_y,to_x,to_y,cost\n0,0,2,2,1", ":2:"),
     ] {
         assert!(read(text).contains(cause), "{text}: {}", read(text));
     }

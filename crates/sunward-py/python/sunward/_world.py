@@ -42,16 +42,21 @@ class World(Mapping[str, Grid]):
         numbers: dict[Hashable, int] = {}
         places = np.fromiter((numbers.setdefault(kind, len(numbers)) for kind in array.flat), np.intp)
         self._grids = {
-            name: Grid(self._costs(name, *numbers)[places].reshape(array.shape), zero="cost") for name in units
+            name: Grid(self._costs(name, *numbers)[places].reshape(array.shape), zero="cost")
+            for name in units
         }
 
     def _costs(self, unit: str, *kinds: Hashable) -> NDArray[np.float64]:
         table = self._tables[unit]
         for kind in kinds:
             if kind not in table:
-                raise InputError(f"{unit!r} has no cost for {kind!r}; add one, or infinity if it cannot go there")
+                raise InputError(
+                    f"{unit!r} has no cost for {kind!r}; add one, or infinity if it cannot go there"
+                )
             if not (0 <= table[kind] <= _native.MAX_CELL_COST or table[kind] == np.inf):
-                raise InputError(f"the cost of {kind!r} for {unit!r} is {table[kind]}, but must be zero or more")
+                raise InputError(
+                    f"the cost of {kind!r} for {unit!r} is {table[kind]}, but must be zero or more"
+                )
         return np.array([table[kind] for kind in kinds], np.float64)
 
     def __getitem__(self, unit: str) -> Grid:

@@ -49,6 +49,16 @@ fn flat(py: Python<'_>, path: GridPath) -> (f64, Bound<'_, PyArray1<i64>>) {
     (path.cost, PyArray1::from_vec(py, numbers))
 }
 
+/// A stopped outcome gets an eighth item, its partial path, if it has one.
+fn raw_path(py: Python<'_>, mut outcome: Outcome<GridPath, f64>) -> PyResult<Raw<'_>> {
+    let partial = if let Outcome::Stopped { partial, .. } = &mut outcome { partial.take() } else { None };
+    let items = raw(py, outcome.map(|path| flat(py, path)))?;
+    match partial {
+        Some(path) => Ok(items.add((flat(py, path),))?.cast_into()?),
+        None => Ok(items),
+    }
+}
+
 /// A query keeps the map as it was when it began, so an edit meanwhile goes to a copy and nothing waits.
 #[pyclass(frozen, module = "sunward._native")]
 pub struct Grid(Mutex<Arc<MapFile>>);
@@ -254,7 +264,7 @@ impl Grid {
         let map = self.map();
         let route =
             keywords.options.apply(map.grid.route_to_any(start.0, goals.0)).limits(keywords.limits.watched());
-        raw(py, detached(py, || route.shortest())?.map_err(raise)?.map(|path| flat(py, path)))
+        raw_path(py, detached(py, || route.shortest())?.map_err(raise)?)
     }
 
     /// If `is_traced`, it searches again to show what was explored.
@@ -356,7 +366,7 @@ impl Run {
     fn step<'py>(&mut self, py: Python<'py>, grid: &Grid, expansions: u64) -> PyResult<Option<Raw<'py>>> {
         let map = grid.map();
         let outcome = detached(py, || self.0.step(&map.grid, expansions))?.map_err(raise)?;
-        outcome.map(|outcome| raw(py, outcome.map(|path| flat(py, path)))).transpose()
+        outcome.map(|outcome| raw_path(py, outcome)).transpose()
     }
 
     fn partial<'py>(&self, py: Python<'py>, grid: &Grid) -> PyResult<Option<Raw<'py>>> {

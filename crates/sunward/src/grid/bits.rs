@@ -48,6 +48,23 @@ pub(super) struct Bits {
     pub turns: Planes,
 }
 
+/// Runs inlined work with BMI2 where the processor has it. Every window is a shift by a count in a register, which
+/// without it takes Intel's processors three operations.
+#[inline(always)]
+#[cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
+pub(super) fn with_quick_shifts<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2") {
+        #[target_feature(enable = "bmi1,bmi2")]
+        fn with_bmi<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: the processor has these instructions.
+        return unsafe { with_bmi(work) };
+    }
+    work()
+}
+
 /// Swaps the rows and columns of 8 by 8 bits.
 #[inline(always)]
 pub(super) fn transposed(mut block: u64) -> u64 {

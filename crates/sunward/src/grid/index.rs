@@ -13,6 +13,8 @@ use crate::{Error, Graph, Limits, Meter, Reason};
 
 /// Open spaces make these graphs denser than roads, but being flat they do have a hierarchy to find.
 pub(super) const EFFORT: usize = 8;
+/// A hierarchy with more nodes left uncontracted is slower than a search by blocks.
+const MOST_CORE_NODES: usize = 2000;
 /// An edge, and its link at each end.
 pub(super) const BYTES_PER_EDGE: usize = 3 * size_of::<Edge<u64>>();
 /// A map with terrain and more cells gets no index, which would take many gigabytes.
@@ -82,8 +84,9 @@ impl Grid {
     /// default moves, agent size, algorithm and heuristic faster, and is dropped by the first edit. For a map that will
     /// change, see [`warm_up`](Self::warm_up).
     ///
-    /// With terrain costs, links or edges that wrap, the index covers every cell. That takes seconds and some 500 bytes
-    /// for each, so a grid of more than 2048 by 2048 cells gets none.
+    /// With terrain costs, links or edges that wrap, the index covers every cell. That takes some 500 bytes for each,
+    /// and on wide, even ground a minute or so. A grid of more than 2048 by 2048 cells gets none, and nor does one where it would
+    /// be slower than landmarks.
     ///
     /// ```
     /// let grid = sunward::Grid::from_walls(100, 100, |(x, y)| x % 10 == 5 && y % 50 != 7)?.prepare()?;
@@ -110,11 +113,12 @@ impl Grid {
             let edges = cell_edges(&self.cells, &mut meter)?;
             let memory_left = meter.max_memory().saturating_sub(edges.len() * BYTES_PER_EDGE);
             let graph = Graph::new(Names::numbered(0, area)?, edges, Direction::Directed)?;
-            Index::Cells(graph.prepare_with_effort(
-                EFFORT,
-                meter.remaining().memory(memory_left),
-                progress,
-            )?)
+            let graph = graph.prepare_with_effort(EFFORT, meter.remaining().memory(memory_left), progress)?;
+            if graph.index_size().is_none_or(|size| size.core_nodes > MOST_CORE_NODES) {
+                self.warm_up(Moves::Eight, 1, meter.remaining())?;
+                return Ok(self.clone());
+            }
+            Index::Cells(graph)
         } else {
             return Ok(self.clone());
         };

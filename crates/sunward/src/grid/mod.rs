@@ -219,8 +219,8 @@ impl Grid {
             Ok(())
         } else if self.ground().cost(cell) == f64::INFINITY {
             Err(Error::Invalid(format!("{what} {x},{y} is blocked")))
-        } else if let Some(Robot { radius, .. }) = self.robot() {
-            Err(Error::Invalid(format!("{what} {x},{y} has no room for a robot of radius {radius}")))
+        } else if self.inflation.is_some() {
+            Err(Error::Invalid(format!("{what} {x},{y} has no room for a robot of this radius")))
         } else {
             let spare = if moves == Moves::Any { ", and a cell to spare on its right and below" } else { "" };
             Err(Error::Invalid(format!(

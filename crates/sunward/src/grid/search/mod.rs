@@ -18,6 +18,7 @@ pub(super) use queue::Queue;
 use repair::Repair;
 
 use super::Cell;
+use super::bits::with_quick_shifts;
 use super::blocks;
 use super::layer::Layer;
 use super::moves::{Heading, Moves, NOWHERE, STRAIGHT, Spot};
@@ -107,12 +108,8 @@ impl Search {
         let has_stops = plan.method == Method::Jumps && layer.stops().is_some_and(|it| it.planes().is_some());
         let halt = self.repair.advance(&mut frontier, meter, bounds.0).unwrap_or_else(|| {
             match (plan.method, plan.moves, has_stops) {
-                (Method::Jumps, Moves::Eight, false) => {
-                    frontier.run(meter, bounds, Frontier::jump::<true, false>)
-                }
-                (Method::Jumps, Moves::Eight, true) => {
-                    frontier.run(meter, bounds, Frontier::jump::<true, true>)
-                }
+                (Method::Jumps, Moves::Eight, false) => frontier.run_jumps::<false>(meter, bounds),
+                (Method::Jumps, Moves::Eight, true) => frontier.run_jumps::<true>(meter, bounds),
                 (Method::Jumps, ..) => frontier.run(meter, bounds, Frontier::jump::<false, true>),
                 (Method::Sight, ..) => frontier.run(meter, bounds, Frontier::expand_corner),
                 _ if layer.terrain.is_uniform() => frontier.run(meter, bounds, Frontier::step::<false>),
@@ -155,9 +152,35 @@ impl Search {
 }
 
 impl<O: Observer<Cell, f64>> Frontier<'_, O> {
-    /// `expand` gets a cell, its node and its priority.
+    /// With the default moves.
+    #[inline(never)]
+    fn run_jumps<const HAS_STOPS: bool>(&mut self, meter: &mut Meter, bounds: (u64, f64)) -> Halt {
+        with_quick_shifts(
+            #[inline(always)]
+            || {
+                self.run_inline(
+                    meter,
+                    bounds,
+                    #[inline(always)]
+                    |it, spot, node, priority| it.jump::<true, HAS_STOPS>(spot, node, priority),
+                )
+            },
+        )
+    }
+
     #[inline(never)]
     fn run(
+        &mut self,
+        meter: &mut Meter,
+        bounds: (u64, f64),
+        expand: impl Fn(&mut Self, Spot, Node, f64),
+    ) -> Halt {
+        self.run_inline(meter, bounds, expand)
+    }
+
+    /// `expand` gets a cell, its node and its priority.
+    #[inline(always)]
+    fn run_inline(
         &mut self,
         meter: &mut Meter,
         (pause_at, ceiling): (u64, f64),
