@@ -46,7 +46,7 @@ def test_a_robot_sees_edits_inflated():
     assert grid.cost((1, 10)) == inf and grid.cost((2, 10)) > grid.cost((4, 10)) > 1
     grid.block((4, 10))
     assert grid.cost((4, 12)) == inf
-    with pytest.raises(InputError, match="agent_size.*radius"):
+    with pytest.raises(InputError, match=r"agent_size.*radius"):
         grid.path((4, 3), (4, 5), agent_size=2)
 
 

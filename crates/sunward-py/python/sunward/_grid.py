@@ -256,7 +256,7 @@ class Grid:
         self._edited().set_wrap(str(wrap))
 
     def is_leap(self, start: CellLike, end: CellLike, **options: Unpack[FieldOptions]) -> bool:
-        """Whether a path that lists these cells in turn goes between them by a link, or across an edge that wraps."""
+        """Whether a cheapest path goes from the one cell straight to the other by a link, or across an edge."""
         return self._native.is_leap(start, end, options)
 
     def inflated(
@@ -311,8 +311,8 @@ class Grid:
 
         Raises:
             NoPath: There is none, which is known at once.
-            LimitReached: A limit came first, or every path costs more than `max_cost`. After a limit, with one goal, its
-                `partial` is the path to the cell that was nearest to it.
+            LimitReached: A limit came first, or every path costs more than `max_cost`. After a limit, with one goal,
+                its `partial` is the path to the cell that was nearest to it.
             InputError: An end is off the map, the start or every goal is a wall, or the options do not go together.
         """
         if start is None or type(goal) is not tuple:

@@ -78,7 +78,7 @@ class Field:
             pass
 
     def step(self, expansions: int) -> bool:
-        """Spreads or repairs the field by at most this many cells. Returns whether it is ready for the grid as it is."""
+        """Spreads or repairs the field by at most this many cells. Returns whether it is now up to date."""
         grid, native = self._live()
         for name in ("distances", "steps"):
             vars(self).pop(name, None)
