@@ -102,7 +102,7 @@ def test_no_pickle_holds_numpys_objects():
 
 def test_a_field_that_was_pickled_with_its_arrays_opens():
     field, opened = Grid(np.ones((2, 2))).field((0, 0)), sunward.Field.__new__(sunward.Field)
-    opened.__setstate__(vars(field))
+    opened.__setstate__({"distances": field.distances, "steps": field.steps})
     assert opened.next((1, 1)) == (0, 0)
 
 
