@@ -5,11 +5,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
-    "MAX_CELL_COST", "VERSION", "Adjacency", "Cancel", "Dag", "Drawing", "Field", "Graph", "Grid", "Paths", "Puzzle", "Reach",
-    "Run", "Solutions", "Stops", "Tour", "anneal", "ants", "audit", "batch_alternatives", "batch_paths", "cell_of",
-    "check_grid_size", "column", "column_names", "command", "cross_permutations", "genetic", "list_solutions",
-    "named_columns", "optimal_dag", "parse_board", "search", "stop_other_threads", "vary_bits", "vary_permutation",
-    "vary_reals", "visits", "with_column", "with_weights",
+    "MAX_CELL_COST", "VERSION", "Adjacency", "Cancel", "Dag", "Drawing", "Field", "Graph", "Grid", "Paths", "Puzzle",
+    "Reach", "Run", "Solutions", "Stops", "Tour", "anneal", "ants", "audit", "batch_alternatives", "batch_paths",
+    "cell_of", "check_grid_size", "column", "column_names", "command", "cross_permutations", "genetic",
+    "list_solutions", "named_columns", "optimal_dag", "parse_board", "search", "stop_other_threads", "vary_bits",
+    "vary_permutation", "vary_reals", "visits", "with_column", "with_weights",
 ]  # fmt: skip
 
 # Status, answer, factor, lower bound, expanded, generated and seconds.
