@@ -21,7 +21,7 @@ pub(super) struct Guide {
     periods: [i32; 2],
     /// What a few cheap cells may take off the distance, and the share of it that is always left. With a saving the
     /// estimate is not consistent.
-    pub saving: f64,
+    saving: f64,
     least_share: f64,
     /// No way by a link costs less.
     pub cap: f64,
@@ -67,6 +67,15 @@ impl Guide {
         Self { cap, ..self }
     }
 
+    pub fn is_consistent(&self) -> bool {
+        self.saving == 0.0
+    }
+
+    /// Whether the estimate is just [`by_spans`](Self::by_spans).
+    pub fn is_by_spans(&self) -> bool {
+        self.is_plain && self.is_consistent() && self.cap == f64::INFINITY
+    }
+
     #[inline(always)]
     pub fn estimate(&self, spot: Spot) -> f64 {
         let distance = self.distance(spot, self.target);
@@ -82,7 +91,7 @@ impl Guide {
     }
 
     #[inline(always)]
-    fn by_spans(&self, from: Spot, to: Spot) -> f64 {
+    pub fn by_spans(&self, from: Spot, to: Spot) -> f64 {
         let (greater, lesser) = from.spans(to);
         self.greater * f64::from(greater) + self.lesser * f64::from(lesser)
     }

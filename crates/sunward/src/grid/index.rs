@@ -6,6 +6,7 @@ use super::blocks::Landmarks;
 use super::layer::Layer;
 use super::moves::{Moves, Spot};
 use super::path::Trail;
+use super::plan::stops_for_jumps;
 use super::subgoals::SubgoalIndex;
 use super::{Cell, Grid};
 use crate::graph::{Direction, Edge, IndexSize, Names, NodeId};
@@ -146,8 +147,7 @@ impl Grid {
         self.build_layer(agent_size, moves, &meter)?;
         let layer = self.layer(agent_size, moves)?;
         self.build_components(layer, moves, &meter)?;
-        let jumps = !moves.is_hexagonal() && layer.periods() == [0; 2] && layer.stops().is_some();
-        let mut is_wanted = !jumps && moves != Moves::Any;
+        let mut is_wanted = stops_for_jumps(layer, moves).is_none() && moves != Moves::Any;
         while is_wanted {
             meter.check(Landmarks::bytes(layer))?;
             let visits = meter.reserve(VISITS_PER_CHECK)?;

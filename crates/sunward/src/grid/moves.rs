@@ -66,6 +66,11 @@ impl Spot {
         Self { x: self.x + dx * steps, y: self.y + dy * steps }
     }
 
+    /// The eight cells around, which may be off the map.
+    pub fn neighbours(self) -> impl Iterator<Item = Self> {
+        (0..8).map(move |heading| self.moved(heading, 1))
+    }
+
     /// The heading towards a cell that lies on one of the eight.
     #[inline(always)]
     pub fn heading_to(self, other: Self) -> Heading {

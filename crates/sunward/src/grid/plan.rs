@@ -4,6 +4,7 @@ use super::guide::Guide;
 use super::layer::Layer;
 use super::links::Wrap;
 use super::moves::{Moves, STRAIGHT, Spot};
+use super::stops::Stops;
 use crate::{Error, Guarantee, Note, Setting, message};
 
 /// How a [`Route`](super::Route) is searched for.
@@ -161,9 +162,8 @@ impl Plan {
         let is_unguided = task.may_use_blocks && task.estimator == Estimator::Auto;
         let is_free = is_admissible
             && (algorithm == Algorithm::Auto || (is_unguided && matches!(algorithm, Algorithm::Weighted(_))));
-        let may_jump = task.may_jump && !moves.is_hexagonal() && layer.links.wrap == Wrap::None;
-        let stops =
-            (may_jump && (is_free || algorithm == Algorithm::JumpPoint)).then(|| layer.stops()).flatten();
+        let wants_jumps = task.may_jump && (is_free || algorithm == Algorithm::JumpPoint);
+        let stops = if wants_jumps { stops_for_jumps(layer, moves) } else { None };
         let least = layer.terrain.least();
         let method = match stops {
             _ if moves == Moves::Any => Method::Sight,
@@ -194,7 +194,7 @@ impl Plan {
             is_reversed,
             ends_at_target: true,
             is_target_walled: layer.bits.holds(target) && !layer.bits.is_open(target),
-            reopens: guide.saving > 0.0,
+            reopens: !guide.is_consistent(),
         })
     }
 
@@ -206,6 +206,11 @@ impl Plan {
     pub fn can_be_repaired(&self) -> bool {
         self.order == Order::Exact && matches!(self.method, Method::Steps | Method::Blocks)
     }
+}
+
+/// `None` if jump point search does not suit the map or the moves.
+pub(super) fn stops_for_jumps(layer: &Layer, moves: Moves) -> Option<&Stops> {
+    if moves.is_hexagonal() || layer.links.wrap != Wrap::None { None } else { layer.stops() }
 }
 
 fn check(layer: &Layer, Task { moves, algorithm, estimator, .. }: Task) -> Result<(), Error> {

@@ -121,13 +121,14 @@ impl Request {
             return Ok(Err(reason));
         }
         grid.check_on_map(self.from, "the start")?;
-        let (layer, mut starts) = (grid.layer(self.size, self.moves)?, vec![self.from]);
+        let (layer, mut starts) = (grid.layer(self.size, self.moves)?, Vec::new());
         if self.or_closest && self.moves != Moves::Any && !layer.bits.is_open(self.from.into()) {
             layer.each_step(self.from.into(), self.moves, false, |step| starts.push(step.to.cell()));
         }
-        if starts.len() == 1 {
+        if starts.is_empty() {
             grid.check_end(self.from, self.size, self.moves, "the start")?;
         }
+        let starts = if starts.is_empty() { std::slice::from_ref(&self.from) } else { &starts };
         if self.goals.is_empty() {
             return Err(Error::Invalid("a route needs at least one goal".into()));
         }
@@ -137,7 +138,7 @@ impl Request {
         }
         Ok(grid
             .build_components(layer, self.moves, meter)
-            .and_then(|()| self.goals_from(layer, &starts, meter)))
+            .and_then(|()| self.goals_from(layer, starts, meter)))
     }
 
     fn goals_from(&self, layer: &Layer, starts: &[Cell], meter: &Meter) -> Result<Vec<Cell>, Reason> {

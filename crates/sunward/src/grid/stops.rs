@@ -31,7 +31,7 @@ fn most_odd(layer: &Layer) -> usize {
 }
 
 fn around(spot: Spot) -> impl Iterator<Item = Spot> {
-    (0..9).map(move |at| Spot { x: spot.x + at % 3 - 1, y: spot.y + at / 3 - 1 })
+    spot.neighbours().chain([spot])
 }
 
 impl Stops {

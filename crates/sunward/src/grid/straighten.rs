@@ -23,7 +23,11 @@ impl Trail {
             let mut rest = &points[..];
             while rest.len() > 1 {
                 let length = stretch(rest, moves);
-                pass.follow(&rest[..=length]);
+                if length == 1 {
+                    extend(&mut pass.points, rest[1]);
+                } else {
+                    pass.follow(&rest[..=length]);
+                }
                 rest = &rest[length..];
             }
             *points = pass.points;

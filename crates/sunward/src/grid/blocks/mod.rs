@@ -187,7 +187,7 @@ impl BlockSearch {
             return;
         }
         for spot in edited.iter().copied().map(Spot::from) {
-            let beyond = (0..8).map(|heading| spot.moved(heading, 1)).filter(|&near| !layer.bits.holds(near));
+            let beyond = spot.neighbours().filter(|&near| !layer.bits.holds(near));
             for spot in
                 beyond.map(|near| layer.wrapped(near)).filter(|&near| layer.bits.holds(near)).chain([spot])
             {

@@ -112,8 +112,11 @@ impl Search {
                 (Method::Jumps, Moves::Eight, true) => frontier.run_jumps::<true>(meter, bounds),
                 (Method::Jumps, ..) => frontier.run(meter, bounds, Frontier::jump::<false, true>),
                 (Method::Sight, ..) => frontier.run(meter, bounds, Frontier::expand_corner),
-                _ if layer.terrain.is_uniform() => frontier.run(meter, bounds, Frontier::step::<false>),
-                _ => frontier.run(meter, bounds, Frontier::step::<true>),
+                _ if frontier.is_usual() => frontier.run_usual_steps(meter, bounds),
+                _ if layer.terrain.is_uniform() => {
+                    frontier.run(meter, bounds, Frontier::step::<false, false>)
+                }
+                _ => frontier.run(meter, bounds, Frontier::step::<true, false>),
             }
         });
         (meter.generated, self.nearest) = (frontier.generated, frontier.nearest);
@@ -163,6 +166,21 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
                     bounds,
                     #[inline(always)]
                     |it, spot, node, priority| it.jump::<true, HAS_STOPS>(spot, node, priority),
+                )
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn run_usual_steps(&mut self, meter: &mut Meter, bounds: (u64, f64)) -> Halt {
+        with_quick_shifts(
+            #[inline(always)]
+            || {
+                self.run_inline(
+                    meter,
+                    bounds,
+                    #[inline(always)]
+                    |it, spot, node, priority| it.step::<false, true>(spot, node, priority),
                 )
             },
         )
@@ -271,12 +289,17 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
     fn record(&mut self, spot: Spot, cost: f64, parent: Spot, heading: Heading) -> f64 {
         self.memory.nodes.open(self.layer.bits.index(spot), cost, parent, heading);
         let estimate = self.plan.guide.estimate(spot);
+        self.report_opened(spot, cost, parent, estimate);
+        estimate
+    }
+
+    #[inline(always)]
+    fn report_opened(&mut self, spot: Spot, cost: f64, parent: Spot, estimate: f64) {
         self.observer.observe(Event::opened(
             &spot.cell(),
             (parent != spot).then_some(&parent.cell()),
             cost / self.plan.unit,
             estimate / self.plan.unit,
         ));
-        estimate
     }
 }

@@ -54,6 +54,10 @@ impl Nodes {
         self.pages_in_use.drain(..).for_each(|page| self.pages[page as usize] = 0);
     }
 
+    pub fn is_paged(&self) -> bool {
+        self.page_bits > 0
+    }
+
     #[inline(always)]
     fn slot(&self, index: usize) -> usize {
         match self.page_bits {
@@ -123,7 +127,12 @@ impl Nodes {
         if self.page_bits > 0 && self.pages[index >> self.page_bits] == 0 {
             self.take_page(index >> self.page_bits);
         }
-        let slot = self.slot(index);
+        self.write(self.slot(index), cost, parent, heading);
+    }
+
+    /// Where there are no pages, a cell's slot is its index.
+    #[inline(always)]
+    pub fn write(&mut self, slot: usize, cost: f64, parent: Spot, heading: Heading) {
         self.records[slot] = (cost, parent.packed(), self.generation | u32::from(heading));
     }
 

@@ -67,7 +67,7 @@ impl Queue {
     pub fn take_all(&mut self) -> Vec<u32> {
         let mut items = Vec::from_iter(std::iter::from_fn(|| self.pop()).map(|(_, item)| item));
         items.reverse();
-        self.band = -1;
+        self.clear();
         items
     }
 

@@ -40,7 +40,7 @@ impl Search {
     pub fn follow(&mut self, layer: &Layer, plan: Plan, edited: &[Cell]) {
         let Self { repair, memory, .. } = self;
         for spot in edited.iter().copied().map(Spot::from) {
-            let around = (0..8).map(|heading| layer.wrapped(spot.moved(heading, 1))).chain([spot]);
+            let around = spot.neighbours().map(|near| layer.wrapped(near)).chain([spot]);
             repair.to_check.extend(around.filter(|&near| layer.bits.holds(near)));
             repair.to_check.extend(layer.links.at(spot, plan.is_reversed).map(|(_, to, _)| to));
         }
@@ -154,7 +154,7 @@ impl Repair {
         frontier.nearest.take_if(|(_, nearest)| *nearest == spot);
         self.to_mend.push(spot);
         // The step to a child may be illegal by now.
-        let around = (0..8).map(|heading| layer.wrapped(spot.moved(heading, 1)));
+        let around = spot.neighbours().map(|near| layer.wrapped(near));
         let children = around.chain(layer.links.at(spot, plan.is_reversed).map(|(_, to, _)| to));
         self.to_forget.extend(
             children

@@ -4,14 +4,29 @@ use super::{Frontier, Node};
 use crate::Observer;
 use crate::grid::Cell;
 use crate::grid::layer::Step;
-use crate::grid::moves::{NOWHERE, STEPS, STRAIGHT, Spot, each_bit, opposite};
-use crate::grid::plan::Order;
+use crate::grid::moves::{Moves, NOWHERE, STEPS, STRAIGHT, Spot, each_bit, opposite};
+use crate::grid::plan::{Order, Plan};
 
 impl<O: Observer<Cell, f64>> Frontier<'_, O> {
+    /// Whether this is the usual search by steps, whose loop is a fifth faster for leaving out the others' cases.
+    pub(super) fn is_usual(&self) -> bool {
+        let Plan { moves, order, guide, is_target_walled, reopens, .. } = self.plan;
+        (moves, order) == (Moves::Eight, Order::Exact)
+            && self.layer.terrain.is_uniform()
+            && guide.is_by_spans()
+            && !(is_target_walled || reopens || self.layer.links.has_leaps() || self.memory.nodes.is_paged())
+    }
+
     #[inline(always)]
-    pub(super) fn step<const HAS_TERRAIN: bool>(&mut self, spot: Spot, node: Node, _: f64) {
+    pub(super) fn step<const HAS_TERRAIN: bool, const IS_USUAL: bool>(
+        &mut self,
+        spot: Spot,
+        node: Node,
+        _: f64,
+    ) {
         let (bits, terrain) = (&self.layer.bits, &self.layer.terrain);
-        let (legal, diagonal) = (self.layer.exits(spot, self.plan.moves), self.plan.moves.diagonal());
+        let moves = if IS_USUAL { Moves::Eight } else { self.plan.moves };
+        let (legal, diagonal) = (self.layer.exits(spot, moves), moves.diagonal());
         let (here, stride) = (bits.index(spot), bits.strides[0]);
         // All eight are weighed without a branch, since which of them improve cannot be predicted.
         let (mut costs, mut better) = ([0.0; 8], 0);
@@ -40,6 +55,17 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
                     terrain.prefetch(row);
                 }
             }
+        }
+        if IS_USUAL {
+            self.generated += u64::from(legal.count_ones());
+            for heading in each_bit(legal & better) {
+                let (next, cost) = (spot.moved(heading, 1), costs[usize::from(heading) % 8]);
+                self.memory.nodes.write(bits.index(next), cost, spot, heading);
+                let estimate = self.plan.guide.by_spans(next, self.plan.guide.target);
+                self.report_opened(next, cost, spot, estimate);
+                self.memory.queue.push(cost + estimate, next.packed());
+            }
+            return;
         }
         if self.plan.order == Order::Exact {
             self.generated += u64::from(legal.count_ones());
