@@ -58,6 +58,12 @@ impl Generator {
         Ok(Graph::new(Names::numbered(0, count)?, std::mem::take(&mut self.edges), Direction::Directed)?)
     }
 
+    /// Random pairs of nodes.
+    pub fn any_pairs(&mut self, graph: &Graph<u64>, count: usize) -> Vec<Pair> {
+        let mut node = || NodeId::new(self.random.random_range(0..graph.node_count() as u32));
+        std::iter::repeat_with(|| (node(), node())).take(count).collect()
+    }
+
     /// Random pairs of nodes that are connected.
     pub fn pairs(&mut self, graph: &Graph<u64>, count: usize) -> Vec<Pair> {
         let mut node = || NodeId::new(self.random.random_range(0..graph.node_count() as u32));

@@ -13,6 +13,7 @@ mod grids;
 mod measure;
 mod packed;
 mod prepared;
+mod prepared_answers;
 mod puzzles;
 mod shapes;
 mod terrain;
@@ -27,6 +28,8 @@ type Suite = fn(&Path) -> anyhow::Result<()>;
 const SUITES: &[(&str, bool, Suite)] = &[
     ("graphs", true, graphs::run),
     ("prepared", true, prepared::run),
+    ("prepared-answers", true, prepared_answers::run),
+    ("prepared-maps", true, prepared::other_maps),
     ("weights", true, weights::run),
     ("growth", false, prepared::growth),
     ("shapes", false, shapes::run),
@@ -51,6 +54,10 @@ fn main() -> anyhow::Result<()> {
         ([graphs::READ_PROBE, file], _) => return graphs::read_probe(Path::new(file)),
         ([prepared::OPEN_PROBE, file, from, to], _) => {
             return prepared::open_probe(Path::new(file), from, to);
+        }
+        ([prepared::FIRST_PROBE, file], _) => return prepared::first_probe(Path::new(file)),
+        ([prepared::COMMAND, ..], _) => {
+            std::process::exit(sunward_cli::run(std::env::args_os().skip(1)).into())
         }
         ([prepared::GROWTH_PROBE, side], _) => return prepared::growth_probe(side),
         ([puzzles::MEMORY_PROBE], Some(data)) => return puzzles::memory_probe(data),

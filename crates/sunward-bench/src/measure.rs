@@ -18,6 +18,16 @@ pub fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> any
     Ok(rayon::ThreadPoolBuilder::new().num_threads(count).build()?.install(work))
 }
 
+/// The seconds that each kind of work takes in all, over `turns` turns each. Taking turns shares out the changes in a
+/// machine's speed.
+pub fn by_turns<const N: usize>(turns: usize, mut works: [&mut dyn FnMut(usize); N]) -> [f64; N] {
+    let mut totals = [0.0; N];
+    for turn in 0..turns {
+        works.iter_mut().zip(&mut totals).for_each(|(work, total)| *total += timed(|| work(turn)).1);
+    }
+    totals
+}
+
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }

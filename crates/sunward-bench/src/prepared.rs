@@ -1,124 +1,206 @@
 //! Prepared graphs, against fast_paths and petgraph.
 
+use std::hint::black_box;
+use std::io::Write;
 use std::path::Path;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, bail, ensure};
 use fast_paths::FastGraph;
-use rand::Rng;
-use sunward::Graph;
 use sunward::graph::NodeId;
-use sunward_io::GraphFile;
+use sunward::{Cost, Graph};
+use sunward_io::{AnyGraph, GraphFile, GraphOptions, Source, read_graph};
 
 use crate::generate::Generator;
 use crate::graphs::{BAY, Pair, Peer, mean_dijkstra, one_path, queries, read};
 use crate::measure::{
-    Target, heading, in_own_process, mean, median, on_threads, peak_memory, row, seconds, timed,
+    Target, amount_row, by_turns, heading, in_own_process, median, on_threads, peak_memory, row, seconds,
+    timed,
 };
 use crate::shapes::{SIDE, TENFOLD_SIDE};
 
 pub const OPEN_PROBE: &str = "probe-open";
+pub const FIRST_PROBE: &str = "probe-first-paths";
 pub const GROWTH_PROBE: &str = "probe-growth";
+/// Makes this program the command.
+pub const COMMAND: &str = "sunward";
+const PAIRS: usize = 20_000;
+const PAIRS_PER_TURN: usize = 2000;
 
-/// The graph's index in fast_paths, and the seconds that making it took.
+/// The graph's index in fast_paths, and the seconds that making it took. It would drop an edge of weight 0, so that gets 1.
 fn fast_paths_index(graph: &Graph<u64>) -> (FastGraph, f64) {
     let mut input = fast_paths::InputGraph::new();
-    for edge in graph.edges() {
-        input.add_edge(edge.from.index(), edge.to.index(), edge.weight as usize);
+    for edge in graph.edges().iter().filter(|edge| edge.from != edge.to) {
+        input.add_edge(edge.from.index(), edge.to.index(), edge.weight.max(1) as usize);
     }
     input.freeze();
     timed(|| fast_paths::prepare(&input))
 }
 
 fn mean_seconds<T>(pairs: &[Pair], mut ask: impl FnMut(NodeId, NodeId) -> T) -> f64 {
-    mean(&pairs.iter().map(|&(from, to)| timed(|| ask(from, to)).1).collect::<Vec<_>>())
+    timed(|| pairs.iter().for_each(|&(from, to)| drop(black_box(ask(from, to))))).1 / pairs.len() as f64
 }
 
-/// The mean seconds of our path and of fast_paths', each straight after it has answered `warm_up`. Both unpack
-/// the path into the graph's own nodes and reuse their search memory, and they must agree on every cost.
-fn against_fast_paths(
-    graph: &Graph<u64>,
-    index: &FastGraph,
-    [pairs, warm_up]: [&[Pair]; 2],
-) -> anyhow::Result<(f64, f64)> {
-    let mut calculator = fast_paths::create_calculator(index);
-    let mut theirs = |from: NodeId, to: NodeId| calculator.calc_path(index, from.index(), to.index());
-    let ours = |from: NodeId, to: NodeId| graph.route(from, to).shortest();
-    mean_seconds(warm_up, ours);
-    let our_time = mean_seconds(pairs, ours);
-    mean_seconds(warm_up, &mut theirs);
-    let their_time = mean_seconds(pairs, &mut theirs);
-    for &(from, to) in pairs {
-        let their_cost = theirs(from, to).map(|path| path.get_weight() as u64);
-        let our_cost = ours(from, to)?.found().ok().map(|path| path.cost);
-        ensure!(our_cost == their_cost, "fast_paths disagrees on {:?}", (from, to));
-    }
-    Ok((our_time, their_time))
+/// The mean seconds of fast_paths' path, of ours, and of our cost alone. Both unpack the path into the graph's own
+/// nodes, and reuse their search memory.
+fn against_fast_paths<W: Cost>(graph: &Graph<W>, index: &FastGraph, pairs: &[Pair]) -> [f64; 3] {
+    let (mut calculator, turns) =
+        (fast_paths::create_calculator(index), Vec::from_iter(pairs.chunks(PAIRS_PER_TURN)));
+    let mut theirs =
+        |turn: usize| _ = mean_seconds(turns[turn], |a, b| calculator.calc_path(index, a.index(), b.index()));
+    let mut path = |turn: usize| _ = mean_seconds(turns[turn], |from, to| graph.route(from, to).shortest());
+    // Not the pairs that have just been answered, whose memory is in the cache.
+    let mut cost =
+        |turn: usize| _ = mean_seconds(turns[(turn + 1) % turns.len()], |a, b| graph.route(a, b).cost());
+    by_turns(1, [&mut theirs, &mut path, &mut cost]);
+    by_turns(turns.len(), [&mut theirs, &mut path, &mut cost]).map(|total| total / pairs.len() as f64)
 }
 
 pub fn run(data: &Path) -> anyhow::Result<()> {
     let plain = read(&data.join(BAY))?;
-    let (peer, pairs) = (Peer::new(&plain), queries(data, "BAY", &plain)?);
+    let prepare = |threads| on_threads(threads, || timed(|| plain.prepare()).1);
+    let before = [prepare(1)?, prepare(2)?];
     let (index, theirs) = fast_paths_index(&plain);
-    let one_thread = on_threads(1, || timed(|| plain.prepare()).1)?;
-    let (bay, two_threads) = on_threads(2, || timed(|| plain.prepare()))?;
-    let bay = bay?;
     heading();
-    row("preparation, one thread, against fast_paths", one_thread, theirs, Target::Speed);
-    row("preparation, two threads, against fast_paths on one", two_threads, theirs, Target::Faster(2.5));
+    for (threads, before) in (1..).zip(before) {
+        let work = format!("preparation on {threads} of our threads, against fast_paths on one");
+        row(&work, before.midpoint(prepare(threads)?), theirs, Target::Faster(6.0));
+    }
+    let bay = plain.prepare()?;
+    let (peer, known) = (Peer::new(&plain), queries(data, "BAY", &plain)?);
+    let (first, bidirectional) = one_path(&bay, &peer, &known)?;
 
-    let (first, bidirectional) = one_path(&bay, &peer, &pairs)?;
-    let mut random = Generator::new().random;
-    let nodes: Vec<_> =
-        (0..40_000).map(|_| NodeId::new(random.random_range(0..bay.node_count() as u32))).collect();
-    let others: Vec<Pair> = nodes.chunks(2).map(|pair| (pair[0], pair[1])).collect();
-    let (ours, theirs) = against_fast_paths(&bay, &index, [&pairs, &others])?;
-    row("one path, against fast_paths, each after 20,000 other queries", ours, theirs, Target::Speed);
+    let (pairs, mut calculator) =
+        (Generator::new().any_pairs(&bay, PAIRS), fast_paths::create_calculator(&index));
+    let [fast_paths, path, cost] = against_fast_paths(&bay, &index, &pairs);
+    for &(from, to) in &pairs {
+        let theirs =
+            calculator.calc_path(&index, from.index(), to.index()).map(|path| path.get_weight() as u64);
+        let route = bay.route(from, to);
+        let ours = [route.clone().shortest()?.found().ok().map(|path| path.cost), route.cost()?.found().ok()];
+        ensure!(ours == [theirs; 2], "fast_paths disagrees on {:?}", (from, to));
+    }
+    row("one path, against fast_paths'", path, fast_paths, Target::Faster(4.0));
+    row("the cost alone, against fast_paths' path", cost, fast_paths, Target::Faster(12.0));
     row(
-        "one path, against `bidirectional_dijkstra` with no index, as the first queries of each",
+        "one path, against `bidirectional_dijkstra` with no index",
         first,
         bidirectional,
         Target::Faster(700.0),
     );
 
-    let dijkstra = mean_dijkstra(&peer, &pairs);
-    let loopless = mean_seconds(&pairs, |from, to| bay.route(from, to).paths().take(100).collect::<Vec<_>>());
-    row("100 loopless paths, built", loopless, dijkstra, Target::Share(0.05));
-    for (graph, which, target) in [(&bay, "", Target::Share(0.1)), (&plain, ", unprepared", Target::None)] {
-        let ask =
-            |&(from, to): &Pair| timed(|| graph.route(from, to).alternatives(3).and_then(|it| it.found()));
-        let (answers, times): (Vec<_>, Vec<_>) = pairs.iter().map(ask).unzip();
-        let complete = answers.iter().flatten().filter(|routes| routes.len() == 3).count();
-        row(
-            &format!("3 alternatives{which}: all found for {complete} of {}", pairs.len()),
-            mean(&times),
-            dijkstra,
-            target,
-        );
-    }
-    let detour = |&(from, to): &Pair| -> anyhow::Result<f64> {
-        let (usual, mut changes) = (bay.route(from, to).shortest()?.found()?, bay.changes());
-        changes.close_node(usual.nodes[usual.nodes.len() / 2])?;
-        Ok(timed(|| bay.route(from, to).changes(&changes).shortest()).1)
-    };
-    let detours = pairs.iter().map(detour).collect::<anyhow::Result<Vec<_>>>()?;
-    row("one path, with the shortest one's middle node closed", mean(&detours), dijkstra, Target::None);
-    let (matrix, table) = on_threads(1, || timed(|| bay.matrix(&nodes[..1000], &nodes[1000..2000]).solve()))?;
-    ensure!(
-        matrix?.get(7, 9) == peer.bidirectional((nodes[7], nodes[1009])).0,
-        "petgraph disagrees with the table"
-    );
-    row("a table of 1,000 by 1,000", table, dijkstra, Target::Share(3.0));
+    let folder = tempfile::tempdir()?;
+    let [file, trips] = ["bay.sunward", "trips.csv"].map(|name| folder.path().join(name));
+    let mut rows = std::io::BufWriter::new(std::fs::File::create(&trips)?);
+    let name = |node| bay.names().get(node).unwrap_or_default();
+    writeln!(rows, "from,to")?;
+    pairs.iter().try_for_each(|&(from, to)| writeln!(rows, "{},{}", name(from), name(to)))?;
+    rows.flush()?;
+    GraphFile::new(bay).save(&file)?;
+    amount_row("the file", file.metadata()?.len() as f64 / 1e6, "MB", 55.0);
+    let text = file.to_str().context("the temporary folder's name is not text")?;
 
-    let file = tempfile::NamedTempFile::new()?;
-    GraphFile::new(bay).save(file.path())?;
-    let path = file.path().to_str().context("the temporary folder's name is not text")?;
-    let whole = |&(from, to): &Pair| {
-        let (printed, seconds) =
-            timed(|| in_own_process(&[OPEN_PROBE, path, &from.index().to_string(), &to.index().to_string()]));
-        printed.map(|_| seconds)
-    };
-    let processes = pairs[..21].iter().map(whole).collect::<anyhow::Result<_>>()?;
-    row("a whole process: open the file, find one path", median(processes), dijkstra, Target::Share(0.5));
+    let mut probes =
+        (0..9).map(|_| in_own_process(&[FIRST_PROBE, text])).collect::<anyhow::Result<Vec<_>>>()?;
+    probes.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
+    row(
+        "a process's first 200 paths, against its later ones",
+        probes[4][0],
+        probes[4][1],
+        Target::Share(1.3),
+    );
+
+    let mut batch = Command::new(std::env::current_exe()?);
+    batch
+        .args([COMMAND, "route", text, "--json", "--threads", "1", "--queries"])
+        .arg(&trips)
+        .stdout(Stdio::null());
+    let mut is_answered = true;
+    let mut ours = |_| is_answered &= batch.status().is_ok_and(|status| status.success());
+    let mut theirs = |_| _ = mean_seconds(&pairs, |a, b| calculator.calc_path(&index, a.index(), b.index()));
+    let [ours, theirs] = by_turns(3, [&mut ours, &mut theirs]).map(|total| total / (3 * PAIRS) as f64);
+    ensure!(is_answered, "the command failed");
+    row(
+        "a whole process, 20,000 paths as JSON, for each against fast_paths'",
+        ours,
+        theirs,
+        Target::Share(0.8),
+    );
+
+    let (mut processes, mut dijkstras) = (Vec::new(), Vec::new());
+    for pair in &known[..21] {
+        let [from, to] = [pair.0, pair.1].map(|end| end.index().to_string());
+        let (printed, seconds) = timed(|| in_own_process(&[OPEN_PROBE, text, &from, &to]));
+        processes.push(printed.map(|_| seconds)?);
+        dijkstras.push(mean_dijkstra(&peer, &[*pair]));
+    }
+    row(
+        "a whole process, one path, against a Dijkstra",
+        median(processes),
+        median(dijkstras),
+        Target::Share(0.5),
+    );
+    Ok(())
+}
+
+/// Prints the mean seconds of the first 200 paths in a prepared file, and of later ones.
+pub fn first_probe(file: &Path) -> anyhow::Result<()> {
+    let graph = read(file)?;
+    let pairs = Generator::new().any_pairs(&graph, 6000);
+    let [first, _, later] = [&pairs[..200], &pairs[200..4000], &pairs[4000..]]
+        .map(|pairs| mean_seconds(pairs, |from, to| graph.route(from, to).shortest()));
+    println!("{first} {later}");
+    Ok(())
+}
+
+/// Other maps than BAY, each with integer weights and with a tenth of those as floats.
+pub fn other_maps(data: &Path) -> anyhow::Result<()> {
+    println!(
+        "| map | weights | fast_paths | our path | the cost alone | preparation |\n|---|---|---|---|---|---|"
+    );
+    let streets = read_graph(
+        Source::open(data.join("graphs/Adliswil.graphml"))?,
+        &GraphOptions::new().weight("length"),
+    )?;
+    let AnyGraph::Float(streets) = streets.graph else { bail!("Adliswil should have float weights") };
+    let millimetres =
+        Vec::from_iter(streets.edges().iter().map(|edge| (edge.weight * 1000.0).round() as u64));
+    let mut make = Generator::new();
+    make.roads(TENFOLD_SIDE);
+    let maps = [
+        ("Adliswil", streets.with_weights(&millimetres)?),
+        ("Bremen", read(&data.join("graphs/bremen_dist.gr"))?),
+        ("BAY", read(&data.join(BAY))?),
+        ("generated, 3.2 million nodes", make.finish()?),
+    ];
+    for (name, graph) in maps {
+        let (index, preparation) = fast_paths_index(&graph);
+        let mut pairs = make.any_pairs(&graph, PAIRS);
+        pairs.retain(|(from, to)| from.max(to).index() < index.get_num_nodes());
+        let tenths = graph
+            .with_weights(&Vec::from_iter(graph.edges().iter().map(|edge| edge.weight as f64 / 10.0)))?;
+        map_row([name, "integers"], &graph, (&index, preparation), &pairs)?;
+        map_row([name, "floats"], &tenths, (&index, preparation), &pairs)?;
+    }
+    Ok(())
+}
+
+fn map_row<W: Cost>(
+    [name, weights]: [&str; 2],
+    plain: &Graph<W>,
+    (index, their_preparation): (&FastGraph, f64),
+    pairs: &[Pair],
+) -> anyhow::Result<()> {
+    let (graph, preparation) = on_threads(1, || timed(|| plain.prepare()))?;
+    let graph = graph?;
+    for &(from, to) in &pairs[..50] {
+        let [ours, plain] = [&graph, plain].map(|graph| graph.route(from, to).shortest()?.found());
+        let [ours, plain] = [ours, plain].map(|path| path.map_or(-1.0, |path| path.cost.to_f64()));
+        ensure!((ours - plain).abs() <= 1e-9 * plain.abs(), "the index changes the cost of {:?}", (from, to));
+    }
+    let [theirs, path, cost] = against_fast_paths(&graph, index, pairs);
+    let [path, cost, preparation] = [theirs / path, theirs / cost, their_preparation / preparation];
+    println!("| {name} | {weights} | {} | {path:.1}x | {cost:.1}x | {preparation:.1}x |", seconds(theirs));
     Ok(())
 }
 

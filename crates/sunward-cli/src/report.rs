@@ -224,9 +224,34 @@ pub fn write_json_path<W: Cost>(
     path: &GraphPath<W>,
 ) -> io::Result<()> {
     out.write_all(br#","nodes":"#)?;
-    serde_json::to_writer(&mut *out, &graph.names_along(path))?;
+    match graph.names().first_number().map(u64::from) {
+        Some(first) => {
+            write_json_numbers(out, path.nodes.iter().map(|node| first + node.index() as u64), b"\"")?
+        }
+        None => serde_json::to_writer(&mut *out, &graph.names_along(path))?,
+    }
     out.write_all(br#","edges":"#)?;
-    Ok(serde_json::to_writer(out, &Vec::from_iter(path.edges.iter().map(|edge| edge.index())))?)
+    write_json_numbers(out, path.edges.iter().map(|edge| edge.index() as u64), b"")
+}
+
+/// A list, with each number between `quote`s. It is most of a batch's output, so it takes one write and no allocation
+/// for each number.
+fn write_json_numbers<const N: usize>(
+    out: &mut impl Write,
+    numbers: impl ExactSizeIterator<Item = u64>,
+    quote: &[u8; N],
+) -> io::Result<()> {
+    let (mut text, mut digits) = (Vec::with_capacity(2 + numbers.len() * 10), itoa::Buffer::new());
+    text.push(b'[');
+    for number in numbers {
+        text.extend_from_slice(quote);
+        text.extend_from_slice(digits.format(number).as_bytes());
+        text.extend_from_slice(quote);
+        text.push(b',');
+    }
+    text.pop_if(|last| *last == b',');
+    text.push(b']');
+    out.write_all(&text)
 }
 
 /// A name from a file, with control characters escaped so that it cannot drive the terminal.

@@ -4,7 +4,7 @@ use numpy::PyArray1;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use sunward::{Error, Limits, Outcome, Path, Reason};
+use sunward::{Error, Limits, Outcome, Reason};
 
 use crate::convert::Number;
 use crate::interrupt::quietly_in_parallel;
@@ -47,27 +47,33 @@ pub fn stop_of<T, W>(outcome: &Outcome<T, W>) -> Option<Reason> {
     }
 }
 
-/// Returns the outcomes if paths are to be built, and otherwise an array of costs. With either comes the name of
-/// the first limit that stopped a query.
-pub fn answer<'py, Q: Copy + Sync, N: Send, E: Send, W: Number, T: IntoPyObject<'py>>(
+/// Returns the outcomes, and the name of the first limit that stopped a query.
+pub fn paths<'py, Q: Copy + Sync, P: Send, W: Number, T: IntoPyObject<'py>>(
     py: Python<'py>,
     queries: &[Q],
-    build: bool,
     (threads, limits): (Option<usize>, Keywords),
-    ask: impl Fn(Q, Limits) -> Result<Outcome<Path<N, W, E>, W>, Error> + Sync,
-    convert: impl Fn(Path<N, W, E>) -> T,
+    ask: impl Fn(Q, Limits) -> Result<Outcome<P, W>, Error> + Sync,
+    convert: impl Fn(P) -> T,
     raise: fn(Error) -> PyErr,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let ask = |query, limits| Ok(ask(query, limits)?.map(|path| (path.cost, build.then(|| Box::new(path)))));
+    let ask = |query, limits| Ok(ask(query, limits)?.map(Box::new));
     let (outcomes, limit) = each(py, queries, (threads, limits), ask, stop_of, raise)?;
-    if build {
-        let converted = |outcome: Outcome<(W, Option<Box<_>>), W>| {
-            py.check_signals()?;
-            raw(py, outcome.map(|(_, path)| path.map(|path| convert(*path))))
-        };
-        return (outcomes.into_iter().map(converted).collect::<PyResult<Vec<_>>>()?, limit)
-            .into_bound_py_any(py);
-    }
-    let costs = outcomes.into_iter().map(|outcome| outcome.found().map_or(W::NO_PATH, |(cost, _)| cost));
+    let converted = |outcome: Outcome<Box<P>, W>| {
+        py.check_signals()?;
+        raw(py, outcome.map(|path| convert(*path)))
+    };
+    (outcomes.into_iter().map(converted).collect::<PyResult<Vec<_>>>()?, limit).into_bound_py_any(py)
+}
+
+/// As [`paths`], with an array of costs in place of the outcomes.
+pub fn costs<'py, Q: Copy + Sync, W: Number>(
+    py: Python<'py>,
+    queries: &[Q],
+    (threads, limits): (Option<usize>, Keywords),
+    ask: impl Fn(Q, Limits) -> Result<Outcome<W, W>, Error> + Sync,
+    raise: fn(Error) -> PyErr,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (outcomes, limit) = each(py, queries, (threads, limits), ask, stop_of, raise)?;
+    let costs = outcomes.into_iter().map(|outcome| outcome.found().unwrap_or(W::NO_PATH));
     (PyArray1::from_iter(py, costs), limit).into_bound_py_any(py)
 }

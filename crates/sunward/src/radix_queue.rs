@@ -84,6 +84,11 @@ impl<T: Copy> RadixQueue<T> {
         Some(())
     }
 
+    /// How many items have the key which `least_key` just returned.
+    pub fn least_len(&self) -> usize {
+        self.buckets.get(self.floor as usize % RADIX).map_or(0, Vec::len)
+    }
+
     /// Replaces `batch` with all the items that have the key which `least_key` just returned.
     #[inline]
     pub fn take_least(&mut self, batch: &mut Vec<T>) {
@@ -94,6 +99,16 @@ impl<T: Copy> RadixQueue<T> {
         }
         std::mem::swap(batch, &mut self.buckets[digit]);
         self.filled[0] &= !(1 << digit);
+        self.len -= batch.len();
+    }
+
+    /// [`take_least`](Self::take_least), for no more than the newest `most`.
+    pub fn take_newest_least(&mut self, most: usize, batch: &mut Vec<T>) {
+        let digit = self.floor as usize % RADIX;
+        let bucket = &mut self.buckets[digit];
+        batch.clear();
+        batch.extend(bucket.drain(bucket.len().saturating_sub(most)..));
+        self.filled[0] &= !(u64::from(bucket.is_empty()) << digit);
         self.len -= batch.len();
     }
 

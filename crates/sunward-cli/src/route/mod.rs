@@ -274,6 +274,11 @@ fn answer<W: Number>(
             }
             summary
         }
+        None if args.k == 1 && args.costs_only => {
+            let (summary, cost) = Summary::of(route.cost()?);
+            cost.into_iter().try_for_each(|cost| printer.path(Item { cost, path: None, figures: None }))?;
+            summary
+        }
         None if args.k == 1 => {
             let (summary, path) = Summary::of(route.shortest()?);
             if let Some(path) = path {

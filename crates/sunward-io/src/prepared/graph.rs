@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use sunward::graph::raw::{Adjacency, Link, Parts};
-use sunward::graph::{Coordinates, Direction, Edge, Names, NodeId, Surface};
-use sunward::{Cost, Graph};
+use sunward::graph::{Column, Coordinates, Direction, Edge, Names, NodeId, Surface};
+use sunward::{Cost, Graph, Grid};
 
+use super::sections::Sections;
 use super::{Kind, Reader, Writer, long_word, sections, word};
 use crate::{AnyGraph, Error, GraphFile, Source, atomic};
 
@@ -70,13 +71,23 @@ impl GraphFile {
     pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
         let weight = self.weight.as_deref().unwrap_or_default();
         let columns = self.graph.columns();
-        let mut writer = Writer::new(out, Kind::Graph, !columns.is_empty())?;
         match &self.graph {
-            AnyGraph::Integer(graph) => write_arrays(&mut writer, graph, weight),
-            AnyGraph::Float(graph) => write_arrays(&mut writer, graph, weight),
-        }?;
-        if columns.is_empty() { Ok(()) } else { sections::write(&mut writer, &columns) }
+            AnyGraph::Integer(graph) => write(out, graph, weight, &columns),
+            AnyGraph::Float(graph) => write(out, graph, weight, &columns),
+        }
     }
+}
+
+fn write<W: Stored>(
+    out: &mut dyn Write,
+    graph: &Graph<W>,
+    weight: &str,
+    columns: &[(&str, &Column)],
+) -> io::Result<()> {
+    let sections = Sections { columns, rules: None, labels: graph.index_labels() };
+    let mut writer = Writer::new(out, Kind::Graph, sections.count() > 0)?;
+    write_arrays(&mut writer, graph, weight)?;
+    sections.write(&mut writer)
 }
 
 pub(super) fn write_arrays<W: Stored>(
@@ -130,7 +141,7 @@ pub(super) fn write_arrays<W: Stored>(
 }
 
 /// Two words and a weight, which takes 4 bytes if every one fits, and otherwise 8.
-fn write_weighted<W: Stored>(
+pub(super) fn write_weighted<W: Stored>(
     writer: &mut Writer<'_>,
     records: impl ExactSizeIterator<Item = (u32, u32, W)> + Clone,
 ) -> io::Result<()> {
@@ -144,7 +155,7 @@ fn write_weighted<W: Stored>(
     }
 }
 
-fn read_weighted<W: Stored, T>(
+pub(super) fn read_weighted<W: Stored, T>(
     reader: &mut Reader<'_>,
     make: impl Fn(u32, u32, W) -> T,
 ) -> Result<Vec<T>, Error> {
@@ -159,25 +170,25 @@ fn read_weighted<W: Stored, T>(
 
 pub(crate) fn read(source: Source<'_>) -> Result<GraphFile, Error> {
     let mut reader = Reader::open(source, Kind::Graph)?;
-    let mut file = read_arrays(&mut reader)?;
-    for (name, column) in sections::read(&mut reader, None)? {
-        file.graph =
-            file.graph.with_column(&name, column).map_err(|_| reader.damaged("a column does not fit"))?;
-    }
-    Ok(file)
+    read_to_end(&mut reader, None)
 }
 
-pub(super) fn read_arrays(reader: &mut Reader<'_>) -> Result<GraphFile, Error> {
+/// Reads a graph's arrays and the sections after them. A map's rules go to its `grid`.
+pub(super) fn read_to_end(reader: &mut Reader<'_>, grid: Option<&mut Grid>) -> Result<GraphFile, Error> {
     let (settings, weight) = (reader.words()?, reader.text()?);
     let graph = match settings[..] {
-        [u64::CODE, ref rest @ ..] => AnyGraph::Integer(read_graph(reader, rest)?),
-        [f64::CODE, ref rest @ ..] => AnyGraph::Float(read_graph(reader, rest)?),
+        [u64::CODE, ref rest @ ..] => AnyGraph::Integer(read_graph(reader, rest, grid)?),
+        [f64::CODE, ref rest @ ..] => AnyGraph::Float(read_graph(reader, rest, grid)?),
         _ => return Err(reader.damaged("its weights are of no known type")),
     };
     Ok(GraphFile { weight: Some(weight).filter(|name| !name.is_empty()), ..GraphFile::new(graph) })
 }
 
-fn read_graph<W: Stored>(reader: &mut Reader<'_>, settings: &[u32]) -> Result<Graph<W>, Error> {
+fn read_graph<W: Stored>(
+    reader: &mut Reader<'_>,
+    settings: &[u32],
+    grid: Option<&mut Grid>,
+) -> Result<Graph<W>, Error> {
     let &[undirected @ 0..=1, surface @ 0..=2, numbered @ 0..=1, first_number, core_start, sides @ 1..=2] =
         settings
     else {
@@ -210,15 +221,20 @@ fn read_graph<W: Stored>(reader: &mut Reader<'_>, settings: &[u32]) -> Result<Gr
 
     let direction = if undirected == 1 { Direction::Undirected } else { Direction::Directed };
     let parts = Parts { ranks, core_start, forward, backward, shortcuts, twins };
-    let graph = Graph::from_parts(names, edges, direction, parts).and_then(|graph| match surface {
-        0 => Ok(graph),
-        _ => {
-            let surface = if surface == 2 { Surface::Earth } else { Surface::Plane };
-            let known = positions.into_iter().map(|position| Some(position).filter(|[x, _]| !x.is_nan()));
-            graph.with_coordinates(Coordinates::new(surface, known)?)
-        }
-    });
-    graph.map_err(|_| reader.damaged("its parts do not fit together"))
+    let (columns, labels) = sections::read(reader, grid)?;
+    let graph =
+        Graph::from_labelled_parts(names, edges, direction, parts, labels).and_then(|graph| match surface {
+            0 => Ok(graph),
+            _ => {
+                let surface = if surface == 2 { Surface::Earth } else { Surface::Plane };
+                let known = positions.into_iter().map(|position| Some(position).filter(|[x, _]| !x.is_nan()));
+                graph.with_coordinates(Coordinates::new(surface, known)?)
+            }
+        });
+    let graph = graph.map_err(|_| reader.damaged("its parts do not fit together"))?;
+    let with_columns =
+        columns.into_iter().try_fold(graph, |graph, (name, column)| graph.with_column(&name, column));
+    with_columns.map_err(|_| reader.damaged("a column does not fit"))
 }
 
 fn split_names(mut text: &str, lengths: &[u64]) -> Option<Names> {

@@ -3,8 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use sunward::Grid;
+use sunward::{Graph, Grid};
 
+use super::graph::Stored;
+use super::sections::Sections;
 use super::{Kind, Reader, Writer, graph, rules, sections};
 use crate::{AnyGraph, Error, Frame, MapFile, Source, Unknown, Zero, atomic};
 
@@ -46,10 +48,23 @@ impl MapFile {
         if !self.is_consistent() {
             return Err(io::Error::other("the start, a goal or the frame does not fit the grid"));
         }
-        // To a release that knows no index of cells, the section says that it needs a newer one.
-        let (grid, has_rules) = (&self.grid, rules::has_any(&self.grid) || self.grid.cell_graph().is_some());
-        let mut writer = Writer::new(out, Kind::Grid, has_rules)?;
-        let (width, height, index) = (grid.width(), grid.height(), grid.index_size());
+        match self.grid.cell_graph() {
+            // To a release that knows no index of cells, the rules say that it needs a newer one.
+            Some(index) => self.write_with(out, Some(index), true),
+            None => self.write_with(out, self.grid.index_graph(), rules::has_any(&self.grid)),
+        }
+    }
+
+    fn write_with<W: Stored>(
+        &self,
+        out: &mut dyn Write,
+        index: Option<&Graph<W>>,
+        has_rules: bool,
+    ) -> io::Result<()> {
+        let (grid, labels) = (&self.grid, index.and_then(Graph::index_labels));
+        let sections = Sections { columns: &[], rules: has_rules.then_some(grid), labels };
+        let mut writer = Writer::new(out, Kind::Grid, sections.count() > 0)?;
+        let (width, height) = (grid.width(), grid.height());
         let (zero, unknown) = (code(&ZEROS, self.zero), code(&UNKNOWNS, self.unknown));
         writer.words(&[width, height, u32::from(index.is_some()), zero, unknown])?;
 
@@ -64,9 +79,8 @@ impl MapFile {
         for marks in [self.start.as_slice(), &self.goals] {
             writer.array(marks.iter().copied().map(rules::cell_record))?;
         }
-        grid.index_graph().map_or(Ok(()), |index| graph::write_arrays(&mut writer, index, ""))?;
-        grid.cell_graph().map_or(Ok(()), |index| graph::write_arrays(&mut writer, index, ""))?;
-        if has_rules { sections::write_rules(&mut writer, grid) } else { Ok(()) }
+        index.map_or(Ok(()), |index| graph::write_arrays(&mut writer, index, ""))?;
+        sections.write(&mut writer)
     }
 
     fn is_consistent(&self) -> bool {
@@ -90,8 +104,10 @@ pub(crate) fn read(source: Source<'_>) -> Result<MapFile, Error> {
     let frame = frame.ok_or_else(|| reader.damaged("its frame is out of range"))?;
     let cell = |record: &[u8; 8]| rules::cell(record, 0);
     let (starts, goals) = (reader.array(cell)?, reader.array(cell)?);
-    let index = (indexed == 1).then(|| graph::read_arrays(&mut reader)).transpose()?;
-    sections::read(&mut reader, Some(&mut grid))?;
+    let index = match indexed {
+        1 => Some(graph::read_to_end(&mut reader, Some(&mut grid))?),
+        _ => sections::read::<u64>(&mut reader, Some(&mut grid)).map(|_| None)?,
+    };
     let grid = match index.map(|index| index.graph) {
         Some(AnyGraph::Integer(index)) => grid.with_index_graph(index),
         Some(AnyGraph::Float(index)) => grid.with_cell_graph(index),

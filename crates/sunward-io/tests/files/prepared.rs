@@ -63,6 +63,36 @@ fn saving_keeps_everything() {
     assert!(read_with("f", ONE_WAY, &GraphOptions::new().undirected(true)).contains("without `undirected`"));
 }
 
+/// With the hub labels that version 1 lacks.
+fn prepared_anew(bytes: &[u8]) -> Vec<u8> {
+    let file = match open(bytes).unwrap().graph {
+        AnyGraph::Integer(graph) => GraphFile::new(graph.prepare().unwrap()),
+        AnyGraph::Float(graph) => GraphFile::new(graph.prepare().unwrap()),
+    };
+    let mut again = Vec::new();
+    file.write_to(&mut again).unwrap();
+    again
+}
+
+#[test]
+fn a_file_keeps_its_hub_labels_and_so_its_choice_among_ties() {
+    for is_two_way in [false, true] {
+        let steps = (0..400).flat_map(|node| [(node, (node + 1) % 400), (node, (node + 20) % 400)]);
+        let edges = steps.flat_map(|(a, b)| [(a, b, 1), (b, a, if is_two_way { 1 } else { 2 })]);
+        let (graph, mut bytes) = (Graph::<u64>::directed(edges).unwrap().prepare().unwrap(), Vec::new());
+        GraphFile::new(graph.clone()).write_to(&mut bytes).unwrap();
+        let AnyGraph::Integer(opened) = open(&bytes).unwrap().graph else { panic!() };
+        assert_eq!(
+            format!("{:?}", opened.index_labels().unwrap()),
+            format!("{:?}", graph.index_labels().unwrap())
+        );
+        let paths = |graph: &Graph<u64>| {
+            Vec::from_iter((0..400).map(|to| graph.route(7, to).shortest().unwrap().found()))
+        };
+        assert_eq!(paths(&opened), paths(&graph));
+    }
+}
+
 #[test]
 fn every_cut_and_every_damaged_byte_is_named() {
     for index in 0..TOWN.len() {
@@ -109,7 +139,7 @@ fn a_forged_file_causes_no_panic_and_no_false_path() {
             _ = route.algorithm(Algorithm::AStar).shortest();
         }
     }
-    for original in [TOWN, ONE_WAY, TWO_WAY] {
+    for original in [TOWN, ONE_WAY, TWO_WAY, &prepared_anew(ONE_WAY), &prepared_anew(TWO_WAY)] {
         for (index, flip) in (16..original.len()).flat_map(|index| [(index, 1), (index, 6), (index, 0xff)]) {
             let mut forged = original.to_vec();
             forged[index] ^= flip;

@@ -324,6 +324,21 @@ class Graph(WeightMethods, ReachMethods, BatchMethods):
             return GraphPath(self, raw, options)
         raise failure(raw, partial(GraphPath, self), _no_path(source, target))
 
+    def cost(
+        self,
+        source: Hashable,
+        target: Hashable,
+        *,
+        max_cost: float | None = None,
+        **options: Unpack[RouteOptions],
+    ) -> float:
+        """The cost of `path`, which on a prepared graph is several times faster to find. It raises as `path` does."""
+        raw = self._native.cost(self._numbering[source], self._numbering[target], max_cost, options)
+        if raw[0] is None:
+            cost: float = raw[1]
+            return cost
+        raise failure(raw, lambda stopped: stopped[1], _no_path(source, target))
+
     def paths(
         self,
         source: Hashable,

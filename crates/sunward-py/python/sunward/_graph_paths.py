@@ -14,7 +14,7 @@ from ._drawing import Drawable, strip
 from ._errors import LimitReached
 from ._graph_base import GraphBase
 from ._limits import Limits
-from ._results import Listing, Path, stats_of, steps
+from ._results import Listing, Path, failure, stats_of, steps
 
 if TYPE_CHECKING:
     from ._native import _Raw as Raw
@@ -107,13 +107,21 @@ class GraphPaths(Listing[GraphPath], Drawable):
     def __init__(self, graph: GraphBase, query: tuple[Any, ...], most: int | None) -> None:
         self._native = graph._native.ranked(*query)
         super().__init__(self._native.advance, partial(GraphPath, graph))
-        self._origin = graph, query, 5 if most is None else most
+        self._graph = graph
+        self._origin = query, 5 if most is None else most
         self._most = self._left = 2**63 if most is None else whole(most, "k", 2**63)
 
     def __next__(self) -> GraphPath:
         if not self._left:
             raise StopIteration
-        path = super().__next__()
+        # The usual case is spelt out, since each call in Python costs as much as finding a path does.
+        raw = self._attempt(self._advance)
+        if raw is None or raw[0] == "unreachable":
+            raise StopIteration
+        if raw[0] is not None:
+            self._failure = failure(raw, self._build)
+            raise self._failure
+        path = GraphPath(self._graph, raw)
         self._left -= 1
         path._rank = self._most - self._left
         return path
@@ -135,7 +143,4 @@ class GraphPaths(Listing[GraphPath], Drawable):
         return costs
 
     def _drawing(self, is_replay: bool) -> _native.Drawing:
-        graph: GraphBase = self._origin[0]
-        return graph._native.draw_ranked(
-            graph._numbering.labels(), self._origin[1], self._origin[2], is_replay
-        )
+        return self._graph._native.draw_ranked(self._graph._numbering.labels(), *self._origin, is_replay)

@@ -280,6 +280,17 @@ impl Graph {
         either!(AnyView, &self.0, view => view.path(py, [source, target], max_cost, keywords))
     }
 
+    fn cost<'py>(
+        &self,
+        py: Python<'py>,
+        source: u32,
+        target: u32,
+        max_cost: Option<Bound<'py, PyAny>>,
+        keywords: Request<RouteOptions>,
+    ) -> PyResult<crate::outcome::Raw<'py>> {
+        either!(AnyView, &self.0, view => view.cost(py, [source, target], max_cost, keywords))
+    }
+
     fn ranked(
         &self,
         source: u32,
@@ -313,9 +324,15 @@ impl Graph {
         limits: Keywords,
     ) -> PyResult<Bound<'py, PyAny>> {
         let pairs = pairs.as_slice()?.as_chunks().0;
-        either!(AnyView, &self.0, view => crate::batch::answer(py, pairs, build, (threads, limits), |[from, to], limits| {
-            view.route(from, to).limits(limits).shortest()
-        }, numbered, raise))
+        either!(AnyView, &self.0, view => {
+            let route = |[from, to]: [u32; 2], limits| view.route(from, to).limits(limits);
+            if build {
+                let ask = |pair, limits| route(pair, limits).shortest();
+                crate::batch::paths(py, pairs, (threads, limits), ask, numbered, raise)
+            } else {
+                crate::batch::costs(py, pairs, (threads, limits), |pair, limits| route(pair, limits).cost(), raise)
+            }
+        })
     }
 
     fn matrix<'py>(

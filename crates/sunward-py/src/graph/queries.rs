@@ -33,15 +33,35 @@ impl<W: Number> View<W> {
             .fold(self.route(from, to).limits(limits.watched()), Route::max_cost))
     }
 
+    fn checked(
+        &self,
+        ends: [u32; 2],
+        max_cost: Option<Bound<'_, PyAny>>,
+        Request { options, limits }: Request<RouteOptions>,
+    ) -> PyResult<Route<W>> {
+        options.check_graph(&self.graph).map_err(raise)?;
+        Ok(options.apply(self.limited(ends, max_cost, limits)?))
+    }
+
+    pub(super) fn cost<'py>(
+        &self,
+        py: Python<'py>,
+        ends: [u32; 2],
+        max_cost: Option<Bound<'py, PyAny>>,
+        request: Request<RouteOptions>,
+    ) -> PyResult<Raw<'py>> {
+        let route = self.checked(ends, max_cost, request)?;
+        raw(py, detached(py, || route.cost())?.map_err(raise)?)
+    }
+
     pub(super) fn path<'py>(
         &self,
         py: Python<'py>,
         ends: [u32; 2],
         max_cost: Option<Bound<'py, PyAny>>,
-        Request { options, limits }: Request<RouteOptions>,
+        request: Request<RouteOptions>,
     ) -> PyResult<Raw<'py>> {
-        options.check_graph(&self.graph).map_err(raise)?;
-        let route = options.apply(self.limited(ends, max_cost, limits)?);
+        let route = self.checked(ends, max_cost, request)?;
         raw(py, detached(py, || route.shortest())?.map_err(raise)?.map(numbered))
     }
 

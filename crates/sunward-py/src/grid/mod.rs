@@ -313,15 +313,13 @@ impl Grid {
         let ask = |[a, b, c, d]: [u32; 4], limits| {
             options.apply(map.grid.route((b, a), (d, c))).limits(limits).shortest()
         };
-        crate::batch::answer(
-            py,
-            trips.as_slice()?.as_chunks().0,
-            build,
-            (threads, limits),
-            ask,
-            |path| flat(py, path),
-            raise,
-        )
+        let trips = trips.as_slice()?.as_chunks().0;
+        if build {
+            crate::batch::paths(py, trips, (threads, limits), ask, |path| flat(py, path), raise)
+        } else {
+            let cost = |trip, limits| Ok(ask(trip, limits)?.map(|path| path.cost));
+            crate::batch::costs(py, trips, (threads, limits), cost, raise)
+        }
     }
 
     /// Each cell, with its cost.

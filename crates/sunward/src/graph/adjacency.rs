@@ -33,6 +33,8 @@ pub(super) struct Links<W> {
     /// `None` when undirected, as it would equal `outgoing`.
     pub incoming: Option<Adjacency<W>>,
     pub band_shift: i32,
+    /// The least weight, or zero if there are no edges.
+    pub lightest: W,
 }
 
 impl<W: Cost> Links<W> {
@@ -50,7 +52,8 @@ impl<W: Cost> Links<W> {
                 (Adjacency::new(node_count, forward.chain(backward)), None)
             }
         };
-        Self { band_shift: outgoing.band_shift(), outgoing, incoming }
+        let lightest = lightest(edges.iter().map(|edge| edge.weight));
+        Self { band_shift: outgoing.band_shift(), lightest, outgoing, incoming }
     }
 
     /// `weights` has one for each edge.
@@ -62,8 +65,18 @@ impl<W: Cost> Links<W> {
             Adjacency { starts: Arc::clone(starts), links: reweighted }
         };
         let outgoing = reweight(&self.outgoing);
-        Links { band_shift: outgoing.band_shift(), outgoing, incoming: self.incoming.as_ref().map(reweight) }
+        let lightest = lightest(weights.iter().copied());
+        Links {
+            band_shift: outgoing.band_shift(),
+            lightest,
+            outgoing,
+            incoming: self.incoming.as_ref().map(reweight),
+        }
     }
+}
+
+fn lightest<W: Cost>(weights: impl Iterator<Item = W>) -> W {
+    weights.reduce(sunward_core::raw::lesser).unwrap_or(W::ZERO)
 }
 
 /// The links of one direction, as one query sees them.

@@ -34,12 +34,45 @@ pub(super) struct Overlay<W> {
     closed_nodes: HashSet<u32>,
     /// `None` for a closed edge.
     weights: HashMap<u32, Option<W>>,
+    /// Most links are unchanged, which these tell more quickly.
+    maybe_closed: Filter,
+    maybe_changed: Filter,
+}
+
+/// A set of numbers that also holds all others with the same last bits.
+#[derive(Clone, Debug, Default)]
+struct Filter([u64; 32]);
+
+impl Filter {
+    fn insert(&mut self, number: u32) {
+        self.0[number as usize / 64 % 32] |= 1 << (number % 64);
+    }
+
+    #[inline]
+    fn contains(&self, number: u32) -> bool {
+        self.0[number as usize / 64 % 32] >> (number % 64) & 1 != 0
+    }
 }
 
 impl<W: Cost> Overlay<W> {
     /// The link's weight, unless it or the node that it leads to is closed.
     #[inline]
     pub fn weight(&self, link: Link<W>) -> Option<W> {
+        if self.maybe_closed.contains(link.node) | self.maybe_changed.contains(link.edge) {
+            self.look_up(link)
+        } else {
+            Some(link.weight)
+        }
+    }
+
+    /// The edge's changed weight, which begins as `weight`.
+    fn change(&mut self, edge: EdgeId, weight: Option<W>) -> &mut Option<W> {
+        self.maybe_changed.insert(edge.0);
+        self.weights.entry(edge.0).or_insert(weight)
+    }
+
+    #[inline(never)]
+    fn look_up(&self, link: Link<W>) -> Option<W> {
         let weight = self.weights.get(&link.edge).copied().unwrap_or(Some(link.weight));
         weight.filter(|_| !self.closed_nodes.contains(&link.node))
     }
@@ -48,7 +81,8 @@ impl<W: Cost> Overlay<W> {
 impl<W: Cost> Graph<W> {
     /// An empty set of changes to this graph.
     pub fn changes(&self) -> Changes<W> {
-        let overlay = Overlay { closed_nodes: HashSet::default(), weights: HashMap::default() };
+        let (closed_nodes, weights, maybe_closed, maybe_changed) = Default::default();
+        let overlay = Overlay { closed_nodes, weights, maybe_closed, maybe_changed };
         Changes { graph: self.clone(), overlay: Arc::new(overlay) }
     }
 
@@ -57,7 +91,7 @@ impl<W: Cost> Graph<W> {
         if !Arc::ptr_eq(&self.metric, &changes.graph.metric) {
             return Err(Error::Invalid("these changes were made for another graph".into()));
         }
-        let Overlay { closed_nodes, weights } = &*changes.overlay;
+        let Overlay { closed_nodes, weights, .. } = &*changes.overlay;
         self.overlay = (closed_nodes.len() + weights.len() > 0).then(|| Arc::clone(&changes.overlay));
         Ok(())
     }
@@ -81,7 +115,9 @@ impl<W: Cost> Changes<W> {
     /// [`Error::UnknownNode`].
     pub fn close_node(&mut self, node: impl NodeRef) -> Result<&mut Self, Error> {
         let node = self.graph.node(node)?;
-        Arc::make_mut(&mut self.overlay).closed_nodes.insert(node.0);
+        let overlay = Arc::make_mut(&mut self.overlay);
+        overlay.closed_nodes.insert(node.0);
+        overlay.maybe_closed.insert(node.0);
         Ok(self)
     }
 
@@ -91,7 +127,7 @@ impl<W: Cost> Changes<W> {
     /// [`Error::Invalid`] if there is no such edge.
     pub fn close_edge(&mut self, edge: EdgeId) -> Result<&mut Self, Error> {
         self.original_weight(edge)?;
-        Arc::make_mut(&mut self.overlay).weights.insert(edge.0, None);
+        *Arc::make_mut(&mut self.overlay).change(edge, None) = None;
         Ok(self)
     }
 
@@ -106,8 +142,7 @@ impl<W: Cost> Changes<W> {
             let [from, to] = [from, to].map(|end| self.graph.names().get(end).unwrap_or_default());
             return Err(Error::Invalid(format!("no edge leads from {from:?} to {to:?}")));
         }
-        Arc::make_mut(&mut self.overlay).weights.extend(edges.into_iter().map(|edge| (edge.0, None)));
-        Ok(self)
+        edges.into_iter().try_fold(self, Self::close_edge)
     }
 
     /// Gives an edge another weight, no less than it has in the graph. A closed edge stays closed.
@@ -122,7 +157,7 @@ impl<W: Cost> Changes<W> {
                 "edge {index} weighs {original}, so {weight} is no raise; use with_weights to lower one"
             )));
         }
-        let entry = Arc::make_mut(&mut self.overlay).weights.entry(edge.0).or_insert(Some(weight));
+        let entry = Arc::make_mut(&mut self.overlay).change(edge, Some(weight));
         *entry = entry.and(Some(weight));
         Ok(self)
     }

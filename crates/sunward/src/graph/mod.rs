@@ -58,7 +58,7 @@ use crate::{Cost, Error, Indexed, Path, Problem, Reversible};
 #[doc(hidden)]
 pub mod raw {
     pub use super::adjacency::{Adjacency, Link};
-    pub use super::hierarchy::Parts;
+    pub use super::hierarchy::{Entry, HubLabels, Labels, Parts};
 }
 
 /// The most nodes that a graph holds.

@@ -24,15 +24,20 @@ pub(super) enum PathPlan<'a, W> {
     Dijkstra,
 }
 
+/// Where a listing of paths gets its distances to the target.
+pub(super) enum DistancePlan<'a, W> {
+    Index(&'a Arc<Hierarchy<W>>),
+    /// A backward search, guided by the index's distances from the source.
+    Potential(&'a Arc<Hierarchy<W>>),
+    Bidirectional,
+    Dijkstra,
+}
+
 /// Work that either the index or a plain search can do.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Work {
     /// The distance between two nodes.
     Distance,
-    /// Exact distances to one target, for a listing of paths.
-    DistancesToTarget {
-        algorithm: Algorithm,
-    },
     /// Candidates for alternatives to a shortest path of this many edges.
     ViaNodes {
         path_edges: usize,
@@ -78,13 +83,25 @@ impl<W: Cost> Graph<W> {
         }
     }
 
+    pub(super) fn plan_distances(&self, algorithm: Algorithm) -> DistancePlan<'_, W> {
+        match (algorithm, self.hierarchy.as_ref().filter(|index| index.has_small_core())) {
+            (Algorithm::Dijkstra, _) => DistancePlan::Dijkstra,
+            (Algorithm::Bidirectional, _) | (_, None) => DistancePlan::Bidirectional,
+            (_, Some(index)) if self.overlay.is_some() => DistancePlan::Potential(index),
+            (_, Some(index)) => DistancePlan::Index(index),
+        }
+    }
+
+    pub(super) fn has_exact_index(&self) -> bool {
+        self.hierarchy.is_some() && self.overlay.is_none()
+    }
+
     /// The index, if it is exact for this handle and does the work sooner than a plain search.
     pub(super) fn plan(&self, work: Work) -> Option<&Arc<Hierarchy<W>>> {
         let is_sooner = |index: &&Arc<Hierarchy<W>>| match work {
             Work::Distance => true,
             // The others search the whole core.
             _ if !index.has_small_core() => false,
-            Work::DistancesToTarget { algorithm } => matches!(algorithm, Algorithm::Auto | Algorithm::AStar),
             Work::ViaNodes { path_edges } => path_edges >= LEAST_EDGES_FOR_VIA_NODES,
             Work::Matrix { rows, columns } => {
                 let (fewer, more) = (rows.min(columns), rows.max(columns));
@@ -94,7 +111,7 @@ impl<W: Cost> Graph<W> {
             // A sweep covers every node, and a plain search only those under the ceiling.
             Work::Reach { has_ceiling } => !has_ceiling,
         };
-        let index = self.hierarchy.as_ref().filter(|_| self.overlay.is_none()).filter(is_sooner);
+        let index = self.hierarchy.as_ref().filter(|_| self.has_exact_index()).filter(is_sooner);
         if index.is_none() {
             self.make_links();
         }

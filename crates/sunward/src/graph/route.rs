@@ -162,6 +162,21 @@ impl<W: Cost> Route<W> {
         self.find_shortest(false, &mut ())
     }
 
+    /// The cost of the [`shortest`](Self::shortest) path. On a [prepared](Graph::prepare) graph the path is not
+    /// built, which is several times faster. A float may then differ from the path's own sum by rounding.
+    ///
+    /// ```
+    /// let graph = sunward::Graph::directed([("a", "b", 4), ("b", "c", 5)])?.prepare()?;
+    /// assert_eq!(graph.route("a", "c").cost()?.found()?, 9);
+    /// # Ok::<(), sunward::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for `shortest`.
+    pub fn cost(self) -> Result<Outcome<W, W>, Error> {
+        self.find_cost()
+    }
+
     /// [`shortest`](Self::shortest), calling `observer` with each [`Event`]. [`Algorithm::Auto`] makes no use of an
     /// index here. A search from both ends expands a band of nearly equal costs at once, in any order.
     ///

@@ -34,6 +34,34 @@ impl<W: Cost> Route<W> {
         }
     }
 
+    pub(super) fn find_cost(&self) -> Result<Outcome<W, W>, Error> {
+        let ends = self.checked_ends()?;
+        let index = match self.graph.plan_path(self.algorithm, false)? {
+            PathPlan::Index(index) if self.graph.overlay.is_none() => index,
+            _ => return Ok(self.find_shortest(false, &mut ())?.map(|path| path.cost)),
+        };
+        let mut meter = Meter::start(self.limits.clone());
+        match index.distance(ends.each_ref().map(Ends::iter), &mut meter) {
+            Ok(Some(cost)) if cost >= W::CAP && self.is_under_ceiling(cost) => Err(Error::Overflow),
+            Ok(Some(cost)) => Ok(self.judged(cost, cost, &meter)),
+            Ok(None) => Ok(Outcome::unreachable(meter.stats())),
+            Err(reason) => Ok(Outcome::stopped(reason, None, None, meter.stats())),
+        }
+    }
+
+    fn is_under_ceiling(&self, cost: W) -> bool {
+        self.max_cost.is_none_or(|ceiling| cost <= ceiling)
+    }
+
+    /// The outcome for an answer that is known to be optimal.
+    fn judged<T>(&self, cost: W, answer: T, meter: &Meter) -> Outcome<T, W> {
+        if self.is_under_ceiling(cost) {
+            Outcome::answered(answer, Guarantee::Optimal, meter.stats())
+        } else {
+            Outcome::stopped(Reason::Cost, None, Some(cost), meter.stats())
+        }
+    }
+
     fn follow(
         &self,
         plan: PathPlan<'_, W>,
@@ -64,12 +92,7 @@ impl<W: Cost> Route<W> {
             let plan = self.graph.plan_detour(ends.iter().all(|end| end.node().is_some()));
             return self.follow(plan, ends, meter, &mut ());
         }
-        let stats = meter.stats();
-        Ok(if self.max_cost.is_some_and(|ceiling| answer.cost > ceiling) {
-            Outcome::stopped(Reason::Cost, None, Some(answer.cost), stats)
-        } else {
-            Outcome::answered(answer, Guarantee::Optimal, stats)
-        })
+        Ok(self.judged(answer.cost, answer, meter))
     }
 
     fn is_spared(&self, path: &GraphPath<W>) -> bool {
@@ -143,7 +166,7 @@ impl<W: Cost> Route<W> {
             (Err(reason), best) => Outcome::stopped(
                 reason,
                 best.map(|path| with_offsets(self.graph.without_loops(path), ends))
-                    .filter(|path| path.cost < W::CAP && self.max_cost.is_none_or(|most| path.cost <= most)),
+                    .filter(|path| path.cost < W::CAP && self.is_under_ceiling(path.cost)),
                 Some(search.lower_bound()),
                 meter.stats(),
             ),

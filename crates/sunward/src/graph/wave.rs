@@ -19,6 +19,12 @@ use sunward_core::raw::lesser;
 
 /// Rounds in one band before it is sorted exactly.
 const LOOSE_ROUNDS: u32 = 8;
+/// A front of so few nodes, as along a chain, is quicker to follow one node at a time.
+const THIN_FRONT: usize = 4;
+/// Such a round has up to this many scans. It may pass where the search could stop, so a wave has none until it has
+/// made several times as many.
+const THIN_SCANS: usize = 256;
+const PART_OF_ROUND: usize = 64;
 
 /// The best known way between a node and the wave's origin.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +48,10 @@ pub(super) trait Guide<W> {
     /// Told of a scan some time before `scanned` is.
     #[inline]
     fn prefetch(&self, _node: u32) {}
+
+    /// Told of the nodes whose keys are about to be asked for.
+    #[inline]
+    fn prefetch_keys(&self, _nodes: impl Iterator<Item = u32> + Clone) {}
 
     /// Told of each scan.
     #[inline]
@@ -148,8 +158,6 @@ impl<W: Cost> Wave<W> {
     pub fn steer(&mut self, guide: &mut impl Guide<W>) {
         let mut waiting = Vec::with_capacity(self.queue.len());
         self.queue.drain(|queued| waiting.push(queued.node));
-        waiting.sort_unstable();
-        waiting.dedup();
         for node in waiting {
             let key = guide.key(node, self.distance(node));
             self.queue.push(key.band(self.shift), Queued { key, node });
@@ -170,6 +178,11 @@ impl<W: Cost> Wave<W> {
 
     pub fn front_size(&self) -> usize {
         self.queue.len()
+    }
+
+    /// About how many nodes the next round scans.
+    pub fn next_round_size(&self) -> usize {
+        self.queue.least_len()
     }
 
     #[inline]
@@ -213,22 +226,79 @@ impl<W: Cost> Wave<W> {
         meter: &mut Meter,
         held: usize,
     ) -> Result<(), Reason> {
+        if self.queue.len() <= THIN_FRONT && self.scanner.scanned.len() >= 4 * THIN_SCANS {
+            return self.follow_thin_front(side, guide, meter, held);
+        }
         self.queue.take_least(&mut self.batch);
         self.rounds_in_band += 1;
         if self.rounds_in_band > LOOSE_ROUNDS {
             self.finish_band_exactly(side, guide, meter, held)?;
         } else {
-            let mut done = 0;
-            while done < self.batch.len() {
-                let granted = meter.tick_many(self.batch.len() - done, || held + self.bytes())?;
-                let Self { labels, scanner, batch, queue, shift, .. } = self;
-                for &queued in scanner.scan(&batch[done..done + granted], labels, side, guide, meter) {
-                    queue.push(queued.key.band(*shift), queued);
-                }
-                done += granted;
-            }
+            self.scan_batch(side, guide, meter, held)?;
         }
         self.batch.clear();
+        self.measure();
+        Ok(())
+    }
+
+    /// [`advance`](Self::advance), which where a band is one key does only a part of a large round, the newest nodes.
+    /// It so follows some ways of that key to their ends before it begins the others.
+    pub fn advance_a_little(
+        &mut self,
+        side: Side<'_, W>,
+        guide: &mut impl Guide<W>,
+        meter: &mut Meter,
+        held: usize,
+    ) -> Result<(), Reason> {
+        if !W::INTEGER || self.shift > 0 || self.queue.len() <= THIN_FRONT {
+            return self.advance(side, guide, meter, held);
+        }
+        self.queue.take_newest_least(PART_OF_ROUND, &mut self.batch);
+        self.scan_batch(side, guide, meter, held)?;
+        self.batch.clear();
+        self.measure();
+        Ok(())
+    }
+
+    #[inline]
+    fn scan_batch(
+        &mut self,
+        side: Side<'_, W>,
+        guide: &mut impl Guide<W>,
+        meter: &mut Meter,
+        held: usize,
+    ) -> Result<(), Reason> {
+        let mut done = 0;
+        while done < self.batch.len() {
+            let granted = meter.tick_many(self.batch.len() - done, || held + self.bytes())?;
+            let Self { labels, scanner, batch, queue, shift, .. } = self;
+            for &queued in scanner.scan(&batch[done..done + granted], labels, side, guide, meter) {
+                queue.push(queued.key.band(*shift), queued);
+            }
+            done += granted;
+        }
+        Ok(())
+    }
+
+    /// Dijkstra's algorithm with an unsorted list for a queue, for as long as that stays short.
+    fn follow_thin_front(
+        &mut self,
+        side: Side<'_, W>,
+        guide: &mut impl Guide<W>,
+        meter: &mut Meter,
+        held: usize,
+    ) -> Result<(), Reason> {
+        let Self { labels, queue, batch: front, scanner, shift, .. } = self;
+        queue.drain(|queued| front.push(queued));
+        for _ in 0..THIN_SCANS {
+            let least = (0..front.len()).min_by_key(|&position| front[position].key.key());
+            let Some(position) = least.filter(|_| front.len() <= 2 * THIN_FRONT) else { break };
+            let next = front[position];
+            let improved = scanner.scan_one(next, labels, side, guide, (meter, held))?;
+            front.swap_remove(position);
+            improved.iter().for_each(|&queued| front.push(queued));
+        }
+        front.drain(..).for_each(|queued| queue.push(queued.key.band(*shift), queued));
         self.measure();
         Ok(())
     }
@@ -244,13 +314,16 @@ impl<W: Cost> Wave<W> {
         let entry = |queued: &Queued<W>| Reverse((queued.key.key(), queued.node));
         let mut heap: BinaryHeap<_> = self.batch.iter().map(entry).collect();
         while let Some(&Reverse((key, node))) = heap.peek() {
-            if let Err(reason) = meter.tick(|| held + self.bytes()) {
-                self.scanner.scanned.extend(heap.into_iter().map(|Reverse((_, node))| node));
-                return Err(reason);
-            }
+            let (next, held) = (Queued { key: W::from_key(key), node }, held + self.queue.bytes());
+            let improved = match self.scanner.scan_one(next, &mut self.labels, side, guide, (meter, held)) {
+                Ok(improved) => improved,
+                Err(reason) => {
+                    self.scanner.scanned.extend(heap.into_iter().map(|Reverse((_, node))| node));
+                    return Err(reason);
+                }
+            };
             heap.pop();
-            let next = [Queued { key: W::from_key(key), node }];
-            for &queued in self.scanner.scan(&next, &mut self.labels, side, guide, meter) {
+            for &queued in improved {
                 match queued.key.band(self.shift) {
                     band if band <= self.band => heap.push(entry(&queued)),
                     band => self.queue.push(band, queued),
@@ -291,6 +364,37 @@ struct Scanner<W> {
 }
 
 impl<W: Cost> Scanner<W> {
+    /// [`scan`](Self::scan) for a single node, where nothing could be fetched side by side. It counts the expansion,
+    /// given the memory that is held elsewhere.
+    #[inline(always)]
+    fn scan_one(
+        &mut self,
+        Queued { key, node }: Queued<W>,
+        labels: &mut [Label<W>],
+        side: Side<'_, W>,
+        guide: &mut impl Guide<W>,
+        (meter, held): (&mut Meter, usize),
+    ) -> Result<&[Queued<W>], Reason> {
+        let distance = labels[node as usize].distance;
+        self.improved.clear();
+        if guide.key(node, distance) == key {
+            meter.tick(|| held + size_of_val(&self.scanned[..]))?;
+            guide.expanded(node, distance);
+            guide.scanned(node, distance);
+            meter.generated += side.links.of(node).len() as u64;
+            for link in side.of(node) {
+                let through = distance.capped_plus(link.weight);
+                if through < labels[link.node as usize].distance {
+                    labels[link.node as usize] = Label { distance: through, parent: node, edge: link.edge };
+                    guide.improved(link.node, node, through);
+                    self.improved.push(Queued { key: guide.key(link.node, through), node: link.node });
+                }
+            }
+        }
+        self.scanned.push(node);
+        Ok(&self.improved)
+    }
+
     /// Relaxes the links of some nodes, and returns the nodes that improved.
     ///
     /// The links are first listed and then relaxed, both without a branch that depends on the data. The
@@ -364,6 +468,7 @@ impl<W: Cost> Scanner<W> {
             }
         }
         // A guide reads memory of its own, so it is asked only about the nodes that improved.
+        guide.prefetch_keys(improved[..count].iter().map(|queued| queued.node));
         for queued in &mut improved[..count] {
             links.prefetch(queued.node);
             queued.key = guide.key(queued.node, queued.key);

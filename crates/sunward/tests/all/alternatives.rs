@@ -73,6 +73,19 @@ fn a_city_has_alternatives_with_and_without_an_index() {
 }
 
 #[test]
+fn two_detours_that_each_overlap_too_much_make_an_alternative_together() {
+    // A road of 100 steps, with a bypass from 10 to 35 and one from 60 to 85.
+    let mut edges = Vec::from_iter((0..100).map(|node| (node, node + 1, 10)));
+    for (from, first) in [(10, 101), (60, 125)] {
+        let bypass = Vec::from_iter([from].into_iter().chain(first..first + 24).chain([from + 25]));
+        edges.extend(bypass.windows(2).map(|step| (step[0], step[1], 11)));
+    }
+    let case = Case { nodes: 149, edges, undirected: true, from: 0, to: 100 };
+    let routes = checked_routes(&case, &case.graph().prepare().unwrap(), 0.6, 1.3);
+    assert_eq!(Vec::from_iter(routes.iter().map(|route| route.path.cost)), [1000, 1050]);
+}
+
+#[test]
 fn a_direct_edge_can_be_an_alternative() {
     let graph = Graph::directed([("s", "a", 4), ("a", "t", 5), ("s", "t", 10)]).unwrap().prepare().unwrap();
     let routes = graph.route("s", "t").alternatives(3).unwrap().found().unwrap();

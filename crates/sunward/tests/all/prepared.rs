@@ -32,6 +32,7 @@ fn assert_exact(case: &Case, graph: &Graph<u64>) {
     let path = graph.route(from, to).shortest().unwrap().found().ok();
     assert_eq!(path.as_ref().map(|path| path.cost), case.distance());
     assert!(path.iter().all(|path| case.walk(path) == path.cost && is_loopless(path)));
+    assert_eq!(graph.route(from, to).cost().unwrap().found().ok(), case.distance());
     let all = || (0..case.nodes).map(NodeId::new);
     let matrix = graph.matrix(all(), [to, from]).solve().unwrap();
     assert_eq!(all().map(|node| matrix.get(node.index(), 0)).collect::<Vec<_>>(), case.distances());
@@ -205,6 +206,7 @@ fn huge_weights_overflow_only_if_the_answer_does() {
         .unwrap();
     assert_eq!(graph.route(0, 2).shortest().unwrap().found().unwrap().cost, 2 * half - 5);
     assert_eq!(graph.route(0, 4).shortest(), Err(Error::Overflow));
+    assert_eq!(graph.route(0, 4).cost(), Err(Error::Overflow));
     assert_eq!(graph.route(0, 4).paths().next(), Some(Err(Error::Overflow)));
     assert_eq!(graph.matrix([0], [4]).solve().err(), Some(Error::Overflow));
 }

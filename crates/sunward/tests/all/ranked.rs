@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use proptest::prelude::*;
-use sunward::graph::{GraphPath, Paths};
+use sunward::graph::{Algorithm, GraphPath, Paths};
 use sunward::{Cost, Error, Graph, Limits, Reason};
 
 use crate::reference::{Case, cases, is_loopless, lattice, seeded};
@@ -198,6 +198,75 @@ fn dead_ends_beside_a_divided_road_take_linear_work() {
     let mut paths = Graph::directed(road).unwrap().route(0, n).paths();
     assert_eq!(paths.by_ref().map(Result::unwrap).count(), 1);
     assert!(paths.stats().expanded < 30 * n, "{:?}", paths.stats());
+}
+
+/// Weights from 1 to 1,000, in no order.
+fn scattered(seed: u32) -> u64 {
+    1 + u64::from(seed.wrapping_mul(2_654_435_761) >> 7) % 1000
+}
+
+#[test]
+fn a_hubs_spokes_are_not_tried_for_each_path() {
+    let (n, k) = (20_000, 300);
+    let wheel = |rim: Vec<u32>| {
+        let along = rim.iter().filter(|node| rim.binary_search(&(*node + 1)).is_ok());
+        let along = along.map(|&node| (node, node + 1, scattered(node)));
+        Graph::undirected(along.chain(rim.iter().map(|&node| (0, node, scattered(node + n))))).unwrap()
+    };
+    let whole = wheel((1..n).collect());
+    for (from, to) in [(1000, 9000), (1000, 1003)] {
+        // No path among the first goes far along the rim.
+        let near = wheel((1..n).filter(|node| node.abs_diff(from).min(node.abs_diff(to)) < 150).collect());
+        let mut paths = whole.route(from, to).paths();
+        let found: Vec<_> = paths.by_ref().take(k).map(Result::unwrap).collect();
+        assert!(found.iter().all(is_loopless));
+        assert_eq!(
+            Vec::from_iter(found.iter().map(|path| path.cost)),
+            costs(near.route(from, to).paths(), k)
+        );
+        assert!(paths.stats().expanded < 10 * u64::from(n), "{:?}", paths.stats());
+    }
+}
+
+#[test]
+fn dead_ends_along_a_street_are_not_tried_for_each_path() {
+    let n = 6000;
+    let diamonds = (0..24).step_by(3).flat_map(|a| [(a, a + 1), (a, a + 2), (a + 1, a + 3), (a + 2, a + 3)]);
+    let diamonds = diamonds.map(|(a, b)| (a, b, scattered(a + 7 * b)));
+    let street = (24..n).flat_map(|a| [(a, a + 1, 5), (a, n + a, scattered(a) / 10), (n + a, 2 * n + a, 1)]);
+    let expected = costs(Graph::undirected(diamonds.clone()).unwrap().route(0, 24).paths(), 999);
+    let graph = Graph::undirected(diamonds.chain(street)).unwrap();
+    for (from, to) in [(0, n), (n, 0)] {
+        let mut paths = graph.route(from, to).paths();
+        let found = std::iter::from_fn(|| paths.next_cost().unwrap());
+        assert_eq!(Vec::from_iter(found.map(|cost| cost - 5 * u64::from(n - 24))), expected);
+        assert!(paths.stats().expanded < 60 * u64::from(n), "{:?}", paths.stats());
+    }
+}
+
+#[test]
+fn a_long_ladder_gives_the_same_costs_by_every_method() {
+    let rungs = (0..6000).step_by(2).flat_map(|a| [(a, a + 1), (a, a + 2), (a + 1, a + 3)]);
+    let graph = Graph::undirected(rungs.map(|(a, b)| (a, b, scattered(a + 5 * b) % 40))).unwrap();
+    let (plain, prepared) = (graph.route(0, 6001), graph.prepare().unwrap().route(0, 6001));
+    assert_eq!(
+        plain.clone().cost().unwrap().found(),
+        plain.clone().algorithm(Algorithm::Dijkstra).cost().unwrap().found()
+    );
+    assert_eq!(costs(plain.clone().paths(), 200), costs(prepared.clone().paths(), 200));
+    assert_eq!(costs(plain.walks(), 200), costs(prepared.walks(), 200));
+}
+
+#[test]
+fn a_few_paths_in_a_small_world_need_few_of_its_nodes() {
+    let n = 30_000;
+    let head = |edge: u32| (u64::from(edge).pow(2).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as u32 % n;
+    let graph = Graph::directed((0..4 * n).map(|edge| (edge % n, head(edge), 1))).unwrap();
+    let route = graph.route(5, head(77));
+    let mut paths = route.clone().paths();
+    let found = Vec::from_iter(std::iter::from_fn(|| paths.next_cost().unwrap()).take(30));
+    assert_eq!(found, costs(route.algorithm(Algorithm::Dijkstra).paths(), 30));
+    assert!(found.len() == 30 && paths.stats().expanded < u64::from(n) / 5, "{:?}", paths.stats());
 }
 
 #[test]

@@ -28,10 +28,26 @@ impl<W: Weight> Mix<W> {
     }
 }
 
-/// A tiny multigraph, or a sparse one like a town's, in which an index has many levels.
-pub fn graph<W: Weight>(random: &mut Random, mix: &Mix<W>, is_large: bool) -> Graph<W> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    /// A multigraph.
+    Tiny,
+    /// Sparse, so that an index has many levels.
+    Town,
+    /// A ring with one or two hubs, a few chords and dead ends, where most sidetracks lead into loops.
+    Wheel,
+}
+
+pub fn graph<W: Weight>(random: &mut Random, mix: &Mix<W>, shape: Shape) -> Graph<W> {
     let (count, mut pairs): (u32, Vec<_>);
-    if is_large {
+    if shape == Shape::Wheel {
+        let (hubs, ring) = (random.random_range(1..3), random.random_range(40..90));
+        count = ring + 12;
+        pairs = (0..ring).flat_map(|node| [(node, (node + 1) % ring), (ring + node % hubs, node)]).collect();
+        pairs.extend((ring + hubs..count).map(|node| (random.random_range(0..node), node)));
+        pairs.extend((0..4).map(|_| (random.random_range(0..count), random.random_range(0..count))));
+        pairs.retain(|_| random.random_bool(0.95));
+    } else if shape == Shape::Town {
         let width = random.random_range(2..12);
         count = random.random_range(60..240);
         pairs = (0..count)

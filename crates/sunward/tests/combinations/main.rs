@@ -9,6 +9,7 @@ mod weights;
 
 use std::collections::HashSet;
 
+use draw::Shape;
 use oracle::Plain;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -136,7 +137,7 @@ fn is_rounded<W: Weight>(a: W::Wide, b: W::Wide) -> bool {
     W::MAGNITUDES[1] < W::small(1) && a > W::Wide::default() && W::agrees(a, b)
 }
 
-fn ask<W: Weight>(random: &mut Random, mix: &draw::Mix<W>, graph: &Graph<W>) {
+fn ask<W: Weight>(random: &mut Random, mix: &draw::Mix<W>, graph: &Graph<W>, shape: Shape) {
     let nodes: Vec<_> = (0..graph.node_count() as u32).map(NodeId::new).collect();
     let ends @ [from, to] = [(); 2].map(|()| *nodes.choose(random).unwrap());
     let usual =
@@ -146,7 +147,9 @@ fn ask<W: Weight>(random: &mut Random, mix: &draw::Mix<W>, graph: &Graph<W>) {
 
     let (kind, k) = match random.random_range(0..3) {
         0 => (Listing::Walks, 6),
-        other => (Listing::Loopless { parallel_edges: other == 1 }, if nodes.len() < 20 { 20 } else { 4 }),
+        other => {
+            (Listing::Loopless { parallel_edges: other == 1 }, if shape == Shape::Town { 4 } else { 20 })
+        }
     };
     let costs = match kind {
         _ if is_shut => Vec::new(),
@@ -172,14 +175,23 @@ fn ask<W: Weight>(random: &mut Random, mix: &draw::Mix<W>, graph: &Graph<W>) {
     for algorithm in algorithms.into_iter().filter(|&algorithm| has_guide || algorithm != Algorithm::AStar) {
         question.check_shortest(route.clone().algorithm(algorithm).shortest(), least);
     }
+    match (route.clone().cost(), route.clone().shortest()) {
+        (Ok(Outcome::Found { answer, .. }), _) => assert!(W::agrees(answer.widen(), least.unwrap())),
+        (Ok(Outcome::Stopped { reason, lower_bound, .. }), _) => {
+            question.check_stop(reason, lower_bound, least)
+        }
+        (cost, path) => assert_eq!(cost.and_then(Outcome::found).err(), path.and_then(Outcome::found).err()),
+    }
     let route = route.algorithm(*algorithms[..3].choose(random).unwrap());
     question.check_listing(route.clone(), kind, &costs, k);
     question.check_alternatives(route, random, least);
 
-    let targets: Vec<_> = nodes.choose_multiple(random, 5).copied().collect();
+    // A large table is filled with vector instructions.
+    let width = if graph.index_size().is_some() { *[5, 5, 33].choose(random).unwrap() } else { 5 };
+    let targets: Vec<_> = (0..width).map(|_| *nodes.choose(random).unwrap()).collect();
     let distances = plain.distances(from.index());
     let row = targets.iter().map(|target| distances[target.index()].filter(|_| !closed.contains(&from)));
-    match graph.matrix([from, from], &targets).changes(&changes).solve() {
+    match graph.matrix(vec![from; if width > 5 { width } else { 2 }], &targets).changes(&changes).solve() {
         Ok(matrix) => row.enumerate().for_each(|(column, cost)| match (matrix.get(1, column), cost) {
             (Some(cell), Some(cost)) => assert!(W::agrees(cell.widen(), cost)),
             (cell, cost) => assert!(cell.is_none() && cost.is_none()),
@@ -195,14 +207,19 @@ fn agree_with_the_oracle<W: Weight>(rounds: u64) {
     for seed in 0..rounds * factor {
         let mut random = Random::seed_from_u64(seed);
         let mix = draw::Mix::<W>::draw(&mut random);
-        let graph = draw::graph(&mut random, &mix, seed % 16 == 0);
+        let shape = match seed % 16 {
+            0 => Shape::Town,
+            8 => Shape::Wheel,
+            _ => Shape::Tiny,
+        };
+        let graph = draw::graph(&mut random, &mix, shape);
         let prepared = graph.prepare().unwrap();
         let weights: Vec<W> = graph.edges().iter().map(|_| mix.weight(&mut random)).collect();
         let reweighted = [&prepared, &graph][seed as usize / 16 % 2].with_weights(&weights).unwrap();
         assert!(reweighted.edges().iter().zip(weights).all(|(edge, weight)| edge.weight == weight));
         for graph in [prepared, graph, reweighted] {
             let ask_some = std::panic::AssertUnwindSafe(|| {
-                (0..3).for_each(|_| ask(&mut random, &mix, &graph));
+                (0..3).for_each(|_| ask(&mut random, &mix, &graph, shape));
                 sets::ask(&mut random, &mix, &graph);
             });
             assert!(

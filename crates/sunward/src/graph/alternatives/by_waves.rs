@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::Choice;
+use super::choice::{Choice, Rivals};
 use crate::graph::bidirectional::joined;
 use crate::graph::ends::Ends;
 use crate::graph::hierarchy::Heading;
@@ -63,7 +63,7 @@ pub(super) fn propose<W: Cost>(choice: &mut Choice<'_, W>) -> Result<(), Error> 
             break;
         }
         let walk = joined(&forward, tail, Some((EdgeId(edge), head)), &backward, total);
-        choice.consider(walk, |heading, node| {
+        choice.consider(&walk, Rivals::Chosen, |heading, node| {
             Some(if heading == Heading::Forward { &forward } else { &backward }.distance(node.0))
         })?;
     }

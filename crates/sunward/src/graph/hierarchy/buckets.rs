@@ -1,18 +1,24 @@
 //! Distance tables (Knopp et al.): each column's node leaves its distance in a bucket at every node of its
 //! upward search, and each row's node reads the buckets on its own.
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::dense_buckets::DenseBuckets;
 use super::{Heading, Hierarchy};
 use crate::Meter;
 use crate::graph::NodeId;
+use crate::graph::adjacency::grouped;
 use crate::{Cost, Reason};
 use sunward_core::raw::lesser;
 
-/// Sorted by rank: a column, and its distance.
 pub(in crate::graph) struct Buckets<W> {
-    ranks: Vec<(u32, std::ops::Range<usize>)>,
+    /// By rank, the number of its bucket.
+    numbers: HashMap<u32, u32>,
+    starts: Vec<u32>,
+    /// A distance, and its column.
     entries: Vec<(W, u32)>,
+    dense: DenseBuckets,
 }
 
 impl<W: Cost> Hierarchy<W> {
@@ -24,7 +30,11 @@ impl<W: Cost> Hierarchy<W> {
         through_core: bool,
         meter: &mut Meter,
     ) -> Result<Vec<(u32, W)>, Reason> {
-        let search = self.search_upward([(self.rank_of(node.0), W::ZERO)], heading, through_core, meter)?;
+        let rank = self.rank_of(node.0);
+        if let Some(hubs) = self.hubs_by_labels(rank, heading, meter)? {
+            return Ok(hubs);
+        }
+        let search = self.search_upward([(rank, W::ZERO)], heading, through_core, meter)?;
         let back = self.links(heading.opposite());
         let useful = search
             .reached()
@@ -50,26 +60,28 @@ impl<W: Cost> Hierarchy<W> {
             let batch = batch.par_iter().map(search).collect::<Result<Vec<_>, Reason>>()?;
             entries += batch.iter().map(|(hubs, _)| hubs.len()).sum::<usize>();
             searches.extend(batch);
-            // Each entry is held three times over while they are sorted.
-            meter.check(held + 3 * entries * size_of::<(W, u32)>())?;
+            // Each entry is held twice while they are grouped, and may have its share of a dense bucket.
+            meter.check(held + entries * (2 * size_of::<(W, u32)>() + DenseBuckets::BYTES_PER_ENTRY))?;
+            if entries > u32::MAX as usize {
+                return Err(Reason::Memory);
+            }
         }
-        let mut all: Vec<(u32, u32, W)> = (searches.iter().zip(0..))
-            .flat_map(|((hubs, _), column)| {
-                hubs.iter().map(move |&(rank, distance)| (rank, column, distance))
-            })
-            .collect();
-        all.par_sort_unstable_by_key(|&(rank, column, _)| u64::from(rank) << 32 | u64::from(column));
-        let mut end = 0;
-        let bucket = |entries: &[(u32, u32, W)]| {
-            end += entries.len();
-            (entries[0].0, end - entries.len()..end)
-        };
-        let ranks = all.chunk_by(|a, b| a.0 == b.0).map(bucket).collect();
-        let entries = all.iter().map(|&(_, column, distance)| (distance, column)).collect();
-        Ok((Buckets { ranks, entries }, searches.iter().map(|search| search.1).sum()))
+        let mut numbers = HashMap::default();
+        for (rank, _) in searches.iter_mut().flat_map(|(hubs, _)| hubs) {
+            let next = numbers.len() as u32;
+            *rank = *numbers.entry(*rank).or_insert(next);
+        }
+        let all = (searches.iter().zip(0..)).flat_map(|((hubs, _), column)| {
+            hubs.iter().map(move |&(bucket, distance)| (bucket, (distance, column)))
+        });
+        let (starts, entries) = grouped(numbers.len(), all, (W::ZERO, 0));
+        meter.interruption()?;
+        let each = starts.windows(2).map(|ends| &entries[ends[0] as usize..ends[1] as usize]);
+        let dense = DenseBuckets::new(each, columns.len());
+        Ok((Buckets { numbers, starts, entries, dense }, searches.iter().map(|search| search.1).sum()))
     }
 
-    /// Lowers each cell of `row` to its distance from `origin`, which searches upwards against the buckets' heading.
+    /// Sets each cell of `row`, which is unreached, to its distance from `origin`, which searches upwards against the buckets' heading.
     pub fn fill_row(
         &self,
         origin: NodeId,
@@ -78,11 +90,13 @@ impl<W: Cost> Hierarchy<W> {
         row: &mut [W],
         meter: &mut Meter,
     ) -> Result<(), Reason> {
-        for (rank, up) in self.hubs(origin, heading, true, meter)? {
-            if let Ok(index) = buckets.ranks.binary_search_by_key(&rank, |bucket| bucket.0) {
-                for &(down, column) in &buckets.entries[buckets.ranks[index].1.clone()] {
-                    row[column as usize] = lesser(row[column as usize], up.capped_plus(down));
-                }
+        let mut hubs = self.hubs(origin, heading, true, meter)?;
+        hubs.retain_mut(|(rank, _)| buckets.numbers.get(rank).map(|&bucket| *rank = bucket).is_some());
+        buckets.dense.fill_row(&mut hubs, row);
+        for (bucket, up) in hubs {
+            let [start, end] = [bucket, bucket + 1].map(|bucket| buckets.starts[bucket as usize] as usize);
+            for &(down, column) in &buckets.entries[start..end] {
+                row[column as usize] = lesser(row[column as usize], up.capped_plus(down));
             }
         }
         Ok(())

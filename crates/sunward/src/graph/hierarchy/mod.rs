@@ -11,6 +11,9 @@
 
 mod buckets;
 mod contract;
+mod dense_buckets;
+mod hub_labels;
+mod label_query;
 mod layout;
 mod parts;
 mod potential;
@@ -18,11 +21,13 @@ mod query;
 mod rank_queue;
 mod remaining;
 mod reweight;
+mod runs;
 mod sweep;
 mod unpack;
 mod upward;
 mod witness;
 
+pub use hub_labels::{Entry, HubLabels, Labels};
 pub use parts::Parts;
 pub(super) use parts::damaged;
 pub(super) use potential::Potential;
@@ -32,7 +37,7 @@ use std::sync::{Arc, OnceLock};
 use super::Graph;
 use super::adjacency::{Adjacency, Links};
 use crate::pool::Pool;
-use crate::{Cost, Error, Limits};
+use crate::{Cost, Error, Limits, Meter};
 
 /// Which way a search follows edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +45,8 @@ pub(super) enum Heading {
     Forward,
     Backward,
 }
+
+const HEADINGS: [Heading; 2] = [Heading::Forward, Heading::Backward];
 
 impl Heading {
     pub fn opposite(self) -> Self {
@@ -49,17 +56,39 @@ impl Heading {
 
 pub(super) struct Hierarchy<W> {
     parts: Parts<W>,
+    /// `None` if there is a core, or the index is from a file that has none.
+    labels: Option<HubLabels<W>>,
+    runs: runs::Runs<W>,
     /// Forwards and backwards.
     sweeps: [OnceLock<sweep::Sweep<W>>; 2],
     upward_searches: Pool<upward::UpwardSearch>,
+    label_memories: Pool<label_query::LabelMemory<W>>,
     memos: Pool<potential::Memo>,
     unpackers: Pool<unpack::Unpacker>,
 }
 
 impl<W: Cost> Hierarchy<W> {
-    fn new(parts: Parts<W>) -> Self {
-        let (sweeps, upward_searches, memos, unpackers) = Default::default();
-        Self { parts, sweeps, upward_searches, memos, unpackers }
+    fn new(parts: Parts<W>, labels: Option<HubLabels<W>>, graph: &Graph<W>) -> Self {
+        let (sweeps, upward_searches, label_memories, memos, unpackers) = Default::default();
+        let runs = runs::Runs::none();
+        let mut hierarchy =
+            Self { parts, labels, runs, sweeps, upward_searches, label_memories, memos, unpackers };
+        if let Some(labels) = &hierarchy.labels {
+            hierarchy.runs = runs::Runs::new(&hierarchy, labels.hub_count(), graph);
+        }
+        hierarchy
+    }
+
+    /// Contracts the graph by `build`, and labels the result.
+    fn built(
+        graph: &Graph<W>,
+        limits: Limits,
+        build: impl FnOnce(Limits) -> Result<Parts<W>, Error>,
+    ) -> Result<Self, Error> {
+        let meter = Meter::start(limits);
+        let parts = build(meter.remaining())?;
+        let labels = HubLabels::build(&parts, &meter)?;
+        Ok(Self::new(parts, labels, graph))
     }
 
     /// An index of the same topology under other weights. `links` are those of this index's own graph.
@@ -69,7 +98,7 @@ impl<W: Cost> Hierarchy<W> {
         graph: &Graph<V>,
         limits: Limits,
     ) -> Result<Hierarchy<V>, Error> {
-        Ok(Hierarchy::new(reweight::build(&self.parts, links, graph, limits)?))
+        Hierarchy::built(graph, limits, |limits| reweight::build(&self.parts, links, graph, limits))
     }
 
     #[inline]
@@ -114,7 +143,7 @@ pub struct IndexSize {
 }
 
 impl<W: Cost> Graph<W> {
-    /// The same graph with an index (a contraction hierarchy), built on all threads of the current rayon
+    /// The same graph with an index (a contraction hierarchy with hub labels), built on all threads of the current rayon
     /// pool. Every question gets the same costs as before, and on road-like graphs far sooner.
     ///
     /// Time and memory are about linear. The index does not depend on the number of threads.
@@ -151,7 +180,8 @@ impl<W: Cost> Graph<W> {
         limits: Limits,
         progress: impl FnMut(f64),
     ) -> Result<Self, Error> {
-        let hierarchy = Hierarchy::new(contract::build(self, effort, limits, progress)?);
+        let hierarchy =
+            Hierarchy::built(self, limits, |limits| contract::build(self, effort, limits, progress))?;
         Ok(Self { hierarchy: Some(Arc::new(hierarchy)), ..self.clone() })
     }
 

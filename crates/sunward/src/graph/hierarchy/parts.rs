@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Hierarchy;
+use super::{Hierarchy, HubLabels};
 use crate::graph::adjacency::{Adjacency, Link};
 use crate::graph::{Direction, Edge, Graph, Names};
 use crate::{Cost, Error};
@@ -54,12 +54,26 @@ impl<W: Cost> Parts<W> {
                 .all(|(own, halves)| (halves[0].max(halves[1]) as usize) < 2 * own)
             && std::iter::once(&self.forward).chain(&self.backward).all(leads_up)
     }
+
+    /// As `is_sound`, for labels.
+    fn fit(&self, labels: &HubLabels<W>, edges: usize) -> bool {
+        let pieces = 2 * (edges + self.shortcuts.len());
+        labels.0.len() == 1 + usize::from(self.backward.is_some())
+            && self.core_start as usize == self.ranks.len()
+            && (1..=self.ranks.len()).contains(&labels.hub_count())
+            && labels.0.iter().all(|side| side.hub_count() == labels.hub_count() && side.is_sound(pieces))
+    }
 }
 
 impl<W: Cost> Graph<W> {
     #[doc(hidden)]
     pub fn index_parts(&self) -> Option<&Parts<W>> {
         self.hierarchy.as_ref().map(|hierarchy| &hierarchy.parts)
+    }
+
+    #[doc(hidden)]
+    pub fn index_labels(&self) -> Option<&HubLabels<W>> {
+        self.hierarchy.as_ref()?.labels.as_ref()
     }
 
     /// A prepared graph from what a file held. Its edges are grouped by node only if a query needs that.
@@ -70,12 +84,24 @@ impl<W: Cost> Graph<W> {
         direction: Direction,
         parts: Parts<W>,
     ) -> Result<Self, Error> {
-        if !parts.is_sound(names.len(), edges.len()) {
+        Self::from_labelled_parts(names, edges, direction, parts, None)
+    }
+
+    /// `from_parts`, for a file that may hold hub labels.
+    #[doc(hidden)]
+    pub fn from_labelled_parts(
+        names: Names,
+        edges: Vec<Edge<W>>,
+        direction: Direction,
+        parts: Parts<W>,
+        labels: Option<HubLabels<W>>,
+    ) -> Result<Self, Error> {
+        if !parts.is_sound(names.len(), edges.len())
+            || labels.as_ref().is_some_and(|it| !parts.fit(it, edges.len()))
+        {
             return Err(damaged());
         }
-        Ok(Self {
-            hierarchy: Some(Arc::new(Hierarchy::new(parts))),
-            ..Self::unlinked(names, edges, direction)?
-        })
+        let graph = Self::unlinked(names, edges, direction)?;
+        Ok(Self { hierarchy: Some(Arc::new(Hierarchy::new(parts, labels, &graph))), ..graph })
     }
 }

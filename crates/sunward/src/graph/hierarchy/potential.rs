@@ -3,6 +3,7 @@
 //! One upward search from the root gives the distances that only descend to it. Any other node's distance is the
 //! best of that and of its links to higher ranks, whose distances are remembered.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -13,18 +14,23 @@ use super::{Heading, Hierarchy};
 use crate::Meter;
 use crate::graph::wave::Label;
 use crate::graph::{Edge, Graph, GraphPath, NONE, NodeId};
+use crate::memory::{lazily_large, prefetch};
 use crate::pool::Lease;
 use crate::{Cost, Error, Reason};
 
 /// In place of a link: the way on is the root's own upward search, backwards.
 const DESCEND: u32 = 1;
 const UNKNOWN: u32 = 0;
+/// The key of a rank that is unknown, unless the root's search reached it.
+const NO_DESCENT: u64 = 0;
 
 #[derive(Debug, Default)]
 pub(super) struct Memo {
     /// By rank: the distance's key, and `UNKNOWN`, `DESCEND`, or 2 more than the position of the best link.
+    /// While it is unknown, the key is that of its descent with the bits inverted, which saves reading another array.
     known: Vec<(u64, u32)>,
     touched: Vec<u32>,
+    descents: Vec<u32>,
     stack: Vec<u32>,
 }
 
@@ -54,11 +60,18 @@ impl<W: Cost> Potential<W> {
             meter,
         )?;
         let mut memo = hierarchy.memos.lease();
-        let Memo { known, touched, .. } = &mut *memo;
+        let Memo { known, touched, descents, .. } = &mut *memo;
         if known.is_empty() {
-            *known = vec![(0, UNKNOWN); hierarchy.parts.ranks.len()];
+            *known = lazily_large(vec![(NO_DESCENT, UNKNOWN); hierarchy.parts.ranks.len()]);
         }
-        touched.drain(..).for_each(|rank| known[rank as usize].1 = UNKNOWN);
+        touched
+            .drain(..)
+            .chain(descents.drain(..))
+            .for_each(|rank| known[rank as usize] = (NO_DESCENT, UNKNOWN));
+        descents.extend_from_slice(descent.reached());
+        for &rank in descent.reached() {
+            known[rank as usize].0 = descent.distance(rank).map_or(NO_DESCENT, |distance: W| !distance.key());
+        }
         Ok(Self { hierarchy: Arc::clone(hierarchy), root, heading, descent, memo, tree: HashMap::default() })
     }
 
@@ -75,13 +88,31 @@ impl<W: Cost> Potential<W> {
         Some(W::from_key(self.memo.known[rank as usize].0)).filter(|&distance| distance != W::UNREACHED)
     }
 
+    /// Readies `of_node` for several nodes. Each pass waits for memory once, rather than once for each node.
+    #[inline]
+    pub fn prefetch(&self, nodes: impl Iterator<Item = u32> + Clone) {
+        let (ranks, links) =
+            (nodes.map(|node| self.hierarchy.rank_of(node)), self.hierarchy.links(self.heading));
+        for rank in ranks.clone() {
+            prefetch(&self.memo.known, rank as usize);
+            links.prefetch(rank);
+        }
+        ranks.clone().for_each(|rank| prefetch(links.all(), links.indices(rank).start as usize));
+        for rank in ranks.filter(|&rank| self.memo.known[rank as usize].1 == UNKNOWN) {
+            for link in links.of(rank).iter().take(4) {
+                prefetch(&self.memo.known, link.node as usize);
+                links.prefetch(link.node);
+            }
+        }
+    }
+
     /// The ranks whose distances are known.
     pub fn known(&self) -> &[u32] {
         &self.memo.touched
     }
 
     fn work_out(&mut self, rank: u32) {
-        let Memo { known, touched, stack } = &mut *self.memo;
+        let Memo { known, touched, stack, .. } = &mut *self.memo;
         let (links, core_start) = (self.hierarchy.links(self.heading), self.hierarchy.parts.core_start);
         stack.push(rank);
         while let Some(&rank) = stack.last() {
@@ -89,17 +120,22 @@ impl<W: Cost> Potential<W> {
                 stack.pop();
                 continue;
             }
-            let (height, mut best) =
-                (stack.len(), (self.descent.distance(rank).unwrap_or(W::UNREACHED), DESCEND));
+            let descent =
+                Some(known[rank as usize].0).filter(|&key| key != NO_DESCENT).map(|key| W::from_key(!key));
+            let (height, mut best) = (stack.len(), (descent.unwrap_or(W::UNREACHED), DESCEND));
             for (link, choice) in if rank < core_start { links.of(rank) } else { &[] }.iter().zip(2..) {
                 let (key, state) = known[link.node as usize];
-                let through = W::from_key(key).capped_plus(link.weight);
+                let onward = select_unpredictable(state == UNKNOWN, W::UNREACHED, W::from_key(key));
+                let through = onward.capped_plus(link.weight);
                 if state == UNKNOWN {
-                    links.prefetch(link.node);
+                    prefetch(links.all(), links.indices(link.node).start as usize);
                     stack.push(link.node);
-                } else if W::from_key(key) != W::UNREACHED && through < best.0 {
-                    best = (through, choice);
                 }
+                best = select_unpredictable(
+                    (onward != W::UNREACHED) & (through < best.0),
+                    (through, choice),
+                    best,
+                );
             }
             if stack.len() == height {
                 known[rank as usize] = (best.0.key(), best.1);
@@ -150,6 +186,9 @@ impl<W: Cost> Potential<W> {
 
     /// Unpacks a node's path only until it meets the tree, and adds that to the tree.
     fn lay(&mut self, graph: &Graph<W>, start: u32) -> Option<Label<W>> {
+        if self.tree.is_empty() {
+            self.tree.reserve(graph.node_count().isqrt() * 4);
+        }
         self.tree.insert(self.root.0, Label { distance: W::ZERO, parent: NONE, edge: NONE });
         let (edges, mut at, mut steps) = (graph.edges(), start, Vec::new());
         // The pieces that are still to be unpacked, the next one last.

@@ -1,20 +1,26 @@
-//! One shortest path: an upward search from each end.
+//! One shortest path: by hub labels if there are any, and otherwise an upward search from each end.
 
 use super::unpack::Unpacked;
 use super::upward::UpwardSearch;
-use super::{Heading, Hierarchy, damaged};
+use super::{HEADINGS, Heading, Hierarchy, damaged};
 use crate::Meter;
 use crate::graph::{Graph, GraphPath, NONE, NodeId};
 use crate::pool::Lease;
 use crate::{Cost, Error, Reason};
-
-const HEADINGS: [Heading; 2] = [Heading::Forward, Heading::Backward];
 
 /// The forward and backward upward searches, and their best meeting node, by its rank.
 struct Meeting<W> {
     searches: [Lease<UpwardSearch>; 2],
     cost: W,
     rank: u32,
+}
+
+/// A path of the hierarchy.
+struct Packed<W> {
+    cost: W,
+    /// The ranks of its ends.
+    origins: [u32; 2],
+    pieces: Vec<u32>,
 }
 
 impl<W: Cost> Meeting<W> {
@@ -29,13 +35,12 @@ impl<W: Cost> Meeting<W> {
 }
 
 impl<W: Cost> Hierarchy<W> {
-    fn meet_upward<E: IntoIterator<Item = (NodeId, W)>>(
+    fn meet_upward(
         &self,
-        ends: [E; 2],
+        ends: [impl Iterator<Item = (u32, W)>; 2],
         meter: &mut Meter,
     ) -> Result<Meeting<W>, Reason> {
-        let searches = ends
-            .map(|end| self.start_upward(end.into_iter().map(|(node, cost)| (self.rank_of(node.0), cost))));
+        let searches = ends.map(|end| self.start_upward(end));
         let mut meeting = Meeting { searches, cost: W::UNREACHED, rank: NONE };
         let (links, core_start) = (HEADINGS.map(|heading| self.links(heading)), self.parts.core_start);
         let mut next =
@@ -81,10 +86,26 @@ impl<W: Cost> Hierarchy<W> {
         Ok(())
     }
 
-    /// The distance in the graph as it was prepared.
-    pub fn distance(&self, ends: [NodeId; 2], meter: &mut Meter) -> Result<Option<W>, Reason> {
-        let meeting = self.meet_upward(ends.map(|end| [(end, W::ZERO)]), meter)?;
-        Ok((meeting.rank != NONE).then_some(meeting.cost))
+    fn ranked(
+        &self,
+        end: impl Iterator<Item = (NodeId, W)> + Clone,
+    ) -> impl Iterator<Item = (u32, W)> + Clone {
+        end.map(|(node, cost)| (self.rank_of(node.0), cost))
+    }
+
+    /// The distance in the graph as it was prepared, from any of the first ends to any of the second, with their
+    /// offsets.
+    pub fn distance(
+        &self,
+        ends: [impl Iterator<Item = (NodeId, W)> + Clone; 2],
+        meter: &mut Meter,
+    ) -> Result<Option<W>, Reason> {
+        let ranks = ends.map(|end| self.ranked(end));
+        let cost = match self.meet_by_labels(ranks.clone(), meter)? {
+            Some(meeting) => meeting.cost,
+            None => self.meet_upward(ranks, meter)?.cost,
+        };
+        Ok((cost != W::UNREACHED).then_some(cost))
     }
 
     /// A shortest walk in the graph as it was prepared, from any of the first ends to any of the second. Its own
@@ -95,26 +116,38 @@ impl<W: Cost> Hierarchy<W> {
         ends: [impl Iterator<Item = (NodeId, W)> + Clone; 2],
         meter: &mut Meter,
     ) -> Result<Option<Unpacked<W>>, Error> {
-        let meeting = self.meet_upward(ends.clone(), meter)?;
-        if meeting.rank == NONE {
-            return Ok(None);
-        }
+        let ranks = ends.clone().map(|end| self.ranked(end));
+        let packed = match self.meet_by_labels(ranks.clone(), meter)? {
+            Some(meeting) => self.packed(meeting.cost, |side, pieces| meeting.trace(side, pieces)),
+            None => {
+                let Meeting { searches, cost, rank } = self.meet_upward(ranks, meter)?;
+                self.packed(cost, |side, pieces| {
+                    pieces.extend(searches[side].pieces_back_from(rank));
+                    searches[side].source_of(rank)
+                })
+            }
+        };
+        let Some(Packed { cost, origins, pieces }) = packed else { return Ok(None) };
         let used = |side: usize| {
-            let origin = meeting.searches[side].source_of(meeting.rank);
-            let at_origin = ends[side].clone().filter(|(node, _)| self.rank_of(node.0) == origin);
+            let at_origin = ends[side].clone().filter(|(node, _)| self.rank_of(node.0) == origins[side]);
             at_origin.min_by_key(|(_, offset)| offset.key())
         };
         let ((start, before), (end, after)) = used(0).zip(used(1)).ok_or_else(damaged)?;
-        let pieces = self.pieces(&meeting);
-        self.unpack(graph, [start, end], &pieces, meeting.cost, before.capped_plus(after)).map(Some)
+        self.unpack(graph, [start, end], &pieces, cost, before.capped_plus(after)).map(Some)
     }
 
-    fn pieces(&self, Meeting { searches: [up, down], rank, .. }: &Meeting<W>) -> Vec<u32> {
+    /// `trace` appends the pieces from the meeting back to one side's source, and returns that rank.
+    fn packed(&self, cost: W, trace: impl Fn(usize, &mut Vec<u32>) -> u32) -> Option<Packed<W>> {
+        if cost == W::UNREACHED {
+            return None;
+        }
         let mut pieces = Vec::with_capacity(32);
-        pieces.extend(up.pieces_back_from(*rank));
+        let start = trace(0, &mut pieces);
         pieces.reverse();
-        pieces.extend(down.pieces_back_from(*rank).map(|piece| piece ^ self.flip(Heading::Backward)));
-        pieces
+        let rising = pieces.len();
+        let end = trace(1, &mut pieces);
+        pieces[rising..].iter_mut().for_each(|piece| *piece ^= self.flip(Heading::Backward));
+        Some(Packed { cost, origins: [start, end], pieces })
     }
 }
 

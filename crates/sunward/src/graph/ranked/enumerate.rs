@@ -4,70 +4,32 @@
 //! are disjoint, so no path is found twice. A candidate is queued by a lower bound, the cost of its cheapest walk.
 //! Only at the front of the queue does a spur search look for its cheapest loopless path.
 
+use foldhash::HashSet;
+
 use super::Mode;
-use super::dead_forks::DeadForks;
-use super::heaps::Heaps;
+use super::bounds::Bounds;
+use super::candidates::{Candidate, Candidates, Siblings};
+use super::dead_forks::{DeadForks, FLOOD_SPEED};
+use super::exits::{self, Exit};
+use super::heaps::{Heaps, Scope};
 use super::spur::{Fork, Spur, SpurSearch};
 use super::tree::{Detour, Tree};
 use super::watch::Watch;
 use crate::Meter;
 use crate::graph::to_target::ToTarget;
 use crate::graph::{GraphPath, NONE, NodeId, Route};
-use crate::radix_queue::RadixQueue;
 use crate::{Cost, Reason, Stats};
 use sunward_core::raw::greater;
 
 /// A spur search may expand this many nodes before it is suspended, since fewer are not worth a restart.
 const MIN_SPUR_BUDGET: u32 = 8;
-/// The first value of [`Enumerator::next_large_budget_at`].
-const FIRST_LARGE_BUDGET: u64 = 1 << 12;
+/// The first value of [`Enumerator::next_flood_at`].
+const FIRST_FLOOD: usize = 1 << 12;
 /// The sidetrack of a fork that stays on the tree.
 const TREE_EDGE: u32 = NONE;
 /// The root of an empty heap, and the child that a heap node lacks.
 const EMPTY_HEAP: u32 = NONE;
-
-/// An entry of the queue. Its [`Origin`] is packed into two words, as a listing of walks holds millions of these.
-#[derive(Clone, Copy, Debug)]
-struct Candidate<W> {
-    lower_bound: W,
-    packed_origin: [u32; 2],
-}
-
-#[derive(Clone, Copy)]
-enum Origin {
-    /// It leaves the path `detour` by the sidetrack of a heap node.
-    Heap { detour: u32, node: u32 },
-    /// An index into [`Enumerator::deferred`].
-    Deferred(u32),
-}
-
-impl<W> Candidate<W> {
-    #[inline]
-    fn new(lower_bound: W, origin: Origin) -> Self {
-        let packed_origin = match origin {
-            Origin::Heap { detour, node } => [detour, node],
-            Origin::Deferred(index) => [NONE, index],
-        };
-        Self { lower_bound, packed_origin }
-    }
-
-    #[inline]
-    fn origin(&self) -> Origin {
-        match self.packed_origin {
-            [NONE, index] => Origin::Deferred(index),
-            [detour, node] => Origin::Heap { detour, node },
-        }
-    }
-}
-
-/// A candidate for a loopless path that is in no heap.
-#[derive(Clone, Copy, Debug)]
-enum Deferred {
-    /// Its spur search is still to run. An earlier one was suspended after `work` expansions.
-    Unsolved { fork: Fork, work: u32 },
-    /// Its spur search found the path `detour`, which is dearer than other candidates' bounds.
-    Solved { fork: Fork, detour: u32 },
-}
+const NO_EXCLUSIONS: u32 = NONE;
 
 /// A path that has been handed out.
 #[derive(Clone, Copy)]
@@ -82,22 +44,23 @@ pub(super) struct Enumerator<W: Cost> {
     heaps: Heaps<W>,
     /// `None` for walks, which need no checking.
     spurs: Option<SpurSearch<W>>,
+    bounds: Bounds<W>,
     dead_forks: DeadForks,
     source: NodeId,
     ceiling: Option<W>,
-    queue: RadixQueue<Candidate<W>>,
-    /// The candidates of the least bound, first in first out, so that a zero-cost cycle starves nothing.
-    front: Vec<Candidate<W>>,
-    front_taken: usize,
-    deferred: Vec<Deferred>,
+    candidates: Candidates<W>,
+    /// Pending siblings whose bound is `lower_bound`, and that need more searching.
+    stalled: Vec<Siblings>,
+    /// Lists of the identities of sidetracks that [`Siblings`] leave out, each a last one and the list before it.
+    exclusions: Vec<(u32, u32)>,
     /// No path to come costs less.
     lower_bound: W,
     /// The last path. Its branches are queued only when the next is asked for.
     current: Option<Listed>,
-    /// The expansions of suspended searches since the last large budget.
-    suspended_work: u64,
-    /// The `suspended_work` at which one search gets a large budget; see `spur_budget`.
-    next_large_budget_at: u64,
+    /// The expansions of all suspended searches.
+    suspended_work: usize,
+    /// The `suspended_work` at which one fork gets a flood.
+    next_flood_at: usize,
 }
 
 impl<W: Cost> Enumerator<W> {
@@ -105,22 +68,22 @@ impl<W: Cost> Enumerator<W> {
         // Grouping a stored graph's edges is part of loading it, so it comes before the clock starts.
         route.graph.links();
         let meter = Meter::start(route.limits);
-        let to_target = ToTarget::new(&route.graph, ends.0, ends.1, route.algorithm);
+        let to_target = ToTarget::new(&route.graph, ends.into(), route.algorithm);
         Self {
             tree: Tree::new(route.graph, to_target, mode, meter),
             heaps: Heaps::new(),
             spurs: (mode != Mode::Walks).then(SpurSearch::new),
+            bounds: Bounds::new(),
             dead_forks: DeadForks::default(),
             source: ends.0,
             ceiling: route.max_cost,
-            queue: RadixQueue::default(),
-            front: Vec::new(),
-            front_taken: 0,
-            deferred: Vec::new(),
+            candidates: Candidates::new(),
+            stalled: Vec::new(),
+            exclusions: Vec::new(),
             lower_bound: W::ZERO,
             current: None,
             suspended_work: 0,
-            next_large_budget_at: FIRST_LARGE_BUDGET,
+            next_flood_at: FIRST_FLOOD,
         }
     }
 
@@ -153,14 +116,14 @@ impl<W: Cost> Enumerator<W> {
     pub fn advance(&mut self, watch: &mut impl Watch<W>) -> Result<Option<W>, Reason> {
         let Some(last) = self.current else { return self.first_path(watch) };
         self.queue_branches(last, watch)?;
-        while let Some(candidate) = self.pop() {
-            self.lower_bound = greater(self.lower_bound, candidate.lower_bound);
+        while let Some((bound, candidate)) = self.pop(watch)? {
+            self.lower_bound = greater(self.lower_bound, bound);
             if self.ceiling.is_some_and(|ceiling| self.lower_bound > ceiling) {
                 return Err(Reason::Cost);
             }
             self.tree.held_elsewhere = self.bytes();
             self.tree.tick()?;
-            watch.taken(&self.tree, || Some(self.fork_of(candidate)));
+            watch.taken(&self.tree, || self.fork_of(candidate));
             if let Some(found) = self.examine(candidate, watch)? {
                 // Rounding must not make float costs step backwards.
                 self.tree.detours[found.detour as usize].cost = self.lower_bound;
@@ -172,43 +135,38 @@ impl<W: Cost> Enumerator<W> {
     }
 
     fn bytes(&self) -> usize {
-        let spurs = self.spurs.as_ref().map_or(0, |spurs| spurs.bytes() + self.dead_forks.bytes());
-        self.queue.bytes() + size_of_val(&self.front[..]) + size_of_val(&self.deferred[..]) + spurs
+        let spurs = self
+            .spurs
+            .as_ref()
+            .map_or(0, |spurs| spurs.bytes() + self.bounds.bytes() + self.dead_forks.bytes());
+        self.candidates.bytes() + size_of_val(&self.exclusions[..]) + spurs
     }
 
     #[cold]
     fn first_path(&mut self, watch: &mut impl Watch<W>) -> Result<Option<W>, Reason> {
         let Tree { to_target, meter, .. } = &mut self.tree;
         let connected = to_target.connect(self.ceiling, meter);
-        if !connected.inspect_err(|_| self.lower_bound = to_target.lower_bound())? {
+        let Some(cost) = connected.inspect_err(|_| self.lower_bound = to_target.lower_bound())? else {
             return Ok(None);
-        }
-        let Some(cost) = to_target.distance(self.source.0, meter, 0)? else { return Ok(None) };
+        };
         self.tree.place_of(self.source.0);
-        watch.queued(&self.tree, || None, cost);
-        watch.taken(&self.tree, || None);
+        watch.began(&self.tree, cost);
         self.lower_bound = cost;
         self.current = Some(Listed { detour: self.tree.add_detour(NONE, NONE, cost)?, fork: None });
         Ok(Some(cost))
     }
 
-    #[inline]
-    fn pop(&mut self) -> Option<Candidate<W>> {
-        if self.front_taken == self.front.len() {
-            self.queue.least_key(|candidate| candidate.lower_bound.key())?;
-            self.queue.take_least(&mut self.front);
-            self.front_taken = 0;
-        }
-        self.front_taken += 1;
-        Some(self.front[self.front_taken - 1])
-    }
-
-    fn fork_of(&self, candidate: Candidate<W>) -> Fork {
-        match candidate.origin() {
-            Origin::Heap { detour, node } => self.fork_by(detour, self.heaps.node(node).sidetrack),
-            Origin::Deferred(index) => match self.deferred[index as usize] {
-                Deferred::Unsolved { fork, .. } | Deferred::Solved { fork, .. } => fork,
-            },
+    /// The first of a candidate's forks, if that is known.
+    fn fork_of(&self, candidate: Candidate) -> Option<Fork> {
+        match candidate {
+            Candidate::Heap { detour, node } => {
+                let node = self.heaps.node(node);
+                (node.scope != Scope::Pending).then(|| self.fork_by(detour, node.sidetrack))
+            }
+            Candidate::Siblings(Siblings { first: fork, .. })
+            | Candidate::Unsolved { fork, .. }
+            | Candidate::Solved { fork, .. } => Some(fork),
+            Candidate::Pending(_) | Candidate::Exits(_) => None,
         }
     }
 
@@ -218,41 +176,75 @@ impl<W: Cost> Enumerator<W> {
     }
 
     #[inline]
-    fn push(&mut self, candidate: Candidate<W>, watch: &mut impl Watch<W>) {
-        self.queue.push(candidate.lower_bound.key(), candidate);
-        watch.queued(
-            &self.tree,
-            || Some(self.fork_of(candidate)),
-            greater(self.lower_bound, candidate.lower_bound),
-        );
+    fn cost_with(&self, detour: u32, extra: W) -> W {
+        self.tree.detours[detour as usize].cost.capped_plus(extra)
+    }
+
+    /// Whether a path that adds some extra to a detour would not be the next of all.
+    #[inline]
+    fn can_wait(&self, detour: u32) -> impl Fn(W) -> bool + use<W> {
+        let (cost, lower_bound) = (self.tree.detours[detour as usize].cost, self.lower_bound);
+        move |extra| cost.capped_plus(extra) > lower_bound || extra == W::UNREACHED
     }
 
     #[inline]
-    fn push_heap_node(&mut self, detour: u32, node: u32, watch: &mut impl Watch<W>) {
-        if node != EMPTY_HEAP {
-            let bound = self.tree.detours[detour as usize].cost.capped_plus(self.heaps.node(node).extra);
-            self.push(Candidate::new(bound, Origin::Heap { detour, node }), watch);
-        }
+    fn push(&mut self, bound: W, candidate: Candidate, watch: &mut impl Watch<W>) -> Result<(), Reason> {
+        watch.queued(&self.tree, || self.fork_of(candidate), greater(self.lower_bound, bound));
+        self.candidates.push(bound, candidate)
     }
 
-    fn push_deferred(
-        &mut self,
-        bound: W,
-        deferred: Deferred,
-        watch: &mut impl Watch<W>,
-    ) -> Result<(), Reason> {
-        let index = u32::try_from(self.deferred.len()).map_err(|_| Reason::Memory)?;
-        self.deferred.push(deferred);
-        self.push(Candidate::new(bound, Origin::Deferred(index)), watch);
+    #[inline]
+    fn push_heap_node(&mut self, detour: u32, node: u32, watch: &mut impl Watch<W>) -> Result<(), Reason> {
+        if node == EMPTY_HEAP || self.heaps.node(node).extra == W::UNREACHED {
+            return Ok(());
+        }
+        self.push(
+            self.cost_with(detour, self.heaps.node(node).extra),
+            Candidate::Heap { detour, node },
+            watch,
+        )
+    }
+
+    /// Queues the siblings from the first that is not left out, if there are any.
+    fn push_siblings(&mut self, mut siblings: Siblings, watch: &mut impl Watch<W>) -> Result<(), Reason> {
+        while let Some(side) = self.tree.sidetrack_of(siblings.first.tail, siblings.first.sidetrack) {
+            let (bound, identity) =
+                (self.cost_with(siblings.first.detour, side.extra), self.tree.identity(side.head, side.edge));
+            if side.is_pending() {
+                return self.push(bound, Candidate::Pending(siblings), watch);
+            } else if self.excluded(siblings.exclusions).all(|other| other != identity) {
+                return self.push(bound, Candidate::Siblings(siblings), watch);
+            }
+            siblings.first.sidetrack += 1;
+        }
         Ok(())
+    }
+
+    fn excluded(&self, list: u32) -> impl Iterator<Item = u32> {
+        let entry = |list: u32| self.exclusions.get(list as usize);
+        std::iter::successors(entry(list), move |&&(_, before)| entry(before)).map(|&(identity, _)| identity)
+    }
+
+    /// The list with one more sidetrack.
+    fn exclude(&mut self, list: u32, sidetrack: u32) -> Result<u32, Reason> {
+        let side = self.tree.sidetracks[sidetrack as usize];
+        self.exclusions.push((self.tree.identity(side.head, side.edge), list));
+        Ok(u32::try_from(self.exclusions.len()).map_err(|_| Reason::Memory)? - 1)
     }
 
     /// Queues every way to branch off a path after the fork that it came from. One heap holds all the sidetracks
     /// after the path's last one.
     #[inline]
     fn queue_branches(&mut self, path: Listed, watch: &mut impl Watch<W>) -> Result<(), Reason> {
+        if self.spurs.is_some() && self.tree.detours.len() == 1 {
+            // If the first path is much of the graph, a sweep is quicker than listing its sidetracks, and may spare that.
+            self.dead_forks.charge(&self.tree, path.detour, self.tree.places.len() as u32 / 4)?;
+            if self.dead_forks.contains_all(path.detour) {
+                return Ok(());
+            }
+        }
         let root = self.heaps.root(self.tree.entry_of(path.detour), &mut self.tree)?;
-        self.push_heap_node(path.detour, root, watch);
+        self.push_heap_node(path.detour, root, watch)?;
         match path.fork {
             Some(fork) => self.queue_spur_branches(path.detour, fork, watch),
             None => Ok(()),
@@ -268,7 +260,8 @@ impl<W: Cost> Enumerator<W> {
         watch: &mut impl Watch<W>,
     ) -> Result<(), Reason> {
         loop {
-            let Detour { earlier: detour, sidetrack: taken, .. } = self.tree.detours[later as usize];
+            let Detour { earlier: detour, sidetrack: taken, tail: last, .. } =
+                self.tree.detours[later as usize];
             let is_at_fork = detour == fork.detour;
             let mut tail = match fork.sidetrack {
                 _ if !is_at_fork => self.tree.entry_of(detour),
@@ -276,21 +269,18 @@ impl<W: Cost> Enumerator<W> {
                 // The fork's own sidetrack leaves no tree path before it to cover.
                 _ => return Ok(()),
             };
-            let cost = self.tree.detours[detour as usize].cost;
-            let unsolved =
-                |tail, sidetrack| Deferred::Unsolved { fork: Fork { detour, tail, sidetrack }, work: 0 };
             loop {
-                for sidetrack in self.tree.sidetracks_of(tail)?.filter(|&sidetrack| sidetrack != taken) {
-                    let bound = cost.capped_plus(self.tree.sidetracks[sidetrack as usize].extra);
-                    self.push_deferred(bound, unsolved(tail, sidetrack), watch)?;
-                }
-                if tail == self.tree.sidetracks[taken as usize].tail {
+                let (sidetrack, is_last) = (self.tree.sidetracks_of(tail)?.start, tail == last);
+                let exclusions = if is_last { self.exclude(NO_EXCLUSIONS, taken)? } else { NO_EXCLUSIONS };
+                self.push_siblings(Siblings { first: Fork { detour, tail, sidetrack }, exclusions }, watch)?;
+                if is_last {
                     break;
                 }
                 tail = self.tree.places[tail as usize].parent;
             }
             // Where the path left the tree, staying on it is a branch too.
-            self.push_deferred(cost, unsolved(tail, TREE_EDGE), watch)?;
+            let fork = Fork { detour, tail, sidetrack: TREE_EDGE };
+            self.push(self.cost_with(detour, W::ZERO), Candidate::Unsolved { fork, work: 0 }, watch)?;
             if is_at_fork {
                 return Ok(());
             }
@@ -300,39 +290,108 @@ impl<W: Cost> Enumerator<W> {
 
     /// Works on the candidate that was at the front. Returns its cheapest path if that is the next of all.
     #[inline]
-    fn examine(
-        &mut self,
-        candidate: Candidate<W>,
-        watch: &mut impl Watch<W>,
-    ) -> Result<Option<Listed>, Reason> {
-        let (detour, node) = match candidate.origin() {
-            Origin::Heap { detour, node } => (detour, self.heaps.node(node)),
-            Origin::Deferred(index) => {
-                return match self.deferred[index as usize] {
-                    Deferred::Unsolved { fork, work } => self.search_spur(fork, work, watch),
-                    Deferred::Solved { fork, detour } => Ok(Some(Listed { detour, fork: Some(fork) })),
-                };
+    fn examine(&mut self, candidate: Candidate, watch: &mut impl Watch<W>) -> Result<Option<Listed>, Reason> {
+        match candidate {
+            Candidate::Heap { detour, node: index } => {
+                if self.spurs.is_some() {
+                    let can_wait = self.can_wait(detour);
+                    if self.dead_forks.contains_all(detour) {
+                        return Ok(None);
+                    } else if can_wait(self.heaps.tighten(index, &self.bounds, &can_wait)) {
+                        return self.push_heap_node(detour, index, watch).map(|()| None);
+                    }
+                }
+                let node = self.heaps.node(index);
+                node.children.into_iter().try_for_each(|child| self.push_heap_node(detour, child, watch))?;
+                let siblings =
+                    Siblings { first: self.fork_by(detour, node.sidetrack), exclusions: NO_EXCLUSIONS };
+                match node.scope {
+                    Scope::One => self.solve(siblings.first, watch),
+                    Scope::Rest => self.solve_first(siblings, watch),
+                    Scope::Pending => {
+                        self.heaps.count_pending();
+                        self.refine(siblings, watch).map(|()| None)
+                    }
+                }
             }
-        };
-        node.children.into_iter().for_each(|child| self.push_heap_node(detour, child, watch));
-        if self.spurs.is_none() {
-            let walk = self.tree.add_detour(detour, node.sidetrack, candidate.lower_bound)?;
-            return Ok(Some(Listed { detour: walk, fork: None }));
+            Candidate::Siblings(siblings) => self.solve_first(siblings, watch),
+            Candidate::Pending(siblings) => self.refine(siblings, watch).map(|()| None),
+            Candidate::Exits(siblings) => self.split_off_best_exit(siblings, watch).map(|()| None),
+            Candidate::Unsolved { fork, work } => self.search_spur(fork, work, watch),
+            Candidate::Solved { fork, detour } => Ok(Some(Listed { detour, fork: Some(fork) })),
         }
-        self.search_spur(self.fork_by(detour, node.sidetrack), 0, watch)
     }
 
-    /// The expansions that a spur search may make even when other candidates have lower bounds. A suspended search
-    /// keeps no state, and doubling its budget pays for starting it again.
-    fn spur_budget(&mut self, earlier_work: u32) -> u32 {
-        let budget = earlier_work.saturating_mul(2).max(MIN_SPUR_BUDGET);
-        if earlier_work == 0 || self.suspended_work < self.next_large_budget_at {
-            return budget;
+    /// For a fork whose cheapest walk is the next of all.
+    #[inline]
+    fn solve(&mut self, fork: Fork, watch: &mut impl Watch<W>) -> Result<Option<Listed>, Reason> {
+        if self.spurs.is_some() {
+            return self.search_spur(fork, 0, watch);
         }
-        // Many hopeless searches of one large region would grow in step, and each cover it. So now and then one gets
-        // as much as all have used. It then runs to its end, and the others skip the region that it rules out.
-        self.next_large_budget_at *= 2;
-        budget.max(u32::try_from(std::mem::take(&mut self.suspended_work)).unwrap_or(u32::MAX))
+        let detour = self.tree.add_detour(fork.detour, fork.sidetrack, self.lower_bound)?;
+        Ok(Some(Listed { detour, fork: None }))
+    }
+
+    fn solve_first(
+        &mut self,
+        siblings: Siblings,
+        watch: &mut impl Watch<W>,
+    ) -> Result<Option<Listed>, Reason> {
+        let (fork, found) = (siblings.first, self.solve(siblings.first, watch)?);
+        let rest = Siblings { first: Fork { sidetrack: fork.sidetrack + 1, ..fork }, ..siblings };
+        if found.is_none() && exits::is_due(self.tried_before(rest)) {
+            self.push(self.lower_bound, Candidate::Exits(rest), watch)?;
+        } else {
+            self.push_siblings(rest, watch)?;
+        }
+        Ok(found)
+    }
+
+    fn tried_before(&self, siblings: Siblings) -> u32 {
+        siblings.first.sidetrack - self.tree.places[siblings.first.tail as usize].sidetracks_start
+    }
+
+    /// Queues pending siblings again if the first is known or they have a higher bound. Otherwise they are stalled.
+    fn refine(&mut self, siblings: Siblings, watch: &mut impl Watch<W>) -> Result<(), Reason> {
+        let Fork { detour, tail, sidetrack } = siblings.first;
+        if self.tree.rate_again(tail, sidetrack, self.can_wait(detour))? {
+            self.stalled.push(siblings);
+            return Ok(());
+        }
+        self.push_siblings(siblings, watch)
+    }
+
+    /// The front of the queue. The search goes further for stalled siblings only once no other candidate ties with them.
+    #[inline]
+    fn pop(&mut self, watch: &mut impl Watch<W>) -> Result<Option<(W, Candidate)>, Reason> {
+        while !self.stalled.is_empty() && !self.candidates.has_tie() {
+            self.tree.extend_search()?;
+            std::mem::take(&mut self.stalled)
+                .into_iter()
+                .try_for_each(|siblings| self.refine(siblings, watch))?;
+        }
+        Ok(self.candidates.pop())
+    }
+
+    /// Queues the siblings' best fork by itself, and the others behind it. If that fails, they are tried in turn again.
+    #[cold]
+    fn split_off_best_exit(&mut self, siblings: Siblings, watch: &mut impl Watch<W>) -> Result<(), Reason> {
+        let (first, tried) = (siblings.first, self.tried_before(siblings));
+        let Some(next) = self.tree.sidetrack_of(first.tail, first.sidetrack) else { return Ok(()) };
+        let done = &self.tree.sidetracks[(first.sidetrack - tried) as usize..first.sidetrack as usize];
+        let done = done.iter().map(|side| self.tree.identity(side.head, side.edge));
+        let done: HashSet<u32> = done.chain(self.excluded(siblings.exclusions)).collect();
+        let Some(spurs) = &mut self.spurs else { return self.push_siblings(siblings, watch) };
+        match spurs.best_exit(&mut self.tree, first, tried, |identity| !done.contains(&identity))? {
+            Exit::None => Ok(()),
+            Exit::Best { sidetrack, extra } if extra > next.extra => {
+                let bound = self.cost_with(first.detour, extra);
+                self.push(bound, Candidate::Unsolved { fork: Fork { sidetrack, ..first }, work: 0 }, watch)?;
+                let exclusions = self.exclude(siblings.exclusions, sidetrack)?;
+                self.push(bound, Candidate::Exits(Siblings { first, exclusions }), watch)
+            }
+            _ => self.push_siblings(siblings, watch),
+        }
     }
 
     /// Returns the fork's cheapest loopless path if that is the next of all. Otherwise the fork is queued again with
@@ -343,22 +402,32 @@ impl<W: Cost> Enumerator<W> {
         earlier_work: u32,
         watch: &mut impl Watch<W>,
     ) -> Result<Option<Listed>, Reason> {
-        if self.dead_forks.contains(&self.tree, fork) {
+        let (can_wait, known) = (self.can_wait(fork.detour), self.bounds.extra(fork.sidetrack));
+        if known == W::UNREACHED || self.dead_forks.contains(&self.tree, fork) {
             return Ok(None);
+        } else if can_wait(known) {
+            let later = Candidate::Unsolved { fork, work: earlier_work };
+            return self.push(self.cost_with(fork.detour, known), later, watch).map(|()| None);
         }
-        let budget = self.spur_budget(earlier_work);
         let Some(spurs) = &mut self.spurs else { return Ok(None) };
-        let (base_cost, lower_bound) = (self.tree.detours[fork.detour as usize].cost, self.lower_bound);
-        let should_suspend =
-            |extra: W, work: u32| work >= budget && base_cost.capped_plus(extra) > lower_bound;
-
-        match spurs.run(&mut self.tree, fork, should_suspend)? {
+        let spur = spurs.run(&mut self.tree, fork, budget_after(earlier_work), &can_wait)?;
+        let is_general = spurs.met_only(fork.tail);
+        let base_cost = self.tree.detours[fork.detour as usize].cost;
+        match spur {
             Spur::Impossible { work: ..MIN_SPUR_BUDGET } => {}
-            Spur::Impossible { work } => self.dead_forks.charge(&self.tree, fork.detour, work),
+            Spur::Impossible { work } => self.dead_forks.charge(&self.tree, fork.detour, work)?,
             Spur::Suspended { extra, work } => {
-                self.suspended_work += u64::from(work);
-                self.dead_forks.charge(&self.tree, fork.detour, work);
-                self.push_deferred(base_cost.capped_plus(extra), Deferred::Unsolved { fork, work }, watch)?;
+                self.suspended_work = self.suspended_work.saturating_add(work as usize);
+                // Many hopeless searches of one large region would grow in step, and each cover it. So now and then one
+                // gets a flood as long as all have taken, and the others skip the region that it rules out.
+                if self.suspended_work >= self.next_flood_at {
+                    self.next_flood_at = self.suspended_work.saturating_mul(2);
+                    if spurs.flood(&mut self.tree, fork, self.suspended_work.saturating_mul(FLOOD_SPEED))? {
+                        return Ok(None);
+                    }
+                }
+                self.dead_forks.charge(&self.tree, fork.detour, work)?;
+                self.push(base_cost.capped_plus(extra), Candidate::Unsolved { fork, work }, watch)?;
             }
             Spur::Found { extra } => {
                 let (mut detour, mut cost) = (fork.detour, base_cost);
@@ -366,13 +435,38 @@ impl<W: Cost> Enumerator<W> {
                     cost = cost.capped_plus(self.tree.sidetracks[sidetrack as usize].extra);
                     detour = self.tree.add_detour(detour, sidetrack, cost)?;
                 }
-                let cost = base_cost.capped_plus(extra);
-                if cost <= lower_bound {
+                if !can_wait(extra) {
                     return Ok(Some(Listed { detour, fork: Some(fork) }));
                 }
-                self.push_deferred(cost, Deferred::Solved { fork, detour }, watch)?;
+                self.push(base_cost.capped_plus(extra), Candidate::Solved { fork, detour }, watch)?;
             }
         }
-        Ok(None)
+        self.learn(fork, Some(spur).filter(|_| is_general)).map(|()| None)
     }
+
+    /// After a fork has not given the next path, raises its sidetrack's bound for all paths. `general` is the result of
+    /// its spur search, if that holds for all.
+    fn learn(&mut self, fork: Fork, general: Option<Spur<W>>) -> Result<(), Reason> {
+        let can_wait = self.can_wait(fork.detour);
+        let Some(spurs) = self.spurs.as_mut().filter(|_| fork.sidetrack != TREE_EDGE) else { return Ok(()) };
+        let spur = match general {
+            Some(spur) => spur,
+            None => {
+                let Some(work) = self.bounds.count_failure(fork.sidetrack) else { return Ok(()) };
+                spurs.run(&mut self.tree, Fork { detour: NONE, ..fork }, budget_after(work), can_wait)?
+            }
+        };
+        match spur {
+            Spur::Found { extra } => self.bounds.raise(fork.sidetrack, extra, None),
+            Spur::Suspended { extra, work } => self.bounds.raise(fork.sidetrack, extra, Some(work)),
+            Spur::Impossible { .. } => self.bounds.raise(fork.sidetrack, W::UNREACHED, None),
+        }
+        Ok(())
+    }
+}
+
+/// The expansions that a spur search may make even when other candidates have lower bounds. A suspended search keeps
+/// no state, and doubling its budget pays for starting it again.
+fn budget_after(earlier_work: u32) -> u32 {
+    earlier_work.saturating_mul(2).max(MIN_SPUR_BUDGET)
 }

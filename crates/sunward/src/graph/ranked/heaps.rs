@@ -1,21 +1,41 @@
 //! For each place, a heap of all the sidetracks on its tree path.
 
+use super::Mode;
+use super::bounds::Bounds;
 use super::tree::Tree;
 use crate::graph::NONE;
 use crate::{Cost, Reason};
+use sunward_core::raw::{greater, lesser};
 
 /// A heap is kept at least once in this many places or sidetracks along a tree path. Keeping one at
 /// every place, as Eppstein does, would copy a spine of the heap each time.
 const STRIDE: usize = 16;
+/// A place puts no more sidetracks in a heap. The last of them stands for the rest too.
+const MOST_PER_PLACE: u32 = 8;
+/// The sidetracks of so many places are fetched from memory together.
+const PLACES_PER_FETCH: usize = 16;
+const LONG_PATH: usize = 1 << 13;
 const UNBUILT: u32 = NONE - 1;
+
+/// Which sidetracks a heap node stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Scope {
+    One,
+    /// Its own, and those that follow at the same place.
+    Rest,
+    /// The same, where its own was pending.
+    Pending,
+}
 
 /// A node of a persistent leftist heap.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct HeapNode<W> {
+    /// No sidetrack here or beneath adds less. It rises as [`Bounds`] are learnt, and is `UNREACHED` if all are dead.
     pub extra: W,
     pub sidetrack: u32,
     pub children: [u32; 2],
-    rank: u32,
+    pub scope: Scope,
+    rank: u8,
 }
 
 #[derive(Debug)]
@@ -23,12 +43,20 @@ pub(super) struct Heaps<W> {
     nodes: Vec<HeapNode<W>>,
     roots: Vec<u32>,
     unbuilt: Vec<u32>,
-    gathered: Vec<u32>,
+    gathered: Vec<HeapNode<W>>,
+    /// How often a pending node has come to the front of the queue since the roots were last dropped.
+    pending_met: usize,
 }
 
 impl<W: Cost> Heaps<W> {
     pub fn new() -> Self {
-        Self { nodes: Vec::new(), roots: Vec::new(), unbuilt: Vec::new(), gathered: Vec::new() }
+        Self {
+            nodes: Vec::new(),
+            roots: Vec::new(),
+            unbuilt: Vec::new(),
+            gathered: Vec::new(),
+            pending_met: 0,
+        }
     }
 
     #[inline]
@@ -45,6 +73,50 @@ impl<W: Cost> Heaps<W> {
         }
     }
 
+    /// Counts a pending node at the front of the queue. Its bound may be long out of date, and would bring it there
+    /// again for each later path. So once that has cost as much as building does, later paths get new heaps.
+    pub fn count_pending(&mut self) {
+        self.pending_met += 1;
+        if self.pending_met > self.roots.len() {
+            self.roots.clear();
+            self.pending_met = 0;
+        }
+    }
+
+    /// Raises the extras from a node down to what is known, and returns its own. It gives up on meeting a sidetrack
+    /// whose extra cannot wait. All heaps that share these nodes gain by it.
+    pub fn tighten(&mut self, top: u32, bounds: &Bounds<W>, can_wait: impl Fn(W) -> bool) -> W {
+        let mut stack = std::mem::take(&mut self.unbuilt);
+        stack.push(top);
+        while let Some(&index) = stack.last() {
+            let node = self.node(index);
+            let own = if node.scope == Scope::One {
+                greater(node.extra, bounds.extra(node.sidetrack))
+            } else {
+                node.extra
+            };
+            if !can_wait(own) {
+                break;
+            }
+            let extras =
+                node.children.map(|child| self.nodes.get(child as usize).map_or(W::UNREACHED, |it| it.extra));
+            if let Some(side) = extras.iter().position(|&extra| !can_wait(extra)) {
+                stack.push(node.children[side]);
+                continue;
+            }
+            stack.pop();
+            // A dead node with one child left gives way to it, so that no long line of them is walked again.
+            self.nodes[index as usize] = match extras.map(|extra| extra != W::UNREACHED) {
+                [true, false] if own == W::UNREACHED => self.node(node.children[0]),
+                [false, true] if own == W::UNREACHED => self.node(node.children[1]),
+                _ => HeapNode { extra: extras.into_iter().fold(own, lesser), ..node },
+            };
+        }
+        stack.clear();
+        self.unbuilt = stack;
+        self.node(top).extra
+    }
+
     fn build(&mut self, mut place: u32, tree: &mut Tree<W>) -> Result<u32, Reason> {
         self.roots.resize(tree.places.len(), UNBUILT);
         while place != NONE && self.roots[place as usize] == UNBUILT {
@@ -52,16 +124,26 @@ impl<W: Cost> Heaps<W> {
             place = tree.places[place as usize].parent;
         }
         let mut root = if place == NONE { NONE } else { self.roots[place as usize] };
-        let mut since_kept = 0;
-        while let Some(place) = self.unbuilt.pop() {
-            self.gathered.extend(tree.sidetracks_of(place)?);
-            since_kept += 1;
-            if since_kept.max(self.gathered.len()) >= STRIDE || self.unbuilt.is_empty() {
+        let (mut since_kept, mut listed) = (0, 0usize);
+        while let Some(&place) = self.unbuilt.last() {
+            // Along a very long path, fetching ahead costs more than it saves.
+            if listed.is_multiple_of(PLACES_PER_FETCH) && listed < LONG_PATH {
+                tree.prefetch_sidetracks(
+                    &self.unbuilt[self.unbuilt.len().saturating_sub(PLACES_PER_FETCH)..],
+                );
+            }
+            self.unbuilt.pop();
+            (since_kept, listed) = (since_kept + 1, listed + 1);
+            let is_kept = since_kept.max(self.gathered.len()) >= STRIDE || self.unbuilt.is_empty();
+            // Unless a heap is kept here, all who use this one have come from the child, and cannot turn back to it.
+            let child = self.unbuilt.last().filter(|_| !is_kept && tree.mode != Mode::Walks);
+            self.gather(place, child.map(|&child| tree.node_at(child)), tree)?;
+            if is_kept {
                 // Leaves room for the copies that melding makes.
                 if self.nodes.len() + self.gathered.len() >= (UNBUILT - 128) as usize {
                     return Err(Reason::Memory);
                 }
-                let chain = self.chain_gathered(tree);
+                let chain = self.chain_gathered();
                 root = self.meld(root, chain);
                 self.roots[place as usize] = root;
                 since_kept = 0;
@@ -70,36 +152,56 @@ impl<W: Cost> Heaps<W> {
         Ok(root)
     }
 
-    /// A sorted chain is a leftist heap, and one in which each node has only one child to queue.
-    fn chain_gathered(&mut self, tree: &Tree<W>) -> u32 {
-        let extra_of = |sidetrack: u32| tree.sidetracks[sidetrack as usize].extra;
-        self.gathered.sort_by_key(|&sidetrack| extra_of(sidetrack).key());
-        self.gathered.drain(..).rev().fold(NONE, |rest, sidetrack| {
-            self.nodes.push(HeapNode {
-                extra: extra_of(sidetrack),
+    #[inline]
+    fn gather(&mut self, place: u32, behind: Option<u32>, tree: &mut Tree<W>) -> Result<(), Reason> {
+        if behind.is_some_and(|behind| tree.only_leads_on_or_to(place, behind)) {
+            return Ok(());
+        }
+        let range = tree.sidetracks_of(place)?;
+        let end = range.end.min(range.start.saturating_add(MOST_PER_PLACE));
+        for sidetrack in range.start..end {
+            let side = tree.sidetracks[sidetrack as usize];
+            let scope = match side {
+                _ if side.is_pending() => Scope::Pending,
+                _ if sidetrack + 1 == end && end < range.end => Scope::Rest,
+                _ if Some(side.head) == behind => continue,
+                _ => Scope::One,
+            };
+            self.gathered.push(HeapNode {
+                extra: side.extra,
                 sidetrack,
-                children: [rest, NONE],
+                children: [NONE; 2],
+                scope,
                 rank: 1,
             });
+        }
+        Ok(())
+    }
+
+    /// A sorted chain is a leftist heap, and one in which each node has only one child to queue.
+    fn chain_gathered(&mut self) -> u32 {
+        self.gathered.sort_by_key(|node| node.extra.key());
+        self.gathered.drain(..).rev().fold(NONE, |rest, node| {
+            self.nodes.push(HeapNode { children: [rest, NONE], ..node });
             self.nodes.len() as u32 - 1
         })
     }
 
-    fn rank(&self, index: u32) -> u32 {
+    fn rank(&self, index: u32) -> u8 {
         self.nodes.get(index as usize).map_or(0, |node| node.rank)
     }
 
-    /// Recurses along right spines, whose length is logarithmic.
+    /// Recurses along right spines, whose length is logarithmic. A tie puts `b` on top, as that has the short spine.
     fn meld(&mut self, a: u32, b: u32) -> u32 {
         if a == NONE || b == NONE {
             return a.min(b);
         }
-        let (upper, lower) = if self.node(b).extra < self.node(a).extra { (b, a) } else { (a, b) };
+        let (upper, lower) = if self.node(b).extra <= self.node(a).extra { (b, a) } else { (a, b) };
         let mut copy = self.node(upper);
         let [left, right] = copy.children;
         let right = self.meld(right, lower);
         copy.children = if self.rank(left) < self.rank(right) { [right, left] } else { [left, right] };
-        copy.rank = self.rank(copy.children[1]) + 1;
+        copy.rank = self.rank(copy.children[1]).saturating_add(1);
         self.nodes.push(copy);
         self.nodes.len() as u32 - 1
     }

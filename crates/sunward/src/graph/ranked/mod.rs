@@ -1,14 +1,19 @@
 //! Paths in order of cost.
 //!
-//! Any path is the shortest-path tree towards the target ([`tree`]) left at a few *sidetracks*, and costs
+//! Any path is the shortest-path tree towards the target ([`tree`]) left at a few [`sidetracks`], and costs
 //! the shortest path plus each sidetrack's extra. Heaps of sidetracks ([`heaps`]) list the walks in order
 //! ([`enumerate`]), as in Eppstein's algorithm. Loopless paths come from the same listing, with each
 //! candidate checked and if need be repaired by a small search ([`spur`]) when it reaches the front.
 
+mod bounds;
+mod candidates;
 mod dead_forks;
 mod enumerate;
+mod exits;
 mod heaps;
+mod pockets;
 mod prefix;
+mod sidetracks;
 mod spur;
 mod tree;
 mod watch;

@@ -5,7 +5,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
+use super::exits::{self, Exit};
+use super::pockets::Pockets;
 use super::prefix::Prefix;
 use super::tree::Tree;
 use crate::graph::NONE;
@@ -14,6 +17,7 @@ use crate::{Cost, Reason};
 /// Where a path is to branch off an earlier one.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fork {
+    /// `NONE` for any path that comes this way.
     pub detour: u32,
     /// The last place that the two share.
     pub tail: u32,
@@ -21,6 +25,7 @@ pub(super) struct Fork {
     pub sidetrack: u32,
 }
 
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Spur<W> {
     /// The sidetracks to take are in [`SpurSearch::taken`].
     Found {
@@ -50,30 +55,22 @@ struct Visit<W> {
     pocket: u32,
 }
 
-/// Nested pockets share gates, so without a bound they could take quadratic memory.
-const MOST_GATES: usize = 64;
-
-/// A region that a failed search covered. Every way from it to the target passes one of its gates, so
-/// any later search whose prefix holds them all can stay out. Dead-end streets are the small case; the
-/// large case is most of a graph that has fewer than k paths.
-#[derive(Debug)]
-struct Pocket {
-    gates: std::ops::Range<usize>,
-    /// The search that last asked whether the pocket is shut, and the answer.
-    asked: (u64, bool),
-}
+/// In the queue, a place itself. Any other number is the first of its sidetracks that are still to be tried.
+const PLACE: u32 = NONE;
+/// A place's sidetracks beyond this many are queued one at a time.
+const MOST_AT_ONCE: u32 = 8;
 
 #[derive(Debug)]
 pub(super) struct SpurSearch<W> {
     prefix: Prefix<W>,
     stamp: u64,
     visits: Vec<Visit<W>>,
-    /// Extra, then distance to the target, so that ties head for the target.
-    queue: BinaryHeap<Reverse<(u64, u64, u32)>>,
+    /// Extra, then distance to the target, so that ties head for the target; then a place, and which part of it.
+    queue: BinaryHeap<Reverse<(u64, u64, u32, u32)>>,
     expanded: Vec<u32>,
-    bumped: Vec<u32>,
-    pockets: Vec<Pocket>,
-    gates: Vec<u32>,
+    /// Whether sidetracks were passed over, so that a failed search has not covered its region.
+    has_skipped: bool,
+    pockets: Pockets,
     /// After `Spur::Found`: the sidetracks from the fork on, in order.
     pub taken: Vec<u32>,
 }
@@ -86,79 +83,153 @@ impl<W: Cost> SpurSearch<W> {
             visits: Vec::new(),
             queue: BinaryHeap::new(),
             expanded: Vec::new(),
-            bumped: Vec::new(),
-            pockets: Vec::new(),
-            gates: Vec::new(),
+            has_skipped: false,
+            pockets: Pockets::default(),
             taken: Vec::new(),
         }
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.pockets[..]) + size_of_val(&self.gates[..])
+        self.pockets.bytes()
     }
 
-    /// Searches from `fork`. `should_suspend(extra, work)` says whether to suspend the search.
+    /// The place after the fork, and the extra of getting there.
+    #[inline]
+    fn start_of(tree: &mut Tree<W>, fork: Fork) -> (u32, W) {
+        match tree.sidetracks.get(fork.sidetrack as usize) {
+            Some(&side) => (tree.place_of(side.head), side.extra),
+            None => (tree.places[fork.tail as usize].parent, W::ZERO),
+        }
+    }
+
+    /// Searches from `fork`. Once it has done `budget` work, it is suspended at the first extra that `can_wait`.
     pub fn run(
         &mut self,
         tree: &mut Tree<W>,
         fork: Fork,
-        mut should_suspend: impl FnMut(W, u32) -> bool,
+        budget: u32,
+        can_wait: impl Fn(W) -> bool,
     ) -> Result<Spur<W>, Reason> {
-        let (start, extra) = match tree.sidetracks.get(fork.sidetrack as usize) {
-            Some(&side) => (tree.place_of(side.head), side.extra),
-            None => (tree.places[fork.tail as usize].parent, W::ZERO),
-        };
-        if self.is_plainly_hopeless(tree, fork, start) {
+        let (start, extra) = Self::start_of(tree, fork);
+        self.pockets.bumped.clear();
+        self.has_skipped = false;
+        // The two commonest failures need no prefix: a dead end met before, and a U-turn.
+        if self.visits.get(start as usize).is_some_and(|it| self.pockets.has_only_gate(it.pocket, fork.tail))
+        {
+            return Ok(Spur::Impossible { work: 0 });
+        } else if fork.detour != NONE && tree.is_in_first_run(fork.detour, start, fork.tail) {
+            self.pockets.bumped.push(start);
             return Ok(Spur::Impossible { work: 0 });
         }
         self.stamp += 1;
         self.prefix.mark(tree, fork.detour, fork.tail);
         self.queue.clear();
         self.expanded.clear();
-        self.bumped.clear();
         self.reach(tree, start, extra, NONE, fork.sidetrack);
 
-        while let Some(Reverse((key, _, place))) = self.queue.pop() {
-            let extra = self.visits[place as usize].extra;
-            if key != extra.key() {
+        let mut work = 0;
+        while let Some(Reverse((key, _, place, next))) = self.queue.pop() {
+            let (extra, own) = (W::from_key(key), self.visits[place as usize].extra);
+            if next == PLACE && key != own.key() {
                 continue;
             }
-            if self.is_clear(tree, place) {
+            if next == PLACE && self.is_clear(tree, place) {
                 self.trace(place);
                 return Ok(Spur::Found { extra });
             }
-            let work = self.expanded.len() as u32;
-            if should_suspend(extra, work) {
+            // Settling what is pending can take far more than a search's budget.
+            let is_pending =
+                next != PLACE && tree.sidetrack_of(place, next).is_some_and(|it| it.is_pending());
+            if (work >= budget || is_pending) && can_wait(extra) {
                 return Ok(Spur::Suspended { extra, work });
             }
             tree.tick()?;
-            self.expanded.push(place);
-            self.reach(tree, tree.places[place as usize].parent, extra, place, NONE);
-            for sidetrack in tree.sidetracks_of(place)? {
-                let side = tree.sidetracks[sidetrack as usize];
-                let head = tree.place_of(side.head);
-                self.reach(tree, head, extra.capped_plus(side.extra), place, sidetrack);
+            work = work.saturating_add(1);
+            if next == PLACE {
+                self.expanded.push(place);
+                self.reach(tree, tree.places[place as usize].parent, own, place, NONE);
+                let first = tree.sidetracks_of(place)?.start;
+                self.take_sidetracks(tree, place, first..first.saturating_add(MOST_AT_ONCE));
+            } else if is_pending {
+                while tree.rate_again(place, next, |bound| own.capped_plus(bound) > extra)? {
+                    tree.extend_search()?;
+                }
+                self.take_sidetracks(tree, place, next..next);
+            } else if !self.take_best_exit(tree, place, next)? {
+                self.take_sidetracks(tree, place, next..next + 1);
             }
         }
         self.remember_pocket();
-        Ok(Spur::Impossible { work: self.expanded.len() as u32 })
+        Ok(Spur::Impossible { work })
     }
 
-    /// The two commonest failures, which need no prefix: a U-turn, and a dead end met before.
+    /// Follows those of a place's sidetracks that are known and in `wanted`, and queues the rest as one.
     #[inline]
-    fn is_plainly_hopeless(&self, tree: &Tree<W>, fork: Fork, start: u32) -> bool {
-        let entry = tree.entry_of(fork.detour);
-        let turns_back =
-            (entry..fork.tail).contains(&start) && tree.places[entry as usize].strand_end >= fork.tail;
-        let pocket =
-            self.visits.get(start as usize).and_then(|visit| self.pockets.get(visit.pocket as usize));
-        turns_back || pocket.is_some_and(|pocket| self.gates[pocket.gates.clone()] == [fork.tail])
+    fn take_sidetracks(&mut self, tree: &mut Tree<W>, place: u32, wanted: Range<u32>) {
+        let (own, mut index) = (self.visits[place as usize].extra, wanted.start);
+        while let Some(side) = tree.sidetrack_of(place, index) {
+            let extra = own.capped_plus(side.extra);
+            if side.is_pending() || index == wanted.end {
+                return self.queue.push(Reverse((extra.key(), u64::MAX, place, index)));
+            }
+            let head = tree.place_of(side.head);
+            self.reach(tree, head, extra, place, index);
+            index += 1;
+        }
+    }
+
+    /// Returns whether the place's other sidetracks need no trying.
+    fn take_best_exit(&mut self, tree: &mut Tree<W>, place: u32, next: u32) -> Result<bool, Reason> {
+        let tried = next - tree.places[place as usize].sidetracks_start;
+        if !exits::is_due(tried) {
+            return Ok(false);
+        }
+        match exits::best_exit(tree, &self.prefix, (place, tried), |_| true)? {
+            Exit::Unknown => return Ok(false),
+            Exit::None => {}
+            Exit::Best { sidetrack, .. } => {
+                let (head, extra) = Self::start_of(tree, Fork { detour: NONE, tail: place, sidetrack });
+                self.reach(
+                    tree,
+                    head,
+                    self.visits[place as usize].extra.capped_plus(extra),
+                    place,
+                    sidetrack,
+                );
+            }
+        }
+        self.has_skipped = true;
+        Ok(true)
+    }
+
+    /// [`exits::best_exit`], for the forks at the same place as `first`.
+    pub fn best_exit(
+        &mut self,
+        tree: &mut Tree<W>,
+        first: Fork,
+        tried: u32,
+        is_wanted: impl Fn(u32) -> bool,
+    ) -> Result<Exit<W>, Reason> {
+        self.prefix.mark(tree, first.detour, first.tail);
+        exits::best_exit(tree, &self.prefix, (first.tail, tried), is_wanted)
+    }
+
+    /// Whether a flood over at most so many links shows that the fork leads into a pocket.
+    pub fn flood(&mut self, tree: &mut Tree<W>, fork: Fork, links: usize) -> Result<bool, Reason> {
+        let (start, _) = Self::start_of(tree, fork);
+        self.prefix.mark(tree, fork.detour, fork.tail);
+        self.pockets.flood(tree, &self.prefix, start, links)
+    }
+
+    /// Whether the last search met no more of its prefix than this place.
+    pub fn met_only(&self, place: u32) -> bool {
+        !self.has_skipped && self.pockets.bumped.iter().all(|&bumped| bumped == place)
     }
 
     #[inline]
     fn reach(&mut self, tree: &Tree<W>, place: u32, extra: W, from: u32, by: u32) {
         if self.prefix.contains(place) {
-            self.bumped.push(place);
+            self.pockets.bumped.push(place);
             return;
         }
         if self.visits.len() < tree.places.len() {
@@ -166,24 +237,14 @@ impl<W: Cost> SpurSearch<W> {
             self.visits.resize(tree.places.len(), blank);
         }
         let visit = self.visits[place as usize];
-        if (visit.reached == self.stamp && visit.extra <= extra) || self.is_shut(visit.pocket) {
+        let pockets = [visit.pocket, self.pockets.of_node(|| tree.node_at(place))];
+        if (visit.reached == self.stamp && visit.extra <= extra)
+            || pockets.into_iter().any(|pocket| self.pockets.is_shut(pocket, &self.prefix, self.stamp))
+        {
             return;
         }
         self.visits[place as usize] = Visit { reached: self.stamp, extra, from, by, ..visit };
-        self.queue.push(Reverse((extra.key(), tree.places[place as usize].distance.key(), place)));
-    }
-
-    #[inline]
-    fn is_shut(&mut self, pocket: u32) -> bool {
-        let Some(pocket) = self.pockets.get_mut(pocket as usize) else { return false };
-        if pocket.asked.0 != self.stamp {
-            let gates = &self.gates[pocket.gates.clone()];
-            pocket.asked = (self.stamp, gates.iter().all(|&gate| self.prefix.contains(gate)));
-            if pocket.asked.1 {
-                self.bumped.extend_from_slice(gates);
-            }
-        }
-        pocket.asked.1
+        self.queue.push(Reverse((extra.key(), tree.places[place as usize].distance.key(), place, PLACE)));
     }
 
     /// Whether the tree path from `from` avoids the prefix.
@@ -212,19 +273,11 @@ impl<W: Cost> SpurSearch<W> {
     }
 
     fn remember_pocket(&mut self) {
-        if self.expanded.is_empty() || self.pockets.len() == NONE as usize {
-            return;
+        if !self.expanded.is_empty()
+            && !self.has_skipped
+            && let Some(pocket) = self.pockets.add()
+        {
+            self.expanded.iter().for_each(|&place| self.visits[place as usize].pocket = pocket);
         }
-        self.bumped.sort_unstable();
-        self.bumped.dedup();
-        if self.bumped.len() > MOST_GATES {
-            return;
-        }
-        let first = self.gates.len();
-        self.gates.extend_from_slice(&self.bumped);
-        for &place in &self.expanded {
-            self.visits[place as usize].pocket = self.pockets.len() as u32;
-        }
-        self.pockets.push(Pocket { gates: first..self.gates.len(), asked: (0, false) });
     }
 }

@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use super::Mode;
+use super::sidetracks::{Rated, Sidetrack};
 use crate::Meter;
 use crate::graph::to_target::ToTarget;
 use crate::graph::wave::Label;
 use crate::graph::{EdgeId, Graph, GraphPath, NONE, NodeId};
 use crate::pool::Lease;
 use crate::{Cost, Path, Reason};
+use sunward_core::raw::greater;
 
 /// Gives each node that a [`Tree`] holds a *place*: its index in the tree's arrays.
 #[derive(Debug, Default)]
@@ -26,19 +28,20 @@ pub(super) struct Place<W> {
     /// Places are added a *strand* at a time: a stretch of tree path, numbered consecutively towards the
     /// target. This is the strand's last place.
     pub strand_end: u32,
-    sidetracks: Option<Range<u32>>,
+    pub sidetracks_start: u32,
+    pub sidetracks_end: u32,
+    /// How many places from here to the target had pending sidetracks when they were listed.
+    pub pending_above: u32,
+    /// The search's [progress](ToTarget::progress) when those that are pending here were last rated.
+    pub rated_at: u32,
 }
 
-/// An edge off the tree, to a node that can reach the target.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Sidetrack<W> {
-    /// How much dearer the best path by this edge is than the tree path from its tail.
-    pub extra: W,
-    /// A place.
-    pub tail: u32,
-    /// A node, which gets a place only when a path goes there.
-    pub head: u32,
-    pub edge: u32,
+impl<W> Place<W> {
+    /// `None` until they are listed.
+    #[inline]
+    pub fn sidetracks(&self) -> Option<Range<u32>> {
+        (self.sidetracks_start != NONE).then_some(self.sidetracks_start..self.sidetracks_end)
+    }
 }
 
 /// A path that is an earlier one up to the tail of a sidetrack, then that sidetrack, then the tree.
@@ -48,11 +51,23 @@ pub(super) struct Detour<W> {
     /// With `sidetrack`, `NONE` for the shortest path.
     pub earlier: u32,
     pub sidetrack: u32,
+    /// The sidetrack's tail, and the place of its head, where the path joins the tree for the last time.
+    pub tail: u32,
+    pub entry: u32,
+}
+
+/// Once a vector is long, growing it by copies and small pages would take as long as filling it. So it gets room for
+/// the most that it is likely to hold, which the system provides only as it is used.
+#[inline]
+pub(super) fn make_room<T>(items: &mut Vec<T>, most: usize) {
+    if items.len() >= 1 << 15 && items.capacity() < most {
+        crate::memory::reserve_large(items, most);
+    }
 }
 
 pub(super) struct Tree<W: Cost> {
     pub graph: Graph<W>,
-    mode: Mode,
+    pub mode: Mode,
     pub to_target: ToTarget<W>,
     pub meter: Meter,
     /// The memory that the rest of the enumeration holds, for the memory limit.
@@ -64,6 +79,8 @@ pub(super) struct Tree<W: Cost> {
     /// The edge from each place to its parent.
     tree_edges: Vec<EdgeId>,
     pub sidetracks: Vec<Sidetrack<W>>,
+    /// Room for rating one place's links.
+    pub rated: Vec<Rated<W>>,
     pub detours: Vec<Detour<W>>,
 }
 
@@ -87,6 +104,7 @@ impl<W: Cost> Tree<W> {
             places: Vec::new(),
             tree_edges: Vec::new(),
             sidetracks: Vec::new(),
+            rated: Vec::new(),
             detours: Vec::new(),
         }
     }
@@ -123,71 +141,54 @@ impl<W: Cost> Tree<W> {
             self.is_damaged |= step.is_none();
             let step = step.unwrap_or(Label { distance: W::ZERO, parent: NONE, edge: NONE });
             of_node[node as usize] = place;
+            make_room(&mut self.places, of_node.len());
             nodes.push(NodeId(node));
             self.tree_edges.push(EdgeId(step.edge));
             self.places.push(Place {
                 distance: step.distance,
                 parent: place + 1,
                 strand_end: 0,
-                sidetracks: None,
+                sidetracks_start: NONE,
+                sidetracks_end: 0,
+                pending_above: 0,
+                rated_at: 0,
             });
             node = step.parent;
         }
         let last = self.places.len() - 1;
         self.places[last].parent = if node == NONE { NONE } else { of_node[node as usize] };
-        self.places[first..].iter_mut().for_each(|place| place.strand_end = last as u32);
+        // Rounding can let a wave improve a label that has been copied here, but distances must not rise on the way.
+        let mut least = self.places.get(self.places[last].parent as usize).map_or(W::ZERO, |it| it.distance);
+        for place in self.places[first..].iter_mut().rev() {
+            least = greater(least, place.distance);
+            (place.distance, place.strand_end) = (least, last as u32);
+        }
         first as u32
     }
 
-    /// The indices of a place's sidetracks, least extra first.
+    /// `NONE` if it has none.
     #[inline]
-    pub fn sidetracks_of(&mut self, place: u32) -> Result<Range<u32>, Reason> {
-        match &self.places[place as usize].sidetracks {
-            Some(known) => Ok(known.clone()),
-            None => self.list_sidetracks(place),
-        }
+    pub fn place_if_any(&self, node: u32) -> u32 {
+        self.index.of_node[node as usize]
     }
 
-    fn list_sidetracks(&mut self, tail: u32) -> Result<Range<u32>, Reason> {
-        self.tick()?;
-        let Place { distance, parent, .. } = self.places[tail as usize];
-        let node = self.index.nodes[tail as usize].0;
-        let parent_node = self.index.nodes.get(parent as usize).map(|parent| parent.0);
-        let (first, held) = (self.sidetracks.len(), self.bytes());
-        for link in self.graph.forward().of(node) {
-            let wanted = match self.mode {
-                _ if link.edge == self.tree_edges[tail as usize].0 => false,
-                Mode::Walks => true,
-                _ if link.node == node || parent == NONE => false,
-                Mode::LooplessByEdges => true,
-                Mode::LooplessByNodes => Some(link.node) != parent_node,
-            };
-            if wanted && let Some(onward) = self.to_target.distance(link.node, &mut self.meter, held)? {
-                // A capped sum less `distance` comes to the cap again when added to any path's cost.
-                let extra = link.weight.capped_plus(onward).minus(distance);
-                self.sidetracks.push(Sidetrack { extra, tail, head: link.node, edge: link.edge });
-            }
-        }
-        if self.mode == Mode::LooplessByNodes && self.sidetracks.len() > first + 1 {
-            self.keep_cheapest_of_parallel(first);
-        }
-        self.sidetracks[first..].sort_unstable_by_key(|side| (side.extra.key(), side.edge));
-        self.meter.generated += (self.sidetracks.len() - first) as u64;
-        let range = first as u32..self.sidetracks.len() as u32;
-        self.places[tail as usize].sidetracks = Some(range.clone());
-        Ok(range)
+    #[inline]
+    pub fn node_at(&self, place: u32) -> u32 {
+        self.index.nodes[place as usize].0
     }
 
-    fn keep_cheapest_of_parallel(&mut self, first: usize) {
-        self.sidetracks[first..].sort_unstable_by_key(|side| (side.head, side.extra.key(), side.edge));
-        let mut kept = first;
-        for index in first + 1..self.sidetracks.len() {
-            if self.sidetracks[index].head != self.sidetracks[kept].head {
-                kept += 1;
-                self.sidetracks[kept] = self.sidetracks[index];
-            }
-        }
-        self.sidetracks.truncate(kept + 1);
+    #[inline]
+    pub fn tree_edge(&self, place: u32) -> u32 {
+        self.tree_edges[place as usize].0
+    }
+
+    /// Readies the listing of some places' sidetracks.
+    pub fn prefetch_sidetracks(&self, places: &[u32]) {
+        let unlisted = places.iter().filter(|&&place| self.places[place as usize].sidetracks().is_none());
+        self.to_target.prefetch_around(
+            self.graph.forward().links,
+            unlisted.map(|&place| self.index.nodes[place as usize].0),
+        );
     }
 
     /// Records the path that leaves `earlier` by `sidetrack`, and returns its index.
@@ -196,20 +197,25 @@ impl<W: Cost> Tree<W> {
         if self.detours.len() == NONE as usize {
             return Err(Reason::Memory);
         }
-        if sidetrack != NONE {
-            self.place_of(self.sidetracks[sidetrack as usize].head);
-        }
-        self.detours.push(Detour { cost, earlier, sidetrack });
+        let (tail, entry) = match self.sidetracks.get(sidetrack as usize) {
+            Some(&side) => (side.tail, self.place_of(side.head)),
+            None => (NONE, Self::SOURCE),
+        };
+        self.detours.push(Detour { cost, earlier, sidetrack, tail, entry });
         Ok(self.detours.len() as u32 - 1)
     }
 
     /// Where a detour joins the tree for the last time.
     #[inline]
     pub fn entry_of(&self, detour: u32) -> u32 {
-        match self.detours[detour as usize].sidetrack {
-            NONE => Self::SOURCE,
-            sidetrack => self.index.of_node[self.sidetracks[sidetrack as usize].head as usize],
-        }
+        self.detours[detour as usize].entry
+    }
+
+    /// Whether a place comes before `end` on the strand by which a detour joins the tree, and `end` lies on that too.
+    #[inline]
+    pub fn is_in_first_run(&self, detour: u32, place: u32, end: u32) -> bool {
+        let entry = self.entry_of(detour);
+        (entry..end).contains(&place) && self.places[entry as usize].strand_end >= end
     }
 
     /// The tree path from `from` up to its ancestor `to`, as runs of consecutive places. With `to` as
@@ -232,8 +238,8 @@ impl<W: Cost> Tree<W> {
     #[inline]
     pub fn stretches(&self, detour: u32, end: u32) -> impl Iterator<Item = (u32, u32, u32)> {
         let earlier = |&(detour, ..): &(u32, u32, u32)| {
-            let Detour { earlier, sidetrack, .. } = self.detours[detour as usize];
-            (earlier != NONE).then(|| (earlier, self.sidetracks[sidetrack as usize].tail, sidetrack))
+            let Detour { earlier, sidetrack, tail, .. } = self.detours[detour as usize];
+            (earlier != NONE).then_some((earlier, tail, sidetrack))
         };
         std::iter::successors(Some((detour, end, NONE)), earlier)
             .map(|(detour, end, sidetrack)| (self.entry_of(detour), end, sidetrack))
@@ -241,6 +247,11 @@ impl<W: Cost> Tree<W> {
 
     pub fn source(&self) -> NodeId {
         self.index.nodes[Self::SOURCE as usize]
+    }
+
+    /// The node at the end of the first strand.
+    pub fn target(&self) -> u32 {
+        self.node_at(self.places[Self::SOURCE as usize].strand_end)
     }
 
     /// A detour's path as far as the place `end`, or all of it for `NONE`. The cost is that of all of it.

@@ -5,8 +5,12 @@ use super::tree::Tree;
 use crate::graph::{EdgeId, GraphPath, NONE, NodeId};
 use crate::{Cost, Event, Path};
 
-/// Told of the queue's changes. A fork is worked out only on request, and is `None` for the first path.
+/// Told of the queue's changes. A fork is worked out only on request, and is `None` for a candidate that has no
+/// first one yet.
 pub(super) trait Watch<W: Cost> {
+    #[inline(always)]
+    fn began(&mut self, _tree: &Tree<W>, _cost: W) {}
+
     #[inline(always)]
     fn queued(&mut self, _tree: &Tree<W>, _fork: impl FnOnce() -> Option<Fork>, _bound: W) {}
 
@@ -19,23 +23,28 @@ impl<W: Cost> Watch<W> for () {}
 pub(super) struct Watcher<F>(pub F);
 
 impl<W: Cost, F: FnMut(Event<'_, GraphPath<W>, W>)> Watch<W> for Watcher<F> {
+    fn began(&mut self, tree: &Tree<W>, cost: W) {
+        let state = &Path::new(W::ZERO, vec![tree.source()], Vec::new());
+        self.0(Event::opened(state, None, W::ZERO, cost));
+        self.0(Event::expanded(state, W::ZERO));
+    }
+
     fn queued(&mut self, tree: &Tree<W>, fork: impl FnOnce() -> Option<Fork>, bound: W) {
-        let state = &beginning(tree, fork());
+        let Some(state) = &fork().map(|fork| beginning(tree, fork)) else { return };
         self.0(Event::opened(state, None, state.cost, bound.minus(state.cost)));
     }
 
     fn taken(&mut self, tree: &Tree<W>, fork: impl FnOnce() -> Option<Fork>) {
-        let state = &beginning(tree, fork());
+        let Some(state) = &fork().map(|fork| beginning(tree, fork)) else { return };
         self.0(Event::expanded(state, state.cost));
     }
 }
 
 /// What all of a candidate's paths begin with.
-fn beginning<W: Cost>(tree: &Tree<W>, fork: Option<Fork>) -> GraphPath<W> {
+fn beginning<W: Cost>(tree: &Tree<W>, fork: Fork) -> GraphPath<W> {
     tree.graph.recosted(match fork {
-        None => Path::new(W::ZERO, vec![tree.source()], Vec::new()),
-        Some(Fork { detour, tail, sidetrack: NONE }) => tree.path(detour, tree.places[tail as usize].parent),
-        Some(Fork { detour, tail, sidetrack }) => {
+        Fork { detour, tail, sidetrack: NONE } => tree.path(detour, tree.places[tail as usize].parent),
+        Fork { detour, tail, sidetrack } => {
             let (mut path, sidetrack) = (tree.path(detour, tail), tree.sidetracks[sidetrack as usize]);
             path.nodes.push(NodeId(sidetrack.head));
             path.edges.push(EdgeId(sidetrack.edge));
