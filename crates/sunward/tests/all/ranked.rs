@@ -270,6 +270,18 @@ fn a_few_paths_in_a_small_world_need_few_of_its_nodes() {
 }
 
 #[test]
+fn nodes_that_the_source_cannot_reach_are_not_searched() {
+    let graph = Graph::directed(lattice(100).map(|(a, b, _)| (a, b, scattered(a + 3 * b) % 4 + 1))).unwrap();
+    for graph in [graph.prepare().unwrap(), graph] {
+        let mut changes = graph.changes();
+        changes.close_node(0).unwrap();
+        let mut paths = graph.route(5858, 6060).changes(&changes).paths();
+        assert_eq!(paths.by_ref().map(Result::unwrap).count(), 6);
+        assert!(paths.stats().expanded < 5000, "{:?}", paths.stats());
+    }
+}
+
+#[test]
 fn skipping_ahead_does_not_skip_a_limit() {
     let route = Graph::undirected([(1, 2, 1)]).unwrap().route(1, 2).limits(Limits::new().expansions(10));
     assert_eq!(route.clone().walks().costs().nth(999), Some(Err(Error::Stopped(Reason::Expansions))));

@@ -173,3 +173,11 @@ fn check_dag<W: Weight>(reach: &Reach<W>, rooted: &Plain<W::Wide>, costs: &[Opti
     });
     assert_eq!(dag.edges().len(), tight_edges.sum::<usize>());
 }
+
+#[test]
+fn a_stopped_reach_holds_no_cost_that_overflows() {
+    let graph = Graph::directed([(0, 1, 1u8), (1, 2, 1), (2, 3, 253)]).unwrap();
+    let outcome = graph.reach([0]).limits(Limits::new().expansions(3)).solve().unwrap();
+    let Outcome::Stopped { best: Some(reach), .. } = outcome else { panic!("{outcome:?}") };
+    assert_eq!([2, 3].map(|node| reach.cost(NodeId::new(node))), [Some(2), None]);
+}

@@ -70,7 +70,7 @@ impl<W: Cost> Between<'_, W> {
     }
 
     fn distance(&mut self, heading: Heading, node: NodeId) -> Option<W> {
-        if heading == Heading::Forward { &mut self.before } else { &mut self.after }.of_node(node.0)
+        if heading == Heading::Forward { self.before.of_node(node.0) } else { self.after.of_node(node.0) }
     }
 }
 
@@ -127,6 +127,7 @@ fn pass<W: Cost>(
         let mut untried: Vec<u32> = plateau.iter().map(|via| via.rank).collect();
         for _ in 0..choice.patience(ROUTES_PER_PLATEAU) {
             let Some(rank) = untried.pop().filter(|_| !choice.is_complete()) else { break };
+            choice.meter.check_memory(choice.bytes() + routes.len() * 8 * choice.shortest().edges.len())?;
             let (walk, mut plateau) = (whole.walk(rank, choice)?, vec![rank]);
             if !untried.is_empty() {
                 let mut unmet: foldhash::HashSet<u32> = untried.iter().copied().collect();

@@ -174,9 +174,12 @@ impl<'a, W: Cost> Choice<'a, W> {
             self.admitted[earlier].overlap(&self.admitted[later].path, self.graph) <= self.variety.max_overlap
         });
         self.admitted[new].fits = fits.collect();
+        if self.chosen.iter().all(|&route| self.fit(route, new)) {
+            return self.chosen.push(new);
+        }
         // Those that are chosen already go first, so that the new route displaces no more than it must.
         let mut others = Vec::from_iter(0..new);
-        others.sort_by_key(|&other| (!self.chosen.contains(&other), self.order(other)));
+        others.sort_by_cached_key(|&other| (!self.chosen.contains(&other), self.order(other)));
         let mut together = vec![new];
         for other in others {
             if together.len() < self.variety.count && together.iter().all(|&route| self.fit(route, other)) {

@@ -60,8 +60,8 @@ impl<W: Cost> Hierarchy<W> {
             let batch = batch.par_iter().map(search).collect::<Result<Vec<_>, Reason>>()?;
             entries += batch.iter().map(|(hubs, _)| hubs.len()).sum::<usize>();
             searches.extend(batch);
-            // Each entry is held twice while they are grouped, and may have its share of a dense bucket.
-            meter.check(held + entries * (2 * size_of::<(W, u32)>() + DenseBuckets::BYTES_PER_ENTRY))?;
+            // Each entry is held twice while they are grouped.
+            meter.check(held + 2 * entries * size_of::<(W, u32)>())?;
             if entries > u32::MAX as usize {
                 return Err(Reason::Memory);
             }
@@ -77,7 +77,8 @@ impl<W: Cost> Hierarchy<W> {
         let (starts, entries) = grouped(numbers.len(), all, (W::ZERO, 0));
         meter.interruption()?;
         let each = starts.windows(2).map(|ends| &entries[ends[0] as usize..ends[1] as usize]);
-        let dense = DenseBuckets::new(each, columns.len());
+        let room = meter.max_memory().saturating_sub(held + 2 * size_of_val(&entries[..]));
+        let dense = DenseBuckets::new(each, columns.len(), room);
         Ok((Buckets { numbers, starts, entries, dense }, searches.iter().map(|search| search.1).sum()))
     }
 

@@ -9,9 +9,13 @@ use crate::Cost;
 const COLUMNS_PER_ENTRY: usize = 8;
 const LEAST_COLUMNS: usize = 32;
 
+fn is_dense(entries: usize, columns: usize) -> bool {
+    entries * COLUMNS_PER_ENTRY >= columns
+}
+
 /// A number that vector instructions add and compare.
 trait Lane: Copy + PartialOrd + Add<Output = Self> {
-    /// Above the sum of any two lanes from `of`. Adding one to it does not overflow.
+    /// Above the sum of any two lanes from `of`. Adding such a lane to it does not overflow.
     const UNREACHED: Self;
 
     /// `None` if a sum of two such costs might not be exact.
@@ -59,12 +63,14 @@ enum Width {
 }
 
 impl DenseBuckets {
-    /// At most.
-    pub const BYTES_PER_ENTRY: usize = COLUMNS_PER_ENTRY * size_of::<f64>();
-
-    /// A bucket is distances, each with its column.
-    pub fn new<'a, W: Cost>(buckets: impl Iterator<Item = &'a [(W, u32)]> + Clone, columns: usize) -> Self {
-        if columns < LEAST_COLUMNS {
+    /// A bucket is distances, each with its column. None gets a row unless all such rows fit in `room` bytes.
+    pub fn new<'a, W: Cost>(
+        buckets: impl Iterator<Item = &'a [(W, u32)]> + Clone,
+        columns: usize,
+        room: usize,
+    ) -> Self {
+        let rows = buckets.clone().filter(|bucket| is_dense(bucket.len(), columns)).count();
+        if columns < LEAST_COLUMNS || rows * columns * size_of::<f64>() > room {
             return Self(Width::None);
         }
         let narrow = Rows::new(buckets.clone(), columns).map(Width::Narrow);
@@ -87,7 +93,7 @@ impl<L: Lane> Rows<L> {
     fn new<'a, W: Cost>(buckets: impl Iterator<Item = &'a [(W, u32)]>, columns: usize) -> Option<Self> {
         let mut rows = Self { starts: Vec::new(), cells: Vec::new() };
         for bucket in buckets {
-            let start = (bucket.len() * COLUMNS_PER_ENTRY >= columns).then_some(rows.cells.len());
+            let start = is_dense(bucket.len(), columns).then_some(rows.cells.len());
             rows.starts.push(start);
             if let Some(start) = start {
                 rows.cells.resize(start + columns, L::UNREACHED);

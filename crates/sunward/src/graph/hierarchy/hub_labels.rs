@@ -111,7 +111,10 @@ impl<W: Cost> HubLabels<W> {
         let sides = Vec::from_iter(std::iter::once(&parts.forward).chain(&parts.backward));
         let most_entries = (parts.forward.all().len() + ALLOWANCE).min(1 << 31);
         let held = sides.iter().map(|links| size_of_val(links.all())).sum::<usize>();
-        meter.check_memory(held + sides.len() * most_entries * size_of::<Entry<W>>())?;
+        // The runs that are written next take about as much as one set of labels.
+        meter.check_memory(
+            held + (sides.len() + 1) * most_entries.min(hub_count * hub_count) * size_of::<Entry<W>>(),
+        )?;
         let empty = |_| Labels { starts: vec![0], entries: large_vec(most_entries + hub_count) };
         let mut labels = Self(sides.iter().map(empty).collect());
         let mut builder = Builder::new(hub_count, rank_count);

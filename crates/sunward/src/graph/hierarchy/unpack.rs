@@ -46,13 +46,12 @@ impl<W: Cost> Hierarchy<W> {
     }
 
     /// Splits shortcuts oldest first, which leaves time to fetch each from memory before its turn.
-    fn split(&self, pieces: &[u32], all: &[Edge<W>], unpacker: &mut Unpacker) -> Option<()> {
+    fn split(&self, pieces: &[u32], all: &[Edge<W>], most: usize, unpacker: &mut Unpacker) -> Option<()> {
         let (Unpacker { cells, splits, legs }, edge_count) = (unpacker, all.len());
         let fetch = |shortcut: usize| {
             prefetch(&self.parts.shortcuts, shortcut.min(self.parts.shortcuts.len()));
             self.runs.prefetch(shortcut);
         };
-        let most = pieces.len().saturating_mul(2 * edge_count).min(NONE as usize / 4);
         let shortcut_of = |piece: u32| (piece as usize / 2).wrapping_sub(edge_count);
         let is_shortcut = |piece: u32| piece as usize / 2 >= edge_count;
         cells.clear();
@@ -98,7 +97,7 @@ impl<W: Cost> Hierarchy<W> {
     }
 
     /// The walk along `legs`, and its lightest weight. `None` unless each begins where the last one ends.
-    fn join(&self, graph: &Graph<W>, start: NodeId, legs: &[u32]) -> Option<(GraphPath<W>, W)> {
+    fn join(&self, graph: &Graph<W>, start: NodeId, legs: &[u32], most: usize) -> Option<(GraphPath<W>, W)> {
         let (all, two_way) = (graph.edges(), graph.direction() == Direction::Undirected);
         let mut length = legs.len();
         for run in legs.iter().filter_map(|&piece| self.runs.of(piece, all.len())) {
@@ -106,6 +105,7 @@ impl<W: Cost> Hierarchy<W> {
             (0..steps.len()).step_by(5).chain([steps.len() - 1]).for_each(|step| prefetch(steps, step));
             length += steps.len() - 2;
         }
+        (length <= most).then_some(())?;
         let (mut nodes, mut edges) = (Vec::with_capacity(length + 1), Vec::with_capacity(length));
         let (mut at, mut cost, mut lightest, mut joined) = (start, W::ZERO, W::UNREACHED, true);
         nodes.push(start);
@@ -149,9 +149,11 @@ impl<W: Cost> Hierarchy<W> {
         cost: W,
         offsets: W,
     ) -> Result<Unpacked<W>, Error> {
+        // No shortcut of a sound index has more than twice the graph's edges.
+        let most = pieces.len().saturating_mul(2 * graph.edges().len()).min(NONE as usize / 4);
         let mut unpacker = self.unpackers.lease();
-        self.split(pieces, graph.edges(), &mut unpacker).ok_or_else(damaged)?;
-        let (walk, lightest) = self.join(graph, start, &unpacker.legs).ok_or_else(damaged)?;
+        self.split(pieces, graph.edges(), most, &mut unpacker).ok_or_else(damaged)?;
+        let (walk, lightest) = self.join(graph, start, &unpacker.legs, most).ok_or_else(damaged)?;
         // Each addition may round, in either order of summing.
         let room = W::from_f64(cost.to_f64() * walk.edges.len() as f64);
         let with_offsets = walk.cost.capped_plus(offsets);

@@ -6,16 +6,11 @@
 use crate::Cost;
 use sunward_core::raw::greater;
 
-/// No later search can raise the bound.
-const SETTLED: u32 = u32::MAX;
-
 #[derive(Clone, Copy, Debug)]
 struct Bound<W> {
     /// `UNREACHED` if there is no such path.
     extra: W,
-    /// Of the last search that avoided only the tail.
-    work: u32,
-    has_failed: bool,
+    failures: u8,
 }
 
 /// By sidetrack.
@@ -38,20 +33,19 @@ impl<W: Cost> Bounds<W> {
 
     fn entry(&mut self, sidetrack: u32) -> &mut Bound<W> {
         let length = self.0.len().max(sidetrack as usize + 1);
-        self.0.resize(length, Bound { extra: W::ZERO, work: 0, has_failed: false });
+        self.0.resize(length, Bound { extra: W::ZERO, failures: 0 });
         &mut self.0[sidetrack as usize]
     }
 
-    /// `work` is `None` if the search ran to its end.
-    pub fn raise(&mut self, sidetrack: u32, extra: W, work: Option<u32>) {
+    pub fn raise(&mut self, sidetrack: u32, extra: W) {
         let bound = self.entry(sidetrack);
-        (bound.extra, bound.work) = (greater(bound.extra, extra), bound.work.max(work.unwrap_or(SETTLED)));
+        bound.extra = greater(bound.extra, extra);
     }
 
-    /// Notes a failure that one path's prefix may be to blame for. If that has happened before, and a search of the
-    /// sidetrack's own may tell more, returns the work of the last.
-    pub fn count_failure(&mut self, sidetrack: u32) -> Option<u32> {
+    /// Notes a failure that one path's prefix may be to blame for, and returns how many there have been.
+    pub fn count_failure(&mut self, sidetrack: u32) -> u8 {
         let bound = self.entry(sidetrack);
-        (std::mem::replace(&mut bound.has_failed, true) && bound.work != SETTLED).then_some(bound.work)
+        bound.failures = bound.failures.saturating_add(1);
+        bound.failures
     }
 }

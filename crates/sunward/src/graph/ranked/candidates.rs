@@ -40,7 +40,7 @@ struct Entry<W> {
 
 pub(super) struct Candidates<W> {
     queue: RadixQueue<Entry<W>>,
-    /// The entries of the least bound, first in first out, so that a zero-cost cycle starves nothing.
+    /// The entries of the least bound, first in first out, so that a zero-cost cycle starves none of them.
     front: Vec<Entry<W>>,
     front_taken: usize,
     aside: Vec<Candidate>,

@@ -8,7 +8,6 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
 
-use super::prefix::Prefix;
 use super::tree::Tree;
 use crate::graph::adjacency::Link;
 use crate::{Cost, Reason};
@@ -35,10 +34,10 @@ pub(super) fn is_due(tried: u32) -> bool {
     tried >= FIRST_TRY && tried.is_power_of_two()
 }
 
-/// Among the sidetracks of `hub` whose identities are `is_wanted`, for ways that avoid it and the prefix.
+/// Among the sidetracks of `hub` whose identities are `is_wanted`, for ways that avoid it and the places that are `is_barred`.
 pub(super) fn best_exit<W: Cost>(
     tree: &mut Tree<W>,
-    prefix: &Prefix<W>,
+    is_barred: impl Fn(u32) -> bool,
     (hub, tried): (u32, u32),
     is_wanted: impl Fn(u32) -> bool,
 ) -> Result<Exit<W>, Reason> {
@@ -68,7 +67,7 @@ pub(super) fn best_exit<W: Cost>(
                 {
                     best = Some((through, onward));
                 }
-            } else if !prefix.contains(tree.place_if_any(link.node))
+            } else if !is_barred(tree.place_if_any(link.node))
                 && distances.get(&link.node).is_none_or(|&known| through < known)
             {
                 distances.insert(link.node, through);

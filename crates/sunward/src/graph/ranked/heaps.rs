@@ -15,6 +15,8 @@ const MOST_PER_PLACE: u32 = 8;
 /// The sidetracks of so many places are fetched from memory together.
 const PLACES_PER_FETCH: usize = 16;
 const LONG_PATH: usize = 1 << 13;
+/// A heap can be as deep as its path is long, and a tightening that gives up is wasted.
+const DEEPEST_TIGHTENING: usize = 48;
 const UNBUILT: u32 = NONE - 1;
 
 /// Which sidetracks a heap node stands for.
@@ -41,7 +43,10 @@ pub(super) struct HeapNode<W> {
 #[derive(Debug)]
 pub(super) struct Heaps<W> {
     nodes: Vec<HeapNode<W>>,
+    /// By place.
     roots: Vec<u32>,
+    /// The same, less the place's own sidetracks.
+    roots_above: Vec<u32>,
     unbuilt: Vec<u32>,
     gathered: Vec<HeapNode<W>>,
     /// How often a pending node has come to the front of the queue since the roots were last dropped.
@@ -53,6 +58,7 @@ impl<W: Cost> Heaps<W> {
         Self {
             nodes: Vec::new(),
             roots: Vec::new(),
+            roots_above: Vec::new(),
             unbuilt: Vec::new(),
             gathered: Vec::new(),
             pending_met: 0,
@@ -79,6 +85,7 @@ impl<W: Cost> Heaps<W> {
         self.pending_met += 1;
         if self.pending_met > self.roots.len() {
             self.roots.clear();
+            self.roots_above.clear();
             self.pending_met = 0;
         }
     }
@@ -95,22 +102,20 @@ impl<W: Cost> Heaps<W> {
             } else {
                 node.extra
             };
-            if !can_wait(own) {
+            if !can_wait(own) || stack.len() > DEEPEST_TIGHTENING {
                 break;
             }
             let extras =
                 node.children.map(|child| self.nodes.get(child as usize).map_or(W::UNREACHED, |it| it.extra));
-            if let Some(side) = extras.iter().position(|&extra| !can_wait(extra)) {
+            if own == W::UNREACHED && (extras[0] == W::UNREACHED) != (extras[1] == W::UNREACHED) {
+                // A dead node with one child left gives way to it, so that no long line of them is walked again.
+                self.nodes[index as usize] = self.node(node.children[usize::from(extras[0] == W::UNREACHED)]);
+            } else if let Some(side) = extras.iter().rposition(|&extra| !can_wait(extra)) {
                 stack.push(node.children[side]);
-                continue;
+            } else {
+                self.nodes[index as usize].extra = extras.into_iter().fold(own, lesser);
+                stack.pop();
             }
-            stack.pop();
-            // A dead node with one child left gives way to it, so that no long line of them is walked again.
-            self.nodes[index as usize] = match extras.map(|extra| extra != W::UNREACHED) {
-                [true, false] if own == W::UNREACHED => self.node(node.children[0]),
-                [false, true] if own == W::UNREACHED => self.node(node.children[1]),
-                _ => HeapNode { extra: extras.into_iter().fold(own, lesser), ..node },
-            };
         }
         stack.clear();
         self.unbuilt = stack;
@@ -119,11 +124,15 @@ impl<W: Cost> Heaps<W> {
 
     fn build(&mut self, mut place: u32, tree: &mut Tree<W>) -> Result<u32, Reason> {
         self.roots.resize(tree.places.len(), UNBUILT);
-        while place != NONE && self.roots[place as usize] == UNBUILT {
+        self.roots_above.resize(tree.places.len(), UNBUILT);
+        let mut root = loop {
             self.unbuilt.push(place);
-            place = tree.places[place as usize].parent;
-        }
-        let mut root = if place == NONE { NONE } else { self.roots[place as usize] };
+            match (self.roots_above[place as usize], tree.places[place as usize].parent) {
+                (UNBUILT, NONE) => break NONE,
+                (UNBUILT, parent) => place = parent,
+                (root, _) => break root,
+            }
+        };
         let (mut since_kept, mut listed) = (0, 0usize);
         while let Some(&place) = self.unbuilt.last() {
             // Along a very long path, fetching ahead costs more than it saves.
@@ -134,19 +143,24 @@ impl<W: Cost> Heaps<W> {
             }
             self.unbuilt.pop();
             (since_kept, listed) = (since_kept + 1, listed + 1);
-            let is_kept = since_kept.max(self.gathered.len()) >= STRIDE || self.unbuilt.is_empty();
-            // Unless a heap is kept here, all who use this one have come from the child, and cannot turn back to it.
-            let child = self.unbuilt.last().filter(|_| !is_kept && tree.mode != Mode::Walks);
-            self.gather(place, child.map(|&child| tree.node_at(child)), tree)?;
-            if is_kept {
+            // All who use this heap have come from the child, and a loopless path cannot turn back to it.
+            let child = self.unbuilt.last().copied();
+            self.gather(
+                place,
+                child.filter(|_| tree.mode != Mode::Walks).map(|child| tree.node_at(child)),
+                tree,
+            )?;
+            if since_kept.max(self.gathered.len()) >= STRIDE || child.is_none() {
                 // Leaves room for the copies that melding makes.
                 if self.nodes.len() + self.gathered.len() >= (UNBUILT - 128) as usize {
                     return Err(Reason::Memory);
                 }
                 let chain = self.chain_gathered();
-                root = self.meld(root, chain);
-                self.roots[place as usize] = root;
-                since_kept = 0;
+                (root, since_kept) = (self.meld(root, chain), 0);
+                match child {
+                    Some(child) => self.roots_above[child as usize] = root,
+                    None => self.roots[place as usize] = root,
+                }
             }
         }
         Ok(root)
@@ -155,6 +169,7 @@ impl<W: Cost> Heaps<W> {
     #[inline]
     fn gather(&mut self, place: u32, behind: Option<u32>, tree: &mut Tree<W>) -> Result<(), Reason> {
         if behind.is_some_and(|behind| tree.only_leads_on_or_to(place, behind)) {
+            tree.places[place as usize].pending_above = tree.pending_beyond(place);
             return Ok(());
         }
         let range = tree.sidetracks_of(place)?;

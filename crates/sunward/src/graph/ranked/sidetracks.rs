@@ -92,6 +92,12 @@ impl<W: Cost> Tree<W> {
         links.len() <= 2 && links.iter().all(|link| link.node == node || link.edge == self.tree_edge(place))
     }
 
+    /// How many places after this one had pending sidetracks when they were listed.
+    #[inline]
+    pub fn pending_beyond(&self, place: u32) -> u32 {
+        self.places.get(self.places[place as usize].parent as usize).map_or(0, |parent| parent.pending_above)
+    }
+
     fn list_sidetracks(&mut self, tail: u32) -> Result<Range<u32>, Reason> {
         self.tick()?;
         let (first, links) = (self.sidetracks.len(), self.graph.forward().links.of(self.node_at(tail)).len());
@@ -99,8 +105,7 @@ impl<W: Cost> Tree<W> {
             return Err(Reason::Memory);
         }
         make_room(&mut self.sidetracks, self.graph.edges().len());
-        let above =
-            self.places.get(self.places[tail as usize].parent as usize).map_or(0, |it| it.pending_above);
+        let above = self.pending_beyond(tail);
         let is_listed = links <= FEW_LINKS && above == 0 && self.list_plainly(tail);
         let is_pending = !is_listed && {
             self.sidetracks.truncate(first);

@@ -53,6 +53,7 @@ struct Visit<W> {
     tainted: u64,
     /// Outlives the search: the last pocket that this place was found in.
     pocket: u32,
+    is_expanded: bool,
 }
 
 /// In the queue, a place itself. Any other number is the first of its sidetracks that are still to be tried.
@@ -137,21 +138,24 @@ impl<W: Cost> SpurSearch<W> {
                 self.trace(place);
                 return Ok(Spur::Found { extra });
             }
-            // Settling what is pending can take far more than a search's budget.
             let is_pending =
                 next != PLACE && tree.sidetrack_of(place, next).is_some_and(|it| it.is_pending());
-            if (work >= budget || is_pending) && can_wait(extra) {
+            let is_later = |bound: W| own.capped_plus(bound) > extra;
+            // Searching on for distances can take far more than the budget.
+            let needs_search = is_pending && tree.rate_again(place, next, is_later)?;
+            if (work >= budget || needs_search) && can_wait(extra) {
                 return Ok(Spur::Suspended { extra, work });
             }
             tree.tick()?;
             work = work.saturating_add(1);
             if next == PLACE {
                 self.expanded.push(place);
+                self.visits[place as usize].is_expanded = true;
                 self.reach(tree, tree.places[place as usize].parent, own, place, NONE);
                 let first = tree.sidetracks_of(place)?.start;
                 self.take_sidetracks(tree, place, first..first.saturating_add(MOST_AT_ONCE));
             } else if is_pending {
-                while tree.rate_again(place, next, |bound| own.capped_plus(bound) > extra)? {
+                while tree.rate_again(place, next, is_later)? {
                     tree.extend_search()?;
                 }
                 self.take_sidetracks(tree, place, next..next);
@@ -184,7 +188,12 @@ impl<W: Cost> SpurSearch<W> {
         if !exits::is_due(tried) {
             return Ok(false);
         }
-        match exits::best_exit(tree, &self.prefix, (place, tried), |_| true)? {
+        // A way by an expanded place is that place's to find. On a tie, two hubs could each leave it to the other.
+        let is_expanded = |visit: &Visit<W>| visit.reached == self.stamp && visit.is_expanded;
+        let is_barred = |other: u32| {
+            self.prefix.contains(other) || self.visits.get(other as usize).is_some_and(is_expanded)
+        };
+        match exits::best_exit(tree, is_barred, (place, tried), |_| true)? {
             Exit::Unknown => return Ok(false),
             Exit::None => {}
             Exit::Best { sidetrack, .. } => {
@@ -211,7 +220,7 @@ impl<W: Cost> SpurSearch<W> {
         is_wanted: impl Fn(u32) -> bool,
     ) -> Result<Exit<W>, Reason> {
         self.prefix.mark(tree, first.detour, first.tail);
-        exits::best_exit(tree, &self.prefix, (first.tail, tried), is_wanted)
+        exits::best_exit(tree, |place| self.prefix.contains(place), (first.tail, tried), is_wanted)
     }
 
     /// Whether a flood over at most so many links shows that the fork leads into a pocket.
@@ -233,7 +242,7 @@ impl<W: Cost> SpurSearch<W> {
             return;
         }
         if self.visits.len() < tree.places.len() {
-            let blank = Visit { reached: 0, extra, from, by, tainted: 0, pocket: NONE };
+            let blank = Visit { reached: 0, extra, from, by, tainted: 0, pocket: NONE, is_expanded: false };
             self.visits.resize(tree.places.len(), blank);
         }
         let visit = self.visits[place as usize];
@@ -243,7 +252,8 @@ impl<W: Cost> SpurSearch<W> {
         {
             return;
         }
-        self.visits[place as usize] = Visit { reached: self.stamp, extra, from, by, ..visit };
+        self.visits[place as usize] =
+            Visit { reached: self.stamp, extra, from, by, is_expanded: false, ..visit };
         self.queue.push(Reverse((extra.key(), tree.places[place as usize].distance.key(), place, PLACE)));
     }
 

@@ -36,17 +36,22 @@ impl<W: Cost> Tree<W> {
         meter: &mut Meter,
     ) -> (Self, Result<(), Reason>) {
         let (mut wave, side, mut ended) = (graph.wave_from(sources), graph.side(heading), Ok(()));
-        // The radius and the count of scans as the latest band began.
-        let mut band = (W::ZERO, 0);
+        // The radius and the count of scans as each of the last two bands began.
+        let mut bands = [(W::ZERO, 0); 2];
         while ended.is_ok() && wave.radius() <= ceiling {
-            if wave.radius() != band.0 {
-                band = (wave.radius(), wave.scanned().len());
+            if wave.radius() != bands[1].0 {
+                bands = [bands[1], (wave.radius(), wave.scanned().len())];
             }
             ended = wave.advance(side, &mut Unguided, meter, 0);
         }
-        let bound = lesser(ceiling, wave.radius());
+        // A capped label is no cost, and a search that is stopped among them may not have scanned one.
+        let bound = lesser(
+            ceiling,
+            if ended.is_err() && wave.radius() == W::CAP { bands[0].0 } else { wave.radius() },
+        );
+        // A round along a thin front may run on into the last band.
         let overflows =
-            bound == W::CAP && wave.scanned()[band.1..].iter().any(|&node| wave.distance(node) == W::CAP);
+            bound == W::CAP && wave.scanned()[bands[0].1..].iter().any(|&node| wave.distance(node) == W::CAP);
         if wave.scanned().len() > graph.node_count() / DENSE_SHARE {
             let (nodes, labels) = wave.take_scanned_and_labels();
             return (Self { nodes, slots: None, labels, bound, overflows }, ended);

@@ -39,11 +39,11 @@ pub(in crate::graph) struct Waves<W: Cost> {
     horizon: W,
     /// The backward wave's radius before it was steered.
     plain_radius: W,
-    /// The scans that had been made when the last of those that could not wait was.
+    /// The count of scans after the last search that an answer needed.
     needed_scans: usize,
 }
 
-/// Lower bounds on the distance from the source.
+/// Lower bounds on the distance from the source, which are `UNREACHED` where it has no way.
 enum Steering<'a, W: Cost> {
     /// The forward wave, and the least distance of a node that it has not labelled.
     Wave(&'a Wave<W>, W),
@@ -55,15 +55,18 @@ impl<W: Cost> Steering<'_, W> {
     fn bound(&mut self, node: u32) -> W {
         match self {
             Self::Wave(forward, horizon) => lesser(forward.distance(node), *horizon),
-            Self::Index(potential) => potential.of_node(node).unwrap_or(W::CAP),
+            Self::Index(potential) => potential.of_node(node).unwrap_or(W::UNREACHED),
         }
     }
 }
 
 impl<W: Cost> Guide<W> for Steering<'_, W> {
+    const MAY_REFUSE: bool = true;
+
     #[inline(always)]
     fn key(&mut self, node: u32, distance: W) -> W {
-        distance.capped_plus(self.bound(node))
+        let bound = self.bound(node);
+        if bound == W::UNREACHED { bound } else { distance.capped_plus(bound) }
     }
 
     #[inline]
@@ -102,7 +105,9 @@ impl<W: Cost> Waves<W> {
     }
 
     fn steer(&mut self) {
-        if !self.is_one_sided {
+        if self.waves.forward.is_exhausted() {
+            self.horizon = W::UNREACHED;
+        } else if !self.is_one_sided {
             // Without weights, this last edge halves the search.
             self.horizon = self.waves.forward.radius().capped_plus(self.graph.links().lightest);
         }
@@ -232,7 +237,10 @@ impl<W: Cost> Waves<W> {
             let forward_cost = forward.next_round_size() + backward.front_size() / 4;
             let may_move = !(self.is_one_sided || self.index.is_some() || forward.is_exhausted());
             if may_move && forward_cost < backward.next_round_size() {
-                forward.advance(self.graph.forward(), &mut Unguided, meter, held + backward.bytes())?;
+                // Steering reads the whole backward front, so it is done once for the whole share.
+                while forward.scanned().len() + backward.scanned().len() < enough && !forward.is_exhausted() {
+                    forward.advance(self.graph.forward(), &mut Unguided, meter, held + backward.bytes())?;
+                }
                 self.steer();
             } else {
                 self.advance_backward(meter, held)?;

@@ -5,9 +5,12 @@
 //! scan is scanned again in the next round. If a band needs many rounds, the rest of it is done in exact
 //! order, which keeps Dijkstra's worst case.
 
+mod scanner;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::hint::select_unpredictable;
+
+use scanner::Scanner;
 
 use super::NONE;
 use super::adjacency::Side;
@@ -21,9 +24,10 @@ use sunward_core::raw::lesser;
 const LOOSE_ROUNDS: u32 = 8;
 /// A front of so few nodes, as along a chain, is quicker to follow one node at a time.
 const THIN_FRONT: usize = 4;
-/// Such a round has up to this many scans. It may pass where the search could stop, so a wave has none until it has
+/// A round along a thin front has up to this many scans. It may pass where the search could stop, so a wave has none until it has
 /// made several times as many.
 const THIN_SCANS: usize = 256;
+/// The scans of [`Wave::advance_a_little`].
 const PART_OF_ROUND: usize = 64;
 
 /// The best known way between a node and the wave's origin.
@@ -43,6 +47,9 @@ impl<W: Cost> Label<W> {
 ///
 /// The key must be the distance plus a consistent potential.
 pub(super) trait Guide<W> {
+    /// Whether a key may be `UNREACHED`, for a node that is not to be scanned.
+    const MAY_REFUSE: bool = false;
+
     fn key(&mut self, node: u32, distance: W) -> W;
 
     /// Told of a scan some time before `scanned` is.
@@ -112,7 +119,7 @@ impl<W: Cost> Default for Wave<W> {
             labels: Vec::new(),
             queue: RadixQueue::default(),
             batch: Vec::new(),
-            scanner: Scanner { scanned: Vec::new(), steps: Vec::new(), improved: Vec::new() },
+            scanner: Scanner::new(),
             shift: 0,
             band: 0,
             rounds_in_band: 0,
@@ -159,8 +166,10 @@ impl<W: Cost> Wave<W> {
         let mut waiting = Vec::with_capacity(self.queue.len());
         self.queue.drain(|queued| waiting.push(queued.node));
         for node in waiting {
-            let key = guide.key(node, self.distance(node));
-            self.queue.push(key.band(self.shift), Queued { key, node });
+            match guide.key(node, self.distance(node)) {
+                key if key == W::UNREACHED => self.scanner.scanned.push(node),
+                key => self.queue.push(key.band(self.shift), Queued { key, node }),
+            }
         }
         self.measure();
     }
@@ -250,7 +259,7 @@ impl<W: Cost> Wave<W> {
         meter: &mut Meter,
         held: usize,
     ) -> Result<(), Reason> {
-        if !W::INTEGER || self.shift > 0 || self.queue.len() <= THIN_FRONT {
+        if !W::INTEGER || self.shift > 0 || self.radius >= W::CAP || self.queue.len() <= THIN_FRONT {
             return self.advance(side, guide, meter, held);
         }
         self.queue.take_newest_least(PART_OF_ROUND, &mut self.batch);
@@ -344,135 +353,5 @@ impl<W: Cost> Wave<W> {
             (self.band, self.rounds_in_band) = (band, 0);
         }
         self.radius = W::band_start(band, shift);
-    }
-}
-
-/// A link about to be relaxed.
-#[derive(Clone, Copy, Debug)]
-struct Step<W> {
-    distance: W,
-    tail: u32,
-    link: u32,
-}
-
-#[derive(Debug)]
-struct Scanner<W> {
-    /// With the queue, these are all the nodes whose labels need wiping.
-    scanned: Vec<u32>,
-    steps: Vec<Step<W>>,
-    improved: Vec<Queued<W>>,
-}
-
-impl<W: Cost> Scanner<W> {
-    /// [`scan`](Self::scan) for a single node, where nothing could be fetched side by side. It counts the expansion,
-    /// given the memory that is held elsewhere.
-    #[inline(always)]
-    fn scan_one(
-        &mut self,
-        Queued { key, node }: Queued<W>,
-        labels: &mut [Label<W>],
-        side: Side<'_, W>,
-        guide: &mut impl Guide<W>,
-        (meter, held): (&mut Meter, usize),
-    ) -> Result<&[Queued<W>], Reason> {
-        let distance = labels[node as usize].distance;
-        self.improved.clear();
-        if guide.key(node, distance) == key {
-            meter.tick(|| held + size_of_val(&self.scanned[..]))?;
-            guide.expanded(node, distance);
-            guide.scanned(node, distance);
-            meter.generated += side.links.of(node).len() as u64;
-            for link in side.of(node) {
-                let through = distance.capped_plus(link.weight);
-                if through < labels[link.node as usize].distance {
-                    labels[link.node as usize] = Label { distance: through, parent: node, edge: link.edge };
-                    guide.improved(link.node, node, through);
-                    self.improved.push(Queued { key: guide.key(link.node, through), node: link.node });
-                }
-            }
-        }
-        self.scanned.push(node);
-        Ok(&self.improved)
-    }
-
-    /// Relaxes the links of some nodes, and returns the nodes that improved.
-    ///
-    /// The links are first listed and then relaxed, both without a branch that depends on the data. The
-    /// processor so fetches dozens of labels at once, where a plain loop waits for each in turn.
-    #[inline]
-    fn scan(
-        &mut self,
-        nodes: &[Queued<W>],
-        labels: &mut [Label<W>],
-        side: Side<'_, W>,
-        guide: &mut impl Guide<W>,
-        meter: &mut Meter,
-    ) -> &[Queued<W>] {
-        /// Links are listed this many at a time, which is all of them for most junctions.
-        const GROUP: usize = 4;
-        let links = side.links;
-        self.scanned.extend(nodes.iter().map(|queued| queued.node));
-        let (mut listed, mut stale) = (0, 0);
-        for &Queued { key, node } in nodes {
-            let distance = labels[node as usize].distance;
-            // A node that has been queued again since, with a better key, is left for that turn.
-            let current = guide.key(node, distance) == key;
-            stale += u64::from(!current);
-            if current {
-                guide.expanded(node, distance);
-            }
-            guide.prefetch(node);
-            let indices = links.indices(node);
-            prefetch(links.all(), indices.start as usize);
-            prefetch(links.all(), (indices.end as usize).wrapping_sub(1));
-            let degree = select_unpredictable(current, (indices.end - indices.start) as usize, 0);
-            let step = |offset: usize| Step {
-                distance,
-                tail: node,
-                link: indices.start.wrapping_add(offset as u32),
-            };
-            if self.steps.len() < listed + degree + GROUP {
-                self.steps.resize(2 * (listed + degree + GROUP), step(0));
-            }
-            self.steps[listed..listed + GROUP].copy_from_slice(&std::array::from_fn::<_, GROUP, _>(step));
-            for offset in GROUP..degree {
-                self.steps[listed + offset] = step(offset);
-            }
-            listed += degree;
-        }
-        meter.expanded -= stale;
-        meter.generated += listed as u64;
-
-        if self.improved.len() < listed {
-            self.improved.resize(2 * listed, Queued { key: W::ZERO, node: NONE });
-        }
-        let (all, improved, mut count) = (links.all(), &mut self.improved[..], 0);
-        for step in &self.steps[..listed] {
-            prefetch(labels, all[step.link as usize].node as usize);
-        }
-        for queued in nodes {
-            guide.scanned(queued.node, labels[queued.node as usize].distance);
-        }
-        let spare = labels.len() - 1;
-        for step in &self.steps[..listed] {
-            let link = all[step.link as usize];
-            let Some(weight) = side.weight(link) else { continue };
-            let distance = step.distance.capped_plus(weight);
-            let better = distance < labels[link.node as usize].distance;
-            labels[select_unpredictable(better, link.node as usize, spare)] =
-                Label { distance, parent: step.tail, edge: link.edge };
-            improved[count] = Queued { key: distance, node: link.node };
-            count += usize::from(better);
-            if better {
-                guide.improved(link.node, step.tail, distance);
-            }
-        }
-        // A guide reads memory of its own, so it is asked only about the nodes that improved.
-        guide.prefetch_keys(improved[..count].iter().map(|queued| queued.node));
-        for queued in &mut improved[..count] {
-            links.prefetch(queued.node);
-            queued.key = guide.key(queued.node, queued.key);
-        }
-        &improved[..count]
     }
 }

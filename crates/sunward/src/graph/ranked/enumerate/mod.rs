@@ -4,13 +4,12 @@
 //! are disjoint, so no path is found twice. A candidate is queued by a lower bound, the cost of its cheapest walk.
 //! Only at the front of the queue does a spur search look for its cheapest loopless path.
 
-use foldhash::HashSet;
+mod siblings;
 
 use super::Mode;
 use super::bounds::Bounds;
 use super::candidates::{Candidate, Candidates, Siblings};
 use super::dead_forks::{DeadForks, FLOOD_SPEED};
-use super::exits::{self, Exit};
 use super::heaps::{Heaps, Scope};
 use super::spur::{Fork, Spur, SpurSearch};
 use super::tree::{Detour, Tree};
@@ -23,6 +22,9 @@ use sunward_core::raw::greater;
 
 /// A spur search may expand this many nodes before it is suspended, since fewer are not worth a restart.
 const MIN_SPUR_BUDGET: u32 = 8;
+/// A sidetrack that has failed twice gets one search that avoids only its tail. Nothing keeps that from going all the
+/// way back along the path, so it is short.
+const GENERAL_BUDGET: u32 = 32;
 /// The first value of [`Enumerator::next_flood_at`].
 const FIRST_FLOOD: usize = 1 << 12;
 /// The sidetrack of a fork that stays on the tree.
@@ -205,33 +207,6 @@ impl<W: Cost> Enumerator<W> {
         )
     }
 
-    /// Queues the siblings from the first that is not left out, if there are any.
-    fn push_siblings(&mut self, mut siblings: Siblings, watch: &mut impl Watch<W>) -> Result<(), Reason> {
-        while let Some(side) = self.tree.sidetrack_of(siblings.first.tail, siblings.first.sidetrack) {
-            let (bound, identity) =
-                (self.cost_with(siblings.first.detour, side.extra), self.tree.identity(side.head, side.edge));
-            if side.is_pending() {
-                return self.push(bound, Candidate::Pending(siblings), watch);
-            } else if self.excluded(siblings.exclusions).all(|other| other != identity) {
-                return self.push(bound, Candidate::Siblings(siblings), watch);
-            }
-            siblings.first.sidetrack += 1;
-        }
-        Ok(())
-    }
-
-    fn excluded(&self, list: u32) -> impl Iterator<Item = u32> {
-        let entry = |list: u32| self.exclusions.get(list as usize);
-        std::iter::successors(entry(list), move |&&(_, before)| entry(before)).map(|&(identity, _)| identity)
-    }
-
-    /// The list with one more sidetrack.
-    fn exclude(&mut self, list: u32, sidetrack: u32) -> Result<u32, Reason> {
-        let side = self.tree.sidetracks[sidetrack as usize];
-        self.exclusions.push((self.tree.identity(side.head, side.edge), list));
-        Ok(u32::try_from(self.exclusions.len()).map_err(|_| Reason::Memory)? - 1)
-    }
-
     /// Queues every way to branch off a path after the fork that it came from. One heap holds all the sidetracks
     /// after the path's last one.
     #[inline]
@@ -332,68 +307,6 @@ impl<W: Cost> Enumerator<W> {
         Ok(Some(Listed { detour, fork: None }))
     }
 
-    fn solve_first(
-        &mut self,
-        siblings: Siblings,
-        watch: &mut impl Watch<W>,
-    ) -> Result<Option<Listed>, Reason> {
-        let (fork, found) = (siblings.first, self.solve(siblings.first, watch)?);
-        let rest = Siblings { first: Fork { sidetrack: fork.sidetrack + 1, ..fork }, ..siblings };
-        if found.is_none() && exits::is_due(self.tried_before(rest)) {
-            self.push(self.lower_bound, Candidate::Exits(rest), watch)?;
-        } else {
-            self.push_siblings(rest, watch)?;
-        }
-        Ok(found)
-    }
-
-    fn tried_before(&self, siblings: Siblings) -> u32 {
-        siblings.first.sidetrack - self.tree.places[siblings.first.tail as usize].sidetracks_start
-    }
-
-    /// Queues pending siblings again if the first is known or they have a higher bound. Otherwise they are stalled.
-    fn refine(&mut self, siblings: Siblings, watch: &mut impl Watch<W>) -> Result<(), Reason> {
-        let Fork { detour, tail, sidetrack } = siblings.first;
-        if self.tree.rate_again(tail, sidetrack, self.can_wait(detour))? {
-            self.stalled.push(siblings);
-            return Ok(());
-        }
-        self.push_siblings(siblings, watch)
-    }
-
-    /// The front of the queue. The search goes further for stalled siblings only once no other candidate ties with them.
-    #[inline]
-    fn pop(&mut self, watch: &mut impl Watch<W>) -> Result<Option<(W, Candidate)>, Reason> {
-        while !self.stalled.is_empty() && !self.candidates.has_tie() {
-            self.tree.extend_search()?;
-            std::mem::take(&mut self.stalled)
-                .into_iter()
-                .try_for_each(|siblings| self.refine(siblings, watch))?;
-        }
-        Ok(self.candidates.pop())
-    }
-
-    /// Queues the siblings' best fork by itself, and the others behind it. If that fails, they are tried in turn again.
-    #[cold]
-    fn split_off_best_exit(&mut self, siblings: Siblings, watch: &mut impl Watch<W>) -> Result<(), Reason> {
-        let (first, tried) = (siblings.first, self.tried_before(siblings));
-        let Some(next) = self.tree.sidetrack_of(first.tail, first.sidetrack) else { return Ok(()) };
-        let done = &self.tree.sidetracks[(first.sidetrack - tried) as usize..first.sidetrack as usize];
-        let done = done.iter().map(|side| self.tree.identity(side.head, side.edge));
-        let done: HashSet<u32> = done.chain(self.excluded(siblings.exclusions)).collect();
-        let Some(spurs) = &mut self.spurs else { return self.push_siblings(siblings, watch) };
-        match spurs.best_exit(&mut self.tree, first, tried, |identity| !done.contains(&identity))? {
-            Exit::None => Ok(()),
-            Exit::Best { sidetrack, extra } if extra > next.extra => {
-                let bound = self.cost_with(first.detour, extra);
-                self.push(bound, Candidate::Unsolved { fork: Fork { sidetrack, ..first }, work: 0 }, watch)?;
-                let exclusions = self.exclude(siblings.exclusions, sidetrack)?;
-                self.push(bound, Candidate::Exits(Siblings { first, exclusions }), watch)
-            }
-            _ => self.push_siblings(siblings, watch),
-        }
-    }
-
     /// Returns the fork's cheapest loopless path if that is the next of all. Otherwise the fork is queued again with
     /// a higher bound, or dropped if it has no such path.
     fn search_spur(
@@ -410,7 +323,13 @@ impl<W: Cost> Enumerator<W> {
             return self.push(self.cost_with(fork.detour, known), later, watch).map(|()| None);
         }
         let Some(spurs) = &mut self.spurs else { return Ok(None) };
-        let spur = spurs.run(&mut self.tree, fork, budget_after(earlier_work), &can_wait)?;
+        // A suspended search keeps no state, and doubling its budget pays for starting it again.
+        let spur = spurs.run(
+            &mut self.tree,
+            fork,
+            earlier_work.saturating_mul(2).max(MIN_SPUR_BUDGET),
+            &can_wait,
+        )?;
         let is_general = spurs.met_only(fork.tail);
         let base_cost = self.tree.detours[fork.detour as usize].cost;
         match spur {
@@ -447,26 +366,16 @@ impl<W: Cost> Enumerator<W> {
     /// After a fork has not given the next path, raises its sidetrack's bound for all paths. `general` is the result of
     /// its spur search, if that holds for all.
     fn learn(&mut self, fork: Fork, general: Option<Spur<W>>) -> Result<(), Reason> {
-        let can_wait = self.can_wait(fork.detour);
         let Some(spurs) = self.spurs.as_mut().filter(|_| fork.sidetrack != TREE_EDGE) else { return Ok(()) };
         let spur = match general {
             Some(spur) => spur,
-            None => {
-                let Some(work) = self.bounds.count_failure(fork.sidetrack) else { return Ok(()) };
-                spurs.run(&mut self.tree, Fork { detour: NONE, ..fork }, budget_after(work), can_wait)?
-            }
+            None if self.bounds.count_failure(fork.sidetrack) != 2 => return Ok(()),
+            None => spurs.run(&mut self.tree, Fork { detour: NONE, ..fork }, GENERAL_BUDGET, |_| true)?,
         };
         match spur {
-            Spur::Found { extra } => self.bounds.raise(fork.sidetrack, extra, None),
-            Spur::Suspended { extra, work } => self.bounds.raise(fork.sidetrack, extra, Some(work)),
-            Spur::Impossible { .. } => self.bounds.raise(fork.sidetrack, W::UNREACHED, None),
+            Spur::Found { extra } | Spur::Suspended { extra, .. } => self.bounds.raise(fork.sidetrack, extra),
+            Spur::Impossible { .. } => self.bounds.raise(fork.sidetrack, W::UNREACHED),
         }
         Ok(())
     }
-}
-
-/// The expansions that a spur search may make even when other candidates have lower bounds. A suspended search keeps
-/// no state, and doubling its budget pays for starting it again.
-fn budget_after(earlier_work: u32) -> u32 {
-    earlier_work.saturating_mul(2).max(MIN_SPUR_BUDGET)
 }
