@@ -52,9 +52,6 @@ fn main() -> anyhow::Result<()> {
     match (&wanted.iter().map(String::as_str).collect::<Vec<_>>()[..], &data) {
         ([graphs::MEMORY_PROBE], Some(data)) => return graphs::memory_probe(data),
         ([graphs::READ_PROBE, file], _) => return graphs::read_probe(Path::new(file)),
-        ([prepared::OPEN_PROBE, file, from, to], _) => {
-            return prepared::open_probe(Path::new(file), from, to);
-        }
         ([prepared::FIRST_PROBE, file], _) => return prepared::first_probe(Path::new(file)),
         ([prepared::COMMAND, ..], _) => {
             std::process::exit(sunward_cli::run(std::env::args_os().skip(1)).into())

@@ -19,7 +19,6 @@ use crate::measure::{
 };
 use crate::shapes::{SIDE, TENFOLD_SIDE};
 
-pub const OPEN_PROBE: &str = "probe-open";
 pub const FIRST_PROBE: &str = "probe-first-paths";
 pub const GROWTH_PROBE: &str = "probe-growth";
 /// Makes this program the command.
@@ -129,9 +128,12 @@ pub fn run(data: &Path) -> anyhow::Result<()> {
 
     let (mut processes, mut dijkstras) = (Vec::new(), Vec::new());
     for pair in &known[..21] {
-        let [from, to] = [pair.0, pair.1].map(|end| end.index().to_string());
-        let (printed, seconds) = timed(|| in_own_process(&[OPEN_PROBE, text, &from, &to]));
-        processes.push(printed.map(|_| seconds)?);
+        let [from, to] = [pair.0, pair.1].map(|end| plain.names().get(end).unwrap_or_default());
+        let mut single = Command::new(std::env::current_exe()?);
+        single.args([COMMAND, "route", text, "--from", &from, "--to", &to]).stdout(Stdio::null());
+        let (status, seconds) = timed(|| single.status());
+        ensure!(status?.success(), "the command failed");
+        processes.push(seconds);
         dijkstras.push(mean_dijkstra(&peer, &[*pair]));
     }
     row(
@@ -201,13 +203,6 @@ fn map_row<W: Cost>(
     let [theirs, path, cost] = against_fast_paths(&graph, index, pairs);
     let [path, cost, preparation] = [theirs / path, theirs / cost, their_preparation / preparation];
     println!("| {name} | {weights} | {} | {path:.1}x | {cost:.1}x | {preparation:.1}x |", seconds(theirs));
-    Ok(())
-}
-
-/// Prints the cost of one path in a prepared file.
-pub fn open_probe(file: &Path, from: &str, to: &str) -> anyhow::Result<()> {
-    let path = read(file)?.route(NodeId::new(from.parse()?), NodeId::new(to.parse()?)).shortest()?.found()?;
-    println!("{}", path.cost);
     Ok(())
 }
 

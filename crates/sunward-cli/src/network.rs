@@ -77,6 +77,10 @@ struct Reading {
 
 impl Network {
     pub fn read(&self, files: &Files) -> anyhow::Result<GraphFile> {
+        self.read_from(files.open(&self.graph)?, files, GraphOptions::new().few_paths(true))
+    }
+
+    pub fn read_for_batch(&self, files: &Files) -> anyhow::Result<GraphFile> {
         self.read_from(files.open(&self.graph)?, files, GraphOptions::new())
     }
 

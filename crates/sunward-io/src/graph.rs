@@ -70,7 +70,7 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
             message!["a prepared file has no choice of names; leave out ", NAMES],
         ));
     }
-    let mut file = prepared::graph::read(source)?;
+    let mut file = prepared::graph::read(source, !options.few_paths)?;
     let is_own = |column: &str| file.weight.as_deref().is_some_and(|own| plain(own) == plain(column));
     let lacking =
         options.keep.iter().find(|column| !is_own(column) && file.graph.find_column(column).is_none());

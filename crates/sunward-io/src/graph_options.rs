@@ -31,6 +31,7 @@ pub struct GraphOptions {
     pub(crate) degrees: bool,
     pub(crate) names: Option<String>,
     pub(crate) keep: Vec<String>,
+    pub(crate) few_paths: bool,
     unweighted_if_unclear: bool,
 }
 
@@ -110,6 +111,13 @@ impl GraphOptions {
     /// Whether every edge costs 1 when several columns could be the weight. Otherwise that is an error.
     pub fn unweighted_if_unclear(mut self, allowed: bool) -> Self {
         self.unweighted_if_unclear = allowed;
+        self
+    }
+
+    /// Whether only a few shortest paths will be asked for. A prepared file then opens a third sooner, and each path takes
+    /// longer to build. The answers are the same.
+    pub fn few_paths(mut self, are_few: bool) -> Self {
+        self.few_paths = are_few;
         self
     }
 

@@ -187,7 +187,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     args.draw.check(args.network.inputs().chain(&args.avoid))?;
     let checked = args.algo.iter().map(|&algorithm| args.options(algorithm).check());
     compare::add_notes(&checked.collect::<Result<Vec<_>, _>>()?);
-    match args.network.read(&args.shared.files)?.graph {
+    let read = if args.queries.is_some() { Network::read_for_batch } else { Network::read };
+    match read(&args.network, &args.shared.files)?.graph {
         AnyGraph::Integer(graph) => answer_all(&graph, args),
         AnyGraph::Float(graph) => answer_all(&graph, args),
     }

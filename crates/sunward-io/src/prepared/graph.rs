@@ -168,17 +168,21 @@ pub(super) fn read_weighted<W: Stored, T>(
     }
 }
 
-pub(crate) fn read(source: Source<'_>) -> Result<GraphFile, Error> {
+pub(crate) fn read(source: Source<'_>, is_for_many_paths: bool) -> Result<GraphFile, Error> {
     let mut reader = Reader::open(source, Kind::Graph)?;
-    read_to_end(&mut reader, None)
+    read_to_end(&mut reader, None, is_for_many_paths)
 }
 
 /// Reads a graph's arrays and the sections after them. A map's rules go to its `grid`.
-pub(super) fn read_to_end(reader: &mut Reader<'_>, grid: Option<&mut Grid>) -> Result<GraphFile, Error> {
+pub(super) fn read_to_end(
+    reader: &mut Reader<'_>,
+    grid: Option<&mut Grid>,
+    is_for_many_paths: bool,
+) -> Result<GraphFile, Error> {
     let (settings, weight) = (reader.words()?, reader.text()?);
     let graph = match settings[..] {
-        [u64::CODE, ref rest @ ..] => AnyGraph::Integer(read_graph(reader, rest, grid)?),
-        [f64::CODE, ref rest @ ..] => AnyGraph::Float(read_graph(reader, rest, grid)?),
+        [u64::CODE, ref rest @ ..] => AnyGraph::Integer(read_graph(reader, rest, grid, is_for_many_paths)?),
+        [f64::CODE, ref rest @ ..] => AnyGraph::Float(read_graph(reader, rest, grid, is_for_many_paths)?),
         _ => return Err(reader.damaged("its weights are of no known type")),
     };
     Ok(GraphFile { weight: Some(weight).filter(|name| !name.is_empty()), ..GraphFile::new(graph) })
@@ -188,6 +192,7 @@ fn read_graph<W: Stored>(
     reader: &mut Reader<'_>,
     settings: &[u32],
     grid: Option<&mut Grid>,
+    is_for_many_paths: bool,
 ) -> Result<Graph<W>, Error> {
     let &[undirected @ 0..=1, surface @ 0..=2, numbered @ 0..=1, first_number, core_start, sides @ 1..=2] =
         settings
@@ -222,8 +227,8 @@ fn read_graph<W: Stored>(
     let direction = if undirected == 1 { Direction::Undirected } else { Direction::Directed };
     let parts = Parts { ranks, core_start, forward, backward, shortcuts, twins };
     let (columns, labels) = sections::read(reader, grid)?;
-    let graph =
-        Graph::from_labelled_parts(names, edges, direction, parts, labels).and_then(|graph| match surface {
+    let graph = Graph::from_labelled_parts(names, edges, direction, parts, labels, is_for_many_paths)
+        .and_then(|graph| match surface {
             0 => Ok(graph),
             _ => {
                 let surface = if surface == 2 { Surface::Earth } else { Surface::Plane };

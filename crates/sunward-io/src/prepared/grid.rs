@@ -105,7 +105,7 @@ pub(crate) fn read(source: Source<'_>) -> Result<MapFile, Error> {
     let cell = |record: &[u8; 8]| rules::cell(record, 0);
     let (starts, goals) = (reader.array(cell)?, reader.array(cell)?);
     let index = match indexed {
-        1 => Some(graph::read_to_end(&mut reader, Some(&mut grid))?),
+        1 => Some(graph::read_to_end(&mut reader, Some(&mut grid), true)?),
         _ => sections::read::<u64>(&mut reader, Some(&mut grid)).map(|_| None)?,
     };
     let grid = match index.map(|index| index.graph) {

@@ -90,6 +90,9 @@ fn a_file_keeps_its_hub_labels_and_so_its_choice_among_ties() {
             Vec::from_iter((0..400).map(|to| graph.route(7, to).shortest().unwrap().found()))
         };
         assert_eq!(paths(&opened), paths(&graph));
+        let briefly = read_graph(Source::new("f", &bytes[..]), &GraphOptions::new().few_paths(true));
+        let AnyGraph::Integer(briefly) = briefly.unwrap().graph else { panic!() };
+        assert_eq!(paths(&briefly), paths(&graph));
     }
 }
 

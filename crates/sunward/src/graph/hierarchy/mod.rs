@@ -68,15 +68,18 @@ pub(super) struct Hierarchy<W> {
 }
 
 impl<W: Cost> Hierarchy<W> {
-    fn new(parts: Parts<W>, labels: Option<HubLabels<W>>, graph: &Graph<W>) -> Self {
+    fn new(parts: Parts<W>, labels: Option<HubLabels<W>>) -> Self {
         let (sweeps, upward_searches, label_memories, memos, unpackers) = Default::default();
         let runs = runs::Runs::none();
-        let mut hierarchy =
-            Self { parts, labels, runs, sweeps, upward_searches, label_memories, memos, unpackers };
-        if let Some(labels) = &hierarchy.labels {
-            hierarchy.runs = runs::Runs::new(&hierarchy, labels.hub_count(), graph);
+        Self { parts, labels, runs, sweeps, upward_searches, label_memories, memos, unpackers }
+    }
+
+    /// Runs change no answer, and pay for themselves after some thousands of paths.
+    fn with_runs(mut self, graph: &Graph<W>) -> Self {
+        if let Some(labels) = &self.labels {
+            self.runs = runs::Runs::new(&self, labels.hub_count(), graph);
         }
-        hierarchy
+        self
     }
 
     /// Contracts the graph by `build`, and labels the result.
@@ -88,7 +91,7 @@ impl<W: Cost> Hierarchy<W> {
         let meter = Meter::start(limits);
         let parts = build(meter.remaining())?;
         let labels = HubLabels::build(&parts, &meter)?;
-        Ok(Self::new(parts, labels, graph))
+        Ok(Self::new(parts, labels).with_runs(graph))
     }
 
     /// An index of the same topology under other weights. `links` are those of this index's own graph.

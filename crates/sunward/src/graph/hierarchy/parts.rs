@@ -84,7 +84,7 @@ impl<W: Cost> Graph<W> {
         direction: Direction,
         parts: Parts<W>,
     ) -> Result<Self, Error> {
-        Self::from_labelled_parts(names, edges, direction, parts, None)
+        Self::from_labelled_parts(names, edges, direction, parts, None, false)
     }
 
     /// `from_parts`, for a file that may hold hub labels.
@@ -95,6 +95,7 @@ impl<W: Cost> Graph<W> {
         direction: Direction,
         parts: Parts<W>,
         labels: Option<HubLabels<W>>,
+        is_for_many_paths: bool,
     ) -> Result<Self, Error> {
         if !parts.is_sound(names.len(), edges.len())
             || labels.as_ref().is_some_and(|it| !parts.fit(it, edges.len()))
@@ -102,6 +103,8 @@ impl<W: Cost> Graph<W> {
             return Err(damaged());
         }
         let graph = Self::unlinked(names, edges, direction)?;
-        Ok(Self { hierarchy: Some(Arc::new(Hierarchy::new(parts, labels, &graph))), ..graph })
+        let hierarchy = Hierarchy::new(parts, labels);
+        let hierarchy = if is_for_many_paths { hierarchy.with_runs(&graph) } else { hierarchy };
+        Ok(Self { hierarchy: Some(Arc::new(hierarchy)), ..graph })
     }
 }

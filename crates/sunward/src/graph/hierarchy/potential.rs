@@ -186,11 +186,22 @@ impl<W: Cost> Potential<W> {
 
     /// Unpacks a node's path only until it meets the tree, and adds that to the tree.
     fn lay(&mut self, graph: &Graph<W>, start: u32) -> Option<Label<W>> {
-        if self.tree.is_empty() {
+        let is_first = self.tree.is_empty();
+        if is_first {
             self.tree.reserve(graph.node_count().isqrt() * 4);
         }
         self.tree.insert(self.root.0, Label { distance: W::ZERO, parent: NONE, edge: NONE });
         let (edges, mut at, mut steps) = (graph.edges(), start, Vec::new());
+        // The first path is wanted whole, and is quicker to unpack at once.
+        if let Some(cost) = self.of_node(start).filter(|&cost| is_first && W::INTEGER && cost < W::CAP) {
+            let pieces = Vec::from_iter(self.pieces(self.hierarchy.rank_of(start)));
+            let walk =
+                self.hierarchy.unpack(graph, [NodeId(start), self.root], &pieces, cost, W::ZERO).ok()?.walk;
+            steps.extend(walk.nodes.windows(2).zip(&walk.edges).map(|(step, edge)| {
+                (step[0].0, Label { distance: edges[edge.index()].weight, parent: step[1].0, edge: edge.0 })
+            }));
+            at = self.root.0;
+        }
         // The pieces that are still to be unpacked, the next one last.
         let (mut pending, mut distance, mut covered) = (Vec::new(), W::UNREACHED, W::UNREACHED);
         while !self.tree.contains_key(&at) {

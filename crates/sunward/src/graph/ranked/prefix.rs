@@ -48,7 +48,7 @@ impl<W: Cost> Prefix<W> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, run: Range<usize>) {
         if run.len() >= LONG_RUN && self.long_runs.len() < MOST_LONG_RUNS {
             return self.long_runs.push(run);
