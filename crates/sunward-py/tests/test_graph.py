@@ -158,12 +158,12 @@ def test_one_edge_is_not_taken_for_two_ids():
 
 @pytest.mark.parametrize("is_prepared", [False, True])
 def test_a_cost_alone_is_that_of_the_path(is_prepared):
-    graph = sunward.Graph.from_edges([("a", "b", 4), ("b", "c", 5), ("a", "c", 10)])
+    graph = Graph.from_edges([("a", "b", 4), ("b", "c", 5), ("a", "c", 10)])
     graph = graph.prepare() if is_prepared else graph
     assert graph.cost("a", "c") == graph.path("a", "c").cost == 9
     assert graph.avoid(nodes=["b"]).cost("a", "c") == 10
     assert graph.costs(["a", "c"], ["c", "a"]).tolist() == [9, None]
-    with pytest.raises(sunward.NoPath):
+    with pytest.raises(NoPath):
         graph.cost("c", "a")
-    with pytest.raises(sunward.LimitReached):
+    with pytest.raises(LimitReached):
         graph.cost("a", "c", max_cost=8)
