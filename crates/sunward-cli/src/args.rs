@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::ensure;
 use bytesize::ByteSize;
 use sunward::Limits;
-use sunward_io::Source;
+use sunward_io::{GraphOptions, Source};
 
 use crate::dialect::Dialect;
 use crate::{interrupt, notes};
@@ -108,6 +108,10 @@ impl Shared {
     /// Sizes the pool that the library's parallel work runs on.
     pub fn start_pool(&self) -> anyhow::Result<()> {
         Ok(sunward::Threads::set_global(Some(self.threads()))?)
+    }
+
+    pub fn graph_options(&self) -> GraphOptions {
+        GraphOptions::new().threads(self.threads())
     }
 
     pub fn threads(&self) -> usize {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 use sunward::Graph;
-use sunward::graph::{Coordinates, Direction, IndexSize, Surface};
+use sunward::graph::{Coordinates, Direction, IndexSize, Roads, Surface};
 use sunward_io::{
     AnyGraph, AnyStops, FormatName, GraphFile, GraphOptions, MapFile, StopsFile, is_stops, read_stops,
 };
@@ -12,7 +12,7 @@ use sunward_io::{
 use crate::args::Files;
 use crate::map::{GraphOrMap, MapFlags, graph_or_map};
 use crate::network::Network;
-use crate::report::{Exit, Number};
+use crate::report::{Exit, Number, Printable};
 
 const EXAMPLES: &str = "Examples:
   sunward info examples/town.txt
@@ -70,6 +70,7 @@ fn graph_facts(file: &GraphFile) -> Vec<Fact> {
         AnyGraph::Integer(graph) => content(graph, "integer"),
         AnyGraph::Float(graph) => content(graph, "float"),
     });
+    facts.extend(counts(file));
     if !file.weight_choices.is_empty()
         && let Some(fact) = facts.iter_mut().find(|fact| fact.0 == "weights")
     {
@@ -80,14 +81,32 @@ fn graph_facts(file: &GraphFile) -> Vec<Fact> {
     facts
 }
 
+/// A line for each count. JSON has those that were kept in one object, and those that were skipped in another.
+fn counts(file: &GraphFile) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    for (label, is_skipped) in [("kept", false), ("skipped", true)] {
+        let counts = Vec::from_iter(file.counts.iter().filter(|it| it.is_skipped == is_skipped));
+        let object: Value = counts.iter().map(|it| (it.code, it.count)).collect();
+        facts.extend((!file.counts.is_empty()).then(|| (label, String::new(), json!({ label: object }))));
+        facts.extend(counts.iter().map(|it| (label, format!("{} {}", it.count, it.text), Value::Null)));
+    }
+    facts
+}
+
 fn origin(file: &GraphFile) -> Vec<Fact> {
     let FormatName { code, title: words, .. } = file.format.name();
+    let profile = file.graph.roads().map(Roads::profile);
     let [source, target] = [0, 1].map(|end| file.ends.as_ref().map(|ends| &ends[end]));
     let columns = [("source", source), ("target", target), ("weight", file.weight.as_ref())];
     let named: Vec<String> =
         columns.iter().filter_map(|(role, name)| Some(format!("{role} {:?}", (*name)?))).collect();
     vec![
         ("format", words.into(), json!({ "format": code })),
+        (
+            "profile",
+            profile.map(|it| Printable(it).to_string()).unwrap_or_default(),
+            profile.map_or(Value::Null, |it| json!({ "profile": it })),
+        ),
         (
             "columns",
             named.join(", "),
@@ -133,6 +152,11 @@ fn content<W: Number + Into<Value>>(graph: &Graph<W>, kind: &str) -> Vec<Fact> {
             "components",
             components,
             json!({ "components": { "weak": weak.0, "largest_weak": weak.1, "strong": strong.0, "largest_strong": strong.1 } }),
+        ),
+        (
+            "turns",
+            if graph.has_turns() { "restricted" } else { "" }.into(),
+            json!({ "turn_rules": graph.has_turns() }),
         ),
         coordinates_fact(graph.coordinates()),
         index_fact(graph.index_size()),

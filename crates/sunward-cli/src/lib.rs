@@ -10,6 +10,7 @@ mod grid;
 mod info;
 mod interrupt;
 mod kth;
+mod load;
 mod map;
 mod map_rules;
 mod matrix;
@@ -19,6 +20,7 @@ mod ordered;
 mod output;
 mod places;
 mod prepare;
+mod profile;
 mod progress;
 mod puzzle;
 mod reach;
@@ -53,7 +55,9 @@ enum Command {
     Tour(tour::Args),
     Prepare(prepare::Args),
     Matrix(matrix::Args),
+    Load(load::Args),
     Info(info::Args),
+    Profile(profile::Args),
     Kth(kth::Args),
     Puzzle(puzzle::Args),
     Completions(completions::Args),
@@ -74,12 +78,17 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Tour(args) => tour::run(&args),
         Command::Prepare(args) => prepare::run(&args),
         Command::Matrix(args) => matrix::run(&args),
+        Command::Load(args) => load::run(&args),
+        Command::Profile(args) => profile::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Kth(args) => kth::run(&args),
         Command::Puzzle(args) => puzzle::run(&args),
         Command::Completions(args) => completions::run(&args, Cli::command()),
     };
     notes::tell();
+    if result.is_ok() {
+        notes::tell_attribution();
+    }
     let exit = result.unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return Exit::Answered;

@@ -28,7 +28,7 @@ pub struct MapFlags {
 
 /// What a subcommand that takes either was given.
 pub enum GraphOrMap {
-    Graph(GraphFile),
+    Graph(Box<GraphFile>),
     Map(Box<MapFile>),
 }
 
@@ -67,7 +67,7 @@ impl MapFlags {
                     }
                     _ => error,
                 });
-            return graph.map(GraphOrMap::Graph);
+            return graph.map(|file| GraphOrMap::Graph(Box::new(file)));
         }
         ensure!(
             !network.has_flags(),

@@ -8,10 +8,10 @@ use std::time::Instant;
 use anyhow::bail;
 use sunward::graph::{Matrix, NodeId};
 use sunward::{Error, Graph, Guarantee};
-use sunward_io::{AnyGraph, Place, read_closures};
+use sunward_io::{AnyGraph, Place};
 
 use crate::args::{Shared, check_output};
-use crate::network::Network;
+use crate::network::{Network, closures};
 use crate::output::write_table;
 use crate::places::{Snapping, write_snapped};
 use crate::report::{Exit, Number, Status, Summary, report_stop};
@@ -67,7 +67,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         let lists = [&args.stops, &args.sources, &args.targets, &args.avoid].into_iter().flatten();
         check_output(output, args.network.inputs().chain(lists))?;
     }
-    match args.network.read(&args.shared.files)?.graph {
+    match args.network.read(&args.shared)?.graph {
         AnyGraph::Integer(graph) => answer(&graph, args),
         AnyGraph::Float(graph) => answer(&graph, args),
     }
@@ -75,10 +75,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 
 fn answer<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> {
     let (files, count) = (&args.shared.files, graph.node_count());
-    let closures = match &args.avoid {
-        Some(file) => read_closures(files.open(file)?, graph)?,
-        None => graph.changes(),
-    };
+    let closures = closures(graph, args.avoid.as_ref(), files)?;
     let list = |file: Option<&PathBuf>| match file {
         Some(file) => args.snapping.on(graph, &closures).list(files, file),
         None => Ok((0..count as u32).map(NodeId::new).map(Place::from).collect()),
@@ -92,9 +89,8 @@ fn answer<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> {
     let sources = list(args.stops.as_ref().or(args.sources.as_ref()))?;
     let targets = if args.stops.is_some() { sources.clone() } else { list(args.targets.as_ref())? };
     let listed = sources.iter().chain(targets.iter().filter(|_| args.stops.is_none()));
-    let [sources, targets] =
-        [&sources, &targets].map(|places| Vec::from_iter(places.iter().map(|it| it.node)));
-    let query = graph.matrix(&sources, &targets).changes(&closures);
+    let [rows, columns] = [&sources, &targets].map(|places| places.iter().map(|it| it.location));
+    let query = graph.matrix(rows, columns).changes(&closures);
     args.shared.start_pool()?;
     let began = Instant::now();
     let matrix = match query.limits(args.shared.limits()).solve() {
@@ -102,8 +98,7 @@ fn answer<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> {
         other => other?,
     };
 
-    let names = [sources, targets]
-        .map(|nodes| nodes.into_iter().filter_map(|node| graph.names().get(node)).collect());
+    let names = [&sources, &targets].map(|places| places.iter().map(|place| place.name(graph)).collect());
     let (file, json) = (args.output.as_ref().filter(|path| path.as_os_str() != "-"), args.shared.json);
     write_table(file, began, json, |out| {
         if !json {

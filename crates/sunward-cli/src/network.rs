@@ -3,16 +3,20 @@
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
-use sunward::graph::Surface;
+use sunward::graph::{Changes, Roads, Surface};
 use sunward::{Cost, Graph};
-use sunward_io::{GraphFile, GraphOptions, Source, StopsOptions, read_coordinates, read_graph, read_weights};
+use sunward_io::{
+    GraphFile, GraphOptions, Profile, Source, StopsOptions, read_closures, read_coordinates, read_graph,
+    read_no_through, read_turns, read_weights,
+};
 
-use crate::args::Files;
+use crate::args::{Files, Shared};
 use crate::dialect::yes_or_no;
+use crate::notes;
 
 #[derive(clap::Args)]
 pub struct Network {
-    /// An edge list, CSV, adjacency matrix, GraphML, DIMACS, Matrix Market or prepared file; - is standard input
+    /// An edge list, CSV, adjacency matrix, GraphML, DIMACS, Matrix Market, TNTP, OpenStreetMap or prepared file; - is standard input
     pub graph: PathBuf,
 
     #[command(flatten)]
@@ -22,7 +26,11 @@ pub struct Network {
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Reading the graph")]
 struct Reading {
-    /// The column or attribute that holds the weights, by name or by number from 1
+    /// Who travels on an OpenStreetMap file: car, bike, foot, or a TOML file as `sunward profile` prints
+    #[arg(long, value_name = "NAME|FILE")]
+    profile: Option<PathBuf>,
+
+    /// The column or attribute that holds the weights, by name or by number from 1; on roads, time or length
     #[arg(long, value_name = "NAME")]
     weight: Option<String>,
 
@@ -37,6 +45,14 @@ struct Reading {
     /// New weights, from rows of source, target and weight, or of edge and weight, or one a line for all edges
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
+
+    /// Ban or price turns, from rows of from, via, to and perhaps a cost
+    #[arg(long, value_name = "FILE")]
+    turns: Option<PathBuf>,
+
+    /// Let paths start or end at the nodes in this file, but never pass through them
+    #[arg(long, value_name = "FILE")]
+    no_through: Option<PathBuf>,
 
     /// Let every edge be crossed both ways
     #[arg(long)]
@@ -76,12 +92,12 @@ struct Reading {
 }
 
 impl Network {
-    pub fn read(&self, files: &Files) -> anyhow::Result<GraphFile> {
-        self.read_from(files.open(&self.graph)?, files, GraphOptions::new().few_paths(true))
+    pub fn read(&self, shared: &Shared) -> anyhow::Result<GraphFile> {
+        self.read_from(shared.files.open(&self.graph)?, &shared.files, shared.graph_options().few_paths(true))
     }
 
-    pub fn read_for_batch(&self, files: &Files) -> anyhow::Result<GraphFile> {
-        self.read_from(files.open(&self.graph)?, files, GraphOptions::new())
+    pub fn read_for_batch(&self, shared: &Shared) -> anyhow::Result<GraphFile> {
+        self.read_from(shared.files.open(&self.graph)?, &shared.files, shared.graph_options())
     }
 
     pub fn read_from(
@@ -103,13 +119,29 @@ impl Network {
         options = source.iter().fold(options, GraphOptions::source);
         options = target.iter().fold(options, GraphOptions::target);
         options = names.iter().fold(options, GraphOptions::names);
+        options = self
+            .reading
+            .profile
+            .as_ref()
+            .map(Profile::open)
+            .transpose()?
+            .into_iter()
+            .fold(options, GraphOptions::profile);
         let mut file = read_graph(graph, &options)?;
+        file.graph.roads().iter().for_each(|_| notes::credit(Roads::ATTRIBUTION));
         if let Some(coords) = coords {
             file.graph = file.graph.with_coordinates(read_coordinates(
                 files.open(coords)?,
                 file.graph.names(),
                 *degrees,
             )?)?;
+        }
+        // These come before the weights, which would otherwise adapt an index that they drop.
+        if let Some(turns) = &self.reading.turns {
+            file.graph = read_turns(files.open(turns)?, &file.graph)?;
+        }
+        if let Some(nodes) = &self.reading.no_through {
+            file.graph = read_no_through(files.open(nodes)?, &file.graph)?;
         }
         if let Some(weights) = &self.reading.weights {
             file.graph = read_weights(files.open(weights)?, &file.graph)?;
@@ -126,6 +158,10 @@ impl Network {
 
     pub fn is_adjacency(&self) -> bool {
         self.reading.adjacency
+    }
+
+    pub fn has_new_weights(&self) -> bool {
+        self.reading.weights.is_some() || self.reading.turns.is_some()
     }
 
     pub fn has_flags(&self) -> bool {
@@ -152,8 +188,24 @@ impl Network {
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        std::iter::once(&self.graph).chain(&self.reading.coords).chain(&self.reading.weights)
+        let Reading { coords, weights, turns, no_through, profile, .. } = &self.reading;
+        std::iter::once(&self.graph)
+            .chain([coords, weights, turns, no_through, profile].into_iter().flatten())
     }
+}
+
+/// What `--avoid` closes.
+pub fn closures<W: Cost>(
+    graph: &Graph<W>,
+    avoid: Option<&PathBuf>,
+    files: &Files,
+) -> anyhow::Result<Changes<W>> {
+    avoid.map_or_else(|| Ok(graph.changes()), |file| Ok(read_closures(files.open(file)?, graph)?))
+}
+
+/// Whether a user who finds no path may have forgotten `--undirected`.
+pub fn may_be_two_way<W: Cost>(graph: &Graph<W>) -> bool {
+    graph.direction() == sunward::graph::Direction::Directed && graph.roads().is_none()
 }
 
 /// Refuses a graph whose positions are not longitudes and latitudes.

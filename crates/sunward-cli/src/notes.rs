@@ -16,6 +16,8 @@ struct Log {
     others: Vec<Note>,
     /// Those that are on standard error already.
     told: Vec<Note>,
+    /// Whose data the results are made from, if its licence asks for that to be shown.
+    attribution: Option<&'static str>,
 }
 
 fn with_log<T>(work: impl FnOnce(&mut Log) -> T) -> T {
@@ -24,7 +26,7 @@ fn with_log<T>(work: impl FnOnce(&mut Log) -> T) -> T {
 
 impl Log {
     const fn new(is_json: bool) -> Self {
-        Self { is_json, files: Vec::new(), others: Vec::new(), told: Vec::new() }
+        Self { is_json, files: Vec::new(), others: Vec::new(), told: Vec::new(), attribution: None }
     }
 
     fn all(&self) -> Vec<Note> {
@@ -76,6 +78,26 @@ pub fn add(note: Note) {
     tell();
 }
 
+pub fn credit(attribution: &'static str) {
+    with_log(|log| log.attribution = Some(attribution));
+}
+
+pub fn attribution() -> Option<&'static str> {
+    with_log(|log| log.attribution)
+}
+
+/// Ends a run that has results. CSV has no place for the attribution, so it goes to standard error, unless JSON carries it.
+pub fn tell_attribution() {
+    if let Some(attribution) = with_log(|log| log.attribution.filter(|_| !log.is_json)) {
+        _ = writeln!(io::stderr(), "Map data {attribution}");
+    }
+}
+
+/// The field `attribution` and a comma, if there is one.
+pub fn attribution_field() -> String {
+    attribution().map_or(String::new(), |text| format!(r#""attribution":"{text}","#))
+}
+
 /// Prints the new notes to standard error, unless JSON carries them.
 pub fn tell() {
     if !with_log(|log| log.is_json) {
@@ -102,13 +124,17 @@ pub fn json() -> Option<Value> {
     (!notes.is_empty()).then(|| notes.iter().map(entry).collect())
 }
 
-/// Writes the field `notes` and a comma, if there are any.
+/// Writes the fields `attribution` and `notes`, each with a comma, if there are any.
 pub fn write_json(out: &mut impl Write) -> io::Result<()> {
+    out.write_all(attribution_field().as_bytes())?;
     json().map_or(Ok(()), |notes| write!(out, r#""notes":{notes},"#))
 }
 
-/// An object with the field `notes` added, if there are any.
+/// An object with those fields added.
 pub fn added_to(mut object: Value) -> Value {
+    if let Some(attribution) = attribution() {
+        object["attribution"] = attribution.into();
+    }
     if let Some(notes) = json() {
         object["notes"] = notes;
     }

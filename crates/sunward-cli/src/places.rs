@@ -15,7 +15,7 @@ use crate::report::Printable;
 
 #[derive(clap::Args)]
 pub struct Snapping {
-    /// How far a position may be from its node, in metres or the map's unit [default: anywhere on the map]
+    /// How far a position may be from its node or road, in metres or the map's unit [default: anywhere on the map]
     #[arg(long, value_name = "DISTANCE", allow_negative_numbers = true)]
     max_distance: Option<f64>,
 }
@@ -25,9 +25,12 @@ impl Snapping {
         self.max_distance.is_some()
     }
 
+    pub fn snapper<W: Cost>(&self, graph: &Graph<W>, closures: &Changes<W>) -> Snapper<W> {
+        self.max_distance.into_iter().fold(graph.snapper().changes(closures), Snapper::max_distance)
+    }
+
     pub fn on<'a, W: Cost>(&self, graph: &'a Graph<W>, closures: &Changes<W>) -> Places<'a, W> {
-        let snapper = graph.snapper().changes(closures);
-        Places { graph, snapper: self.max_distance.into_iter().fold(snapper, Snapper::max_distance) }
+        Places { graph, snapper: self.snapper(graph, closures) }
     }
 }
 
@@ -42,16 +45,21 @@ impl<W: Cost> Places<'_, W> {
         let typed =
             match (resolve_name(self.graph.names(), text), parse_position(text), self.graph.coordinates()) {
                 (Ok(node), ..) => return Ok(node.into()),
+                (Err(_), None, _) if self.graph.roads().is_some() => {
+                    bail!("{flag}: {text:?} is no junction's id; on roads, give a position as LAT,LON")
+                }
                 (Err(error), None, _) => bail!("{flag}: {error}"),
                 (Err(error), Some(_), None) => bail!("{flag}: {error}; to give a position, add --coords"),
                 (Err(_), Some(typed), Some(_)) => typed,
             };
         let snapped = self.snapper.clone().latitude_first().snap(typed).context(flag)?;
         let name = self.graph.names().get(snapped.node).unwrap_or_default();
-        notes::add(Note::new(
-            "snapped",
-            format!("{flag} is node {}, {}", Printable(&name), snapped.describe()),
-        ));
+        let what = if self.graph.roads().is_some() {
+            "on a road".into()
+        } else {
+            format!("node {}", Printable(&name))
+        };
+        notes::add(Note::new("snapped", format!("{flag} is {what}, {}", snapped.describe())));
         Ok(snapped.into())
     }
 
@@ -75,9 +83,11 @@ pub fn write_snapped<'a, W: Cost>(
 ) -> io::Result<()> {
     let entry = |place: &Place| {
         let (snapped, node) = (place.snapped?, graph.names().get(place.node));
-        Some(
-            json!({ "node": node, "position": snapped.position, "distance": snapped.distance, "name": place.label }),
-        )
+        let mut entry = json!({ "node": node, "position": snapped.position, "distance": snapped.distance, "name": place.label });
+        if graph.roads().is_some() {
+            entry["on_road"] = json!(graph.position_of(place.location));
+        }
+        Some(entry)
     };
     let entries = Vec::from_iter(places.into_iter().filter_map(entry));
     if entries.is_empty() { Ok(()) } else { write!(out, r#""snapped":{},"#, Value::Array(entries)) }

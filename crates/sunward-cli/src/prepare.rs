@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::bail;
 use sunward::{Cost, Error, Graph, Limits, Note};
-use sunward_io::{AnyGraph, GraphFile, GraphOptions, MapFile};
+use sunward_io::{AnyGraph, GraphFile, MapFile};
 
 use crate::args::{Shared, check_output};
 use crate::map::{GraphOrMap, MapFlags, graph_or_map};
@@ -48,7 +48,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     check_output(&args.output, args.network.inputs())?;
     let source = args.shared.files.open(&args.network.graph)?;
-    let input = args.map.read_either(source, &args.network, &args.shared.files, GraphOptions::new())?;
+    let input =
+        args.map.read_either(source, &args.network, &args.shared.files, args.shared.graph_options())?;
     args.shared.start_pool()?;
     match input {
         GraphOrMap::Graph(_) if args.rules.has_flags() => {
@@ -56,7 +57,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
                 "--terrain, --links, --wrap and --radius are for a map; if this is a table of costs, add --format table"
             )
         }
-        GraphOrMap::Graph(file) => prepare_graph(file, args),
+        GraphOrMap::Graph(file) => prepare_graph(*file, args),
         GraphOrMap::Map(map) => prepare_map(*map, args),
     }
 }
@@ -123,7 +124,8 @@ fn prepare_graph(mut file: GraphFile, args: &Args) -> anyhow::Result<Exit> {
 
     let mut out = io::stdout().lock();
     if args.shared.json {
-        let stats = serde_json::json!({ "expanded": nodes - core, "seconds": elapsed.as_secs_f64() });
+        let stats =
+            serde_json::json!({ "expanded": nodes.saturating_sub(core), "seconds": elapsed.as_secs_f64() });
         let fields = serde_json::json!({
             "status": "found", "guarantee": "optimal", "nodes": nodes, "edges": edges, "shortcuts": shortcuts,
             "core_nodes": core, "stats": stats,

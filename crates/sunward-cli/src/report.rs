@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::time::Duration;
 
-use sunward::graph::GraphPath;
+use serde_json::json;
+use sunward::graph::{GraphPath, Itinerary};
 use sunward::{Cost, Graph, Guarantee, Outcome, Reason};
 use sunward_io::decimal::whole_part;
 
@@ -217,12 +218,33 @@ pub fn write_json_string(out: &mut impl Write, text: &str) -> io::Result<()> {
     Ok(serde_json::to_writer(out, text)?)
 }
 
-/// Writes a path's `nodes` and `edges`, each after a comma.
+/// Writes a path's `nodes` and `edges`, and on roads its itinerary, each after a comma.
 pub fn write_json_path<W: Cost>(
     out: &mut impl Write,
     graph: &Graph<W>,
     path: &GraphPath<W>,
 ) -> io::Result<()> {
+    write_json_legs(out, graph, path, std::slice::from_ref(path))
+}
+
+/// Likewise for a path that is made of these legs.
+pub fn write_json_legs<W: Cost>(
+    out: &mut impl Write,
+    graph: &Graph<W>,
+    path: &GraphPath<W>,
+    legs: &[GraphPath<W>],
+) -> io::Result<()> {
+    if let Some(Itinerary { metres, seconds, ways, streets, .. }) = graph.itinerary(legs) {
+        let streets =
+            Vec::from_iter(streets.iter().map(|it| json!({ "name": it.name, "metres": it.metres })));
+        write!(
+            out,
+            r#","metres":{metres:?},"seconds":{seconds:?},"ways":{},"streets":{}"#,
+            json!(ways),
+            json!(streets)
+        )?;
+        write!(out, r#","skipped":{}"#, json!(path.skipped))?;
+    }
     out.write_all(br#","nodes":"#)?;
     match graph.names().first_number().map(u64::from) {
         Some(first) => {
@@ -252,6 +274,14 @@ fn write_json_numbers<const N: usize>(
     text.pop_if(|last| *last == b',');
     text.push(b']');
     out.write_all(&text)
+}
+
+/// A line for each street, with how far it is followed.
+pub fn write_streets(out: &mut impl Write, itinerary: &Itinerary) -> io::Result<()> {
+    itinerary.streets.iter().try_for_each(|street| {
+        let name = if street.name.is_empty() { "(no name)" } else { &street.name };
+        writeln!(out, "{:>11}  {}", street.distance_in_words(), Printable(name))
+    })
 }
 
 /// A name from a file, with control characters escaped so that it cannot drive the terminal.

@@ -204,21 +204,42 @@ impl Stats {
 /// A sequence of nodes `N` (states, for a [`Problem`](crate::Problem)), the edges `E` (moves) between
 /// them, and its cost.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize))]
 #[non_exhaustive]
 pub struct Path<N, C, E = ()> {
-    /// The sum of the edges' costs.
+    /// The sum of the edges' costs, and on a graph with turn rules of the turns' too.
     pub cost: C,
     /// From the start to the goal, both included.
     pub nodes: Vec<N>,
     /// One fewer than `nodes`: `edges[i]` leads from `nodes[i]` to `nodes[i + 1]`.
     pub edges: Vec<E>,
+    /// The shares of the first and of the last edge that the path leaves out, and does not pay for. They are 0 unless
+    /// it begins or ends part-way along a graph's edge; then it does not come to the outer node of that edge.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub skipped: [f64; 2],
+}
+
+/// Text leaves `skipped` out where it says nothing. A format without field names cannot.
+#[cfg(feature = "serde")]
+impl<N: serde::Serialize, C: serde::Serialize, E: serde::Serialize> serde::Serialize for Path<N, C, E> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeStruct;
+        let has_skipped = self.skipped != [0.0; 2] || !serializer.is_human_readable();
+        let mut fields = serializer.serialize_struct("Path", 3 + usize::from(has_skipped))?;
+        fields.serialize_field("cost", &self.cost)?;
+        fields.serialize_field("nodes", &self.nodes)?;
+        fields.serialize_field("edges", &self.edges)?;
+        if has_skipped {
+            fields.serialize_field("skipped", &self.skipped)?;
+        }
+        fields.end()
+    }
 }
 
 impl<N, C, E> Path<N, C, E> {
     /// A path from its parts, such as one that was stored. Nothing is checked.
     #[inline]
     pub fn new(cost: C, nodes: Vec<N>, edges: Vec<E>) -> Self {
-        Self { cost, nodes, edges }
+        Self { cost, nodes, edges, skipped: [0.0; 2] }
     }
 }

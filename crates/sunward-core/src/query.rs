@@ -231,6 +231,9 @@ impl<P: Problem, G, H, O> Query<P, G, H, O> {
     /// [`Error::InvalidCost`] for a bad ceiling.
     pub fn begin(&mut self) -> Result<Meter, Error<P::Error>> {
         self.terms.max_cost.map(|ceiling| Error::check(ceiling, "the cost ceiling")).transpose()?;
+        if let Some(fault) = self.problem.fault() {
+            return Err(Error::Invalid(fault.into()));
+        }
         Ok(Meter::start_with_callbacks(std::mem::take(&mut self.terms.limits)))
     }
 

@@ -31,3 +31,14 @@ pub(crate) enum Separator {
     Spaces,
     Byte(u8),
 }
+
+impl Dialect {
+    /// Its settings, each with whether it is given.
+    pub fn settings(self) -> [(Setting, bool); 3] {
+        [
+            (DELIMITER, self.separator.is_some()),
+            (DECIMAL, self.decimal.is_some()),
+            (HEADER, self.has_header.is_some()),
+        ]
+    }
+}

@@ -31,7 +31,10 @@ pub(crate) fn refusal(start: &[u8]) -> Option<String> {
         ("arrow", _) => ("an Arrow file".into(), AS_CSV),
         ("npy", _) => ("a NumPy array".into(), "save it as text, with numpy.savetxt"),
         ("sqlite", _) => ("an SQLite database".into(), AS_CSV),
-        ("pbf", _) => ("an OpenStreetMap PBF file".into(), "export its roads as GraphML or as an edge list"),
+        ("pbf", _) => (
+            "an OpenStreetMap PBF file".into(),
+            "it can only be the graph; a tour on its roads needs a list of stops too",
+        ),
         ("pdf", _) if start.starts_with(b"%PDF") => ("a PDF document".into(), AS_CSV),
         (_, MatcherType::Doc) => ("an office document or workbook".into(), AS_CSV),
         (name, MatcherType::Image) => {

@@ -7,9 +7,11 @@ use crate::graph_options::{
     ADJACENCY, KEEP, NAMES, SOURCE, SUM_DUPLICATES, TARGET, UNWEIGHTED, WEIGHT, ZERO_EDGES,
 };
 use crate::lines::Lines;
+use crate::table::plain;
+use crate::xml::Xml;
 use crate::{
     Error, GraphFile, GraphFormat, GraphOptions, MapFormat, Source, StopsFormat, adjacency, dimacs,
-    edge_table, graphml, matrix_market,
+    edge_table, graphml, matrix_market, tntp,
 };
 
 /// What a format is called.
@@ -38,7 +40,14 @@ struct Row {
 }
 
 /// The first that recognises a file reads it.
-static GRAPH_FORMATS: [Row; 5] = [
+static GRAPH_FORMATS: [Row; 6] = [
+    Row {
+        format: GraphFormat::Tntp,
+        name: name("tntp", "TNTP"),
+        settings: &[WEIGHT, UNWEIGHTED, KEEP],
+        recognises: |lines, _| Ok(tntp::recognises(lines)),
+        read: |lines, _, options| tntp::read_network(lines, options),
+    },
     Row {
         format: GraphFormat::GraphMl,
         name: name("graphml", "GraphML"),
@@ -88,12 +97,8 @@ pub(crate) fn read_text_graph(source: Source<'_>, options: &GraphOptions) -> Res
         if !(row.recognises)(&mut lines, options)? {
             continue;
         }
-        let dialect = [
-            (DELIMITER, lines.dialect.separator.is_some()),
-            (DECIMAL, lines.dialect.decimal.is_some()),
-            (HEADER, lines.dialect.has_header.is_some()),
-        ];
-        let mut given = options.settings().into_iter().chain(dialect).filter(|(_, is_given)| *is_given);
+        let mut given =
+            options.settings().into_iter().chain(lines.dialect.settings()).filter(|(_, is_given)| *is_given);
         if let Some((setting, _)) = given.find(|(setting, _)| !row.settings.contains(setting)) {
             let cause = format!("this {} file has no use for ", row.name.title);
             return Err(lines.file_error(message![cause, setting, "; leave it out"]));
@@ -103,11 +108,47 @@ pub(crate) fn read_text_graph(source: Source<'_>, options: &GraphOptions) -> Res
     Err(lines.file_error("this is no kind of graph that Sunward reads"))
 }
 
+pub(crate) fn is_pbf(source: &mut Source<'_>) -> Result<bool, Error> {
+    Ok(source.peek(15)?.get(6..) == Some(b"OSMHeader"))
+}
+
+/// Whether the file is OpenStreetMap's, in either form.
+pub(crate) fn is_osm(source: &mut Source<'_>) -> Result<bool, Error> {
+    if is_pbf(source)? {
+        return Ok(true);
+    }
+    // What is no text is refused later, by its kind.
+    let Ok(lines) = Lines::open(source.sample(8 << 10)?) else { return Ok(false) };
+    let is_xml = lines.unread().trim_ascii_start().starts_with(b"<");
+    Ok(is_xml
+        && Xml::new(lines)
+            .child()
+            .is_ok_and(|root| root.is_some_and(|it| matches!(it.name(), "osm" | "osmChange"))))
+}
+
+/// Whether the file is a road network in a format of its own, which no grid map or list of stops can be taken for.
+pub(crate) fn is_road_network(source: &mut Source<'_>) -> Result<bool, Error> {
+    Ok(is_osm(source)? || Lines::open(source.sample(8 << 10)?).is_ok_and(|lines| tntp::recognises(&lines)))
+}
+
+/// The one name of a weight that roads have.
+pub(crate) fn road_weight(name: &str) -> Option<&'static str> {
+    match plain(name).as_str() {
+        "time" | "seconds" | "duration" | "traveltime" => Some("time"),
+        "length" | "metres" | "meters" | "distance" => Some("length"),
+        _ => None,
+    }
+}
+
 impl GraphFormat {
     /// What it is called.
     pub fn name(self) -> FormatName {
         let row = GRAPH_FORMATS.iter().find(|row| row.format == self);
-        row.map_or(name("prepared", "prepared graph"), |row| row.name)
+        match (row, self) {
+            (Some(row), _) => row.name,
+            (None, Self::OpenStreetMap) => name("openstreetmap", "OpenStreetMap"),
+            (None, _) => name("prepared", "prepared graph"),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Isochrones as GeoJSON (RFC 7946).
 
-use sunward::Cost;
-use sunward::graph::Isochrone;
+use sunward::graph::{Isochrone, Roads};
+use sunward::{Cost, Graph};
 
 /// A `FeatureCollection` with a `MultiPolygon` for each isochrone, in order, whose property `cost` is its band.
 ///
@@ -19,6 +19,18 @@ use sunward::graph::Isochrone;
 /// # Ok::<(), sunward::Error>(())
 /// ```
 pub fn isochrones_geojson<W: Cost>(isochrones: &[Isochrone<W>]) -> String {
+    collection(isochrones, "")
+}
+
+/// [`isochrones_geojson`], with the `attribution` that the graph's data asks for, if any.
+pub fn isochrones_geojson_of<W: Cost>(graph: &Graph<W>, isochrones: &[Isochrone<W>]) -> String {
+    collection(
+        isochrones,
+        &graph.roads().map_or(String::new(), |_| format!(r#""attribution":"{}","#, Roads::ATTRIBUTION)),
+    )
+}
+
+fn collection<W: Cost>(isochrones: &[Isochrone<W>], members: &str) -> String {
     let feature = |Isochrone { cost, polygons, .. }: &Isochrone<W>| {
         // Lists of numbers cannot fail to serialise.
         let coordinates = serde_json::to_string(polygons).unwrap_or_default();
@@ -26,5 +38,5 @@ pub fn isochrones_geojson<W: Cost>(isochrones: &[Isochrone<W>]) -> String {
         format!("\n{{\"type\":\"Feature\",\"properties\":{{\"cost\":{cost:?}}},\"geometry\":{geometry}}}")
     };
     let features = Vec::from_iter(isochrones.iter().map(feature)).join(",");
-    format!("{{\"type\":\"FeatureCollection\",\"features\":[{features}\n]}}\n")
+    format!("{{\"type\":\"FeatureCollection\",{members}\"features\":[{features}\n]}}\n")
 }

@@ -1,12 +1,12 @@
 //! Reading a graph, whatever its format.
 
-use sunward::graph::Direction;
+use sunward::graph::{Direction, Roads};
 use sunward::message;
 
 use crate::error::quoted;
-use crate::formats::read_text_graph;
+use crate::formats::{is_osm, read_text_graph, road_weight};
 use crate::graph_file::in_degrees;
-use crate::graph_options::{KEEP, NAMES, SOURCE, TARGET, UNDIRECTED, UNWEIGHTED, WEIGHT};
+use crate::graph_options::{KEEP, NAMES, PROFILE, SOURCE, TARGET, UNDIRECTED, UNWEIGHTED, WEIGHT};
 use crate::kept_columns::read_with_columns;
 use crate::table::plain;
 use crate::{AnyGraph, Error, GraphFile, GraphFormat, GraphOptions, Source, prepared, spellings};
@@ -21,6 +21,7 @@ pub fn read_graph(source: Source<'_>, options: &GraphOptions) -> Result<GraphFil
     let names = file.graph.names();
     // An edge list has merged them already. Other formats declare each node, so there they stay apart.
     if file.format != GraphFormat::EdgeList
+        && file.graph.roads().is_none()
         && let Some(&(_, node)) = spellings::equivalent_nodes(names).first()
     {
         let text = format!(
@@ -43,6 +44,15 @@ pub fn read_graph(source: Source<'_>, options: &GraphOptions) -> Result<GraphFil
 fn read_any(mut source: Source<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
     if prepared::recognises(&mut source)? {
         read_prepared(source, options)
+    } else if is_osm(&mut source)? {
+        #[cfg(feature = "osm")]
+        return crate::osm::read(source, options);
+        #[cfg(not(feature = "osm"))]
+        Err(Error::new(
+            &source.name,
+            None,
+            "this is an OpenStreetMap file; build sunward-io with the feature osm",
+        ))
     } else if options.keep.is_empty() {
         read_text_graph(source, options)
     } else {
@@ -71,6 +81,23 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
         ));
     }
     let mut file = prepared::graph::read(source, !options.few_paths)?;
+    let profile = file.graph.roads().map(Roads::profile);
+    if options.profile_name().is_some_and(|(asked, is_built_in)| !is_built_in || profile != Some(asked)) {
+        let own = profile
+            .map_or("from no OpenStreetMap file".into(), |name| format!("with the profile {}", quoted(name)));
+        let cause = message![
+            "this was prepared ",
+            own,
+            "; leave out ",
+            PROFILE,
+            ", or prepare the original again with it"
+        ];
+        return Err(Error::new(&name, None, cause));
+    }
+    let weight = options
+        .weight
+        .as_deref()
+        .map(|asked| road_weight(asked).filter(|_| profile.is_some()).unwrap_or(asked));
     let is_own = |column: &str| file.weight.as_deref().is_some_and(|own| plain(own) == plain(column));
     let lacking =
         options.keep.iter().find(|column| !is_own(column) && file.graph.find_column(column).is_none());
@@ -78,7 +105,7 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
         let cause = format!("this keeps no column {}; prepare the original again with ", quoted(column));
         return Err(Error::new(&name, None, message![cause, KEEP.to(column.clone())]));
     }
-    let other_weight = options.weight.as_deref().filter(|column| !is_own(column));
+    let other_weight = weight.filter(|column| !is_own(column));
     if let Some((column, weights)) = other_weight.and_then(|column| file.graph.find_column(column)) {
         let graph = file.graph.weighted_by(weights).map_err(|error| Error::new(&name, None, error))?;
         (file.weight, file.graph) = (Some(column.to_owned()), graph);
@@ -90,7 +117,7 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
         AnyGraph::Integer(graph) => options.unweighted && graph.edges().iter().any(|edge| edge.weight != 1),
         AnyGraph::Float(_) => true,
     };
-    let conflict = match (&options.weight, &file.weight) {
+    let conflict = match (weight, &file.weight) {
         _ if options.undirected && file.graph.direction() == Direction::Directed => {
             message!["without ", UNDIRECTED]
         }

@@ -1,6 +1,7 @@
 //! A graph as a file gives it.
 
-use sunward::graph::{Column, Coordinates, Direction, Names, NodeId, Surface};
+use sunward::graph::raw::Shapes;
+use sunward::graph::{Column, Coordinates, Direction, Names, NodeId, Roads, Surface};
 use sunward::{Graph, Note, Setting, message};
 
 use crate::Error;
@@ -37,6 +38,28 @@ impl AnyGraph {
         match self {
             Self::Integer(graph) => graph.coordinates(),
             Self::Float(graph) => graph.coordinates(),
+        }
+    }
+
+    /// See [`Graph::roads`].
+    pub fn roads(&self) -> Option<&Roads> {
+        match self {
+            Self::Integer(graph) => graph.roads(),
+            Self::Float(graph) => graph.roads(),
+        }
+    }
+
+    pub(crate) fn shapes(&self) -> Option<&Shapes> {
+        match self {
+            Self::Integer(graph) => graph.shapes(),
+            Self::Float(graph) => graph.shapes(),
+        }
+    }
+
+    pub(crate) fn with_shapes(&self, shapes: Shapes) -> Result<Self, sunward::Error> {
+        match self {
+            Self::Integer(graph) => graph.with_lines(shapes, None).map(Self::Integer),
+            Self::Float(graph) => graph.with_lines(shapes, None).map(Self::Float),
         }
     }
 
@@ -125,6 +148,24 @@ pub enum GraphFormat {
     Prepared,
     /// A row and a column for each node.
     AdjacencyMatrix,
+    /// OpenStreetMap's PBF or XML, which needs the feature `osm`.
+    OpenStreetMap,
+    /// A transport network, whose zones are never passed through.
+    Tntp,
+}
+
+/// How many things of one kind a file has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// The kind for programs, in snake case.
+    pub code: &'static str,
+    /// The kind for people, in the plural.
+    pub text: &'static str,
+    /// How many.
+    pub count: u64,
+    /// Whether they were left out of the graph.
+    pub is_skipped: bool,
 }
 
 /// A graph, and how its file was understood.
@@ -143,6 +184,8 @@ pub struct GraphFile {
     pub weight_choices: Vec<String>,
     /// What was assumed in reading it.
     pub notes: Vec<Note>,
+    /// What else it held, and what of that was skipped, in formats that hold more than edges.
+    pub counts: Vec<Count>,
 }
 
 impl GraphFile {
@@ -155,6 +198,7 @@ impl GraphFile {
             weight: None,
             weight_choices: Vec::new(),
             notes: Vec::new(),
+            counts: Vec::new(),
         }
     }
 }
@@ -165,14 +209,17 @@ pub(crate) fn in_degrees(graph: AnyGraph, file: &str) -> Result<AnyGraph, Error>
         return Ok(graph);
     };
     let positions = (0..graph.names().len() as u32).map(|node| plane.get(NodeId::new(node)));
-    Coordinates::new(Surface::Earth, positions).and_then(|earth| graph.with_coordinates(earth)).map_err(
-        |error| {
+    let placed = Coordinates::new(Surface::Earth, positions).and_then(|earth| graph.with_coordinates(earth));
+    placed
+        .and_then(|placed| {
+            graph.shapes().cloned().into_iter().try_fold(placed, |it, shapes| it.with_shapes(shapes))
+        })
+        .map_err(|error| {
             let cause = format!("x and y are not degrees: {error}; leave out ");
             Error::new(
                 file,
                 None,
                 message![cause, Setting::new("degrees"), ", or correct the crs that says they are"],
             )
-        },
-    )
+        })
 }

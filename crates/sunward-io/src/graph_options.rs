@@ -8,6 +8,7 @@ use crate::error::{listed, quoted};
 pub(crate) const ADJACENCY: Setting = Setting::new("adjacency");
 pub(crate) const KEEP: Setting = Setting::new("keep");
 pub(crate) const NAMES: Setting = Setting::new("names");
+pub(crate) const PROFILE: Setting = Setting::new("profile");
 pub(crate) const SOURCE: Setting = Setting::new("source");
 pub(crate) const TARGET: Setting = Setting::new("target");
 pub(crate) const UNDIRECTED: Setting = Setting::new("undirected");
@@ -32,6 +33,10 @@ pub struct GraphOptions {
     pub(crate) names: Option<String>,
     pub(crate) keep: Vec<String>,
     pub(crate) few_paths: bool,
+    #[cfg(feature = "osm")]
+    pub(crate) profile: Option<crate::Profile>,
+    #[cfg(feature = "osm")]
+    pub(crate) threads: Option<usize>,
     unweighted_if_unclear: bool,
 }
 
@@ -121,6 +126,29 @@ impl GraphOptions {
         self
     }
 
+    /// Reads an OpenStreetMap file for this traveller, in place of a car. Its [`weight`](Self::weight) is `time` or `length`.
+    #[cfg(feature = "osm")]
+    pub fn profile(mut self, profile: crate::Profile) -> Self {
+        self.profile = Some(profile);
+        self
+    }
+
+    /// Reads an OpenStreetMap file on this many threads of its own, in place of one for each core.
+    #[cfg(feature = "osm")]
+    pub fn threads(mut self, count: usize) -> Self {
+        self.threads = Some(count);
+        self
+    }
+
+    /// The profile's name, and whether it is one of ours.
+    pub(crate) fn profile_name(&self) -> Option<(&str, bool)> {
+        #[cfg(feature = "osm")]
+        if let Some(profile) = &self.profile {
+            return Some((&profile.name, profile.is_built_in));
+        }
+        None
+    }
+
     /// Passes on the names of several `things` that could be the weight, or asks for a choice.
     pub(crate) fn unclear_weight(&self, things: &str, names: Vec<String>) -> Result<Vec<String>, Message> {
         if self.unweighted_if_unclear {
@@ -142,8 +170,9 @@ impl GraphOptions {
     }
 
     /// The settings that only some formats have a use for, each with whether it is given.
-    pub(crate) fn settings(&self) -> [(Setting, bool); 9] {
+    pub(crate) fn settings(&self) -> [(Setting, bool); 10] {
         [
+            (PROFILE, self.profile_name().is_some()),
             (SOURCE, self.source.is_some()),
             (TARGET, self.target.is_some()),
             (WEIGHT, self.weight.is_some()),

@@ -11,6 +11,8 @@
 //! assert_eq!(graph.route("home", "work").shortest()?.found()?.cost, 9);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! Reading OpenStreetMap files needs the feature `osm`.
 
 #![warn(missing_debug_implementations)]
 
@@ -49,6 +51,8 @@ mod matrix_market;
 mod node_lists;
 mod notes;
 mod number;
+#[cfg(feature = "osm")]
+mod osm;
 mod packing;
 mod places;
 mod prepared;
@@ -59,7 +63,11 @@ mod spellings;
 mod stops;
 mod table;
 mod table_cache;
+mod tntp;
+mod trips;
+mod turns;
 mod weights;
+mod xml;
 
 pub use atomic::save;
 pub use boards::{read_board, read_boards};
@@ -69,15 +77,17 @@ pub use coordinates::read_coordinates;
 pub use error::Error;
 pub use formats::FormatName;
 pub use frame::Frame;
-pub use geojson::isochrones_geojson;
+pub use geojson::{isochrones_geojson, isochrones_geojson_of};
 pub use graph::read_graph;
-pub use graph_file::{AnyGraph, GraphFile, GraphFormat};
+pub use graph_file::{AnyGraph, Count, GraphFile, GraphFormat};
 pub use graph_options::GraphOptions;
 pub use links::read_links;
 pub use map::{MapOptions, is_map, read_map};
 pub use map_file::{MapFile, MapFormat, Unknown, Zero};
 pub use node_lists::{read_closures, read_nodes, read_places};
 pub use notes::Notes;
+#[cfg(feature = "osm")]
+pub use osm::Profile;
 pub use places::{Place, parse_position};
 pub use queries::{read_place_pairs, read_queries};
 pub use scenario::{Trip, read_scenario};
@@ -85,6 +95,8 @@ pub use source::Source;
 pub use spellings::resolve as resolve_name;
 pub use stops::{AnyStops, StopsFile, StopsFormat, StopsOptions, is_stops, read_stops, write_tour};
 pub use table_cache::{CacheEvent, TableCache};
+pub use trips::read_trips;
+pub use turns::{read_no_through, read_turns};
 pub use weights::read_weights;
 
 /// Runs the manual's Rust examples as doctests.
@@ -95,6 +107,8 @@ pub use weights::read_weights;
 #[doc = include_str!("../../../docs/porting.md")]
 #[doc = include_str!("../../../docs/graphs.md")]
 #[doc = include_str!("../../../docs/networks.md")]
+#[doc = include_str!("../../../docs/roads.md")]
+#[doc = include_str!("../../../docs/turns.md")]
 #[doc = include_str!("../../../docs/reach.md")]
 #[doc = include_str!("../../../docs/grids.md")]
 #[doc = include_str!("../../../docs/puzzles.md")]

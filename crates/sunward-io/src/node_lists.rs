@@ -219,20 +219,54 @@ fn in_fields(
 }
 
 /// Reads closures. A row with one name closes that node, and one with two the edges from the first to the second.
-/// The CSV of `sunward route` closes the edges along its paths.
+/// The CSV of `sunward route` closes the edges along its paths. On roads, `way 123` closes a way, and a position the
+/// nearest road between its junctions.
 ///
 /// # Errors
 /// With the line, if there is no such node or edge.
 pub fn read_closures<W: Cost>(source: Source<'_>, graph: &Graph<W>) -> Result<Changes<W>, Error> {
     let (names, mut changes) = (graph.names(), graph.changes());
-    let mut table = Table::of_nodes(Lines::open(source)?, Some(names), |row| is_header(row, names))?;
+    let (snapper, is_on_roads) = (graph.snapper(), graph.roads().is_some());
+    let mut locator = Locator::new(graph, &snapper);
+    let road_columns = |row: &Row| {
+        (
+            find_column(row, &["way", "ways", "wayid"]).filter(|_| way_id(row.get(1)).is_none()),
+            locator.position_columns(row, UNMARKED),
+        )
+    };
+    let names_roads = |row: &Row| is_on_roads && !matches!(road_columns(row), (None, None));
+    let mut table =
+        Table::of_nodes(Lines::open(source)?, Some(names), |row| is_header(row, names) || names_roads(row))?;
+    let columns = table.header.as_ref().filter(|header| names_roads(header)).map(road_columns);
     if let Some(column) = table.route_column("node") {
         each_step(table, column, names, |before, node| {
             before.map_or(Ok(()), |before| changes.close_between(before, node).map(drop))
         })?;
         return Ok(changes);
     }
+    locator.begin(&table);
+    while let Some((way, position)) = columns
+        && table.advance()?
+    {
+        let closed = match way.map(|column| table.row.get(column)).filter(|way| !way.is_empty()) {
+            Some(way) => changes.close_way(
+                way_id(way)
+                    .ok_or_else(|| table.lines.error(format_args!("{} is no way's id", quoted(way))))?,
+            ),
+            None => changes.close_at(locator.in_row(&table, PlaceColumns { name: None, position })?.location),
+        };
+        closed.map_err(|error| table.lines.error(error))?;
+    }
     each_row(&mut table, names, |fields, line, lines| {
+        let is_unnamed = is_on_roads && !fields.iter().all(|name| locator.is_node(name));
+        if let Some(way) = way_id(line).filter(|_| is_unnamed && line.trim_start().starts_with(['w', 'W'])) {
+            return changes.close_way(way).map(drop).map_err(|error| lines.error(error));
+        } else if let Some(position) = parse_position(line).filter(|_| is_unnamed && line.contains('.')) {
+            return changes
+                .close_at(locator.typed(position, lines)?.location)
+                .map(drop)
+                .map_err(|error| lines.error(error));
+        }
         let node = |name| spellings::resolve(names, name).map_err(|error| lines.error(error));
         let closed = match *fields {
             [name] => changes.close_node(node(name)?),
@@ -246,5 +280,12 @@ pub fn read_closures<W: Cost>(source: Source<'_>, graph: &Graph<W>) -> Result<Ch
         };
         closed.map(drop).map_err(|error| lines.error(error))
     })?;
-    Ok(changes)
+    locator.finish(&table.lines).map(|()| changes)
+}
+
+/// From `123`, `w123`, `way 123` or `way/123`.
+fn way_id(text: &str) -> Option<i64> {
+    let text = text.trim().to_ascii_lowercase();
+    let number = text.strip_prefix("way").or_else(|| text.strip_prefix('w')).unwrap_or(&text);
+    number.trim_matches([' ', '\t', ',', ';', '/', ':']).parse().ok()
 }

@@ -91,6 +91,17 @@ impl Numbers {
         self.weight_on(lines.number(), text, lines)
     }
 
+    /// A number of trips on the current line.
+    pub fn amount(&mut self, text: &str, lines: &Lines<'_>) -> Result<f64, Error> {
+        self.float(text, lines.number()).filter(|amount| (0.0..=f64::MAX).contains(amount)).ok_or_else(|| {
+            let cause = format!(
+                "the amount {} is not a number of zero or more; write it like 12 or 3.5",
+                quoted(text)
+            );
+            self.advised(lines.error(cause), text)
+        })
+    }
+
     #[inline]
     pub fn weight_on(&mut self, line: u64, text: &str, lines: &Lines<'_>) -> Result<Weight, Error> {
         self.parse_weight(text, line).map_err(|cause| self.advised(lines.error_at(line, cause), text))

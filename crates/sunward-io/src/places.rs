@@ -1,6 +1,8 @@
 //! A node as a table gives it: by its name, or by a position that is snapped to it.
 
-use sunward::graph::{Coordinates, Names, NodeId, Snapped, Snapper, Surface};
+use std::borrow::Cow;
+
+use sunward::graph::{Coordinates, Location, Names, NodeId, Snapped, Snapper, Surface};
 use sunward::{Cost, Graph, Setting, message};
 
 use crate::columns::PositionColumns;
@@ -18,21 +20,34 @@ const COORDS: Setting = Setting::new("coords");
 pub struct Place {
     /// The node.
     pub node: NodeId,
+    /// That node, or on roads the point that the position was snapped to. It is what to give a query.
+    pub location: Location,
     /// The position and its distance from the node, unless the node was named.
     pub snapped: Option<Snapped>,
     /// What the row calls that position, if it has a name that is no node's.
     pub label: Option<String>,
 }
 
+impl Place {
+    /// What to call it in an answer: its node's name, or on roads a position's label or its `LAT,LON`.
+    pub fn name<'a, W: Cost>(&'a self, graph: &'a Graph<W>) -> Cow<'a, str> {
+        match (self.snapped.filter(|_| graph.roads().is_some()), &self.label) {
+            (Some(_), Some(label)) => label.into(),
+            (Some(Snapped { position: [x, y], .. }), None) => format!("{y},{x}").into(),
+            (None, _) => graph.names().get(self.node).unwrap_or_default(),
+        }
+    }
+}
+
 impl From<NodeId> for Place {
     fn from(node: NodeId) -> Self {
-        Self { node, snapped: None, label: None }
+        Self { node, location: node.into(), snapped: None, label: None }
     }
 }
 
 impl From<Snapped> for Place {
     fn from(snapped: Snapped) -> Self {
-        Self { node: snapped.node, snapped: Some(snapped), label: None }
+        Self { node: snapped.node, location: snapped.location, snapped: Some(snapped), label: None }
     }
 }
 
@@ -75,6 +90,7 @@ pub(crate) struct Locator<'a> {
     /// `None` if the reader takes names alone.
     snap: Option<Snap<'a>>,
     surface: Option<Surface>,
+    is_on_roads: bool,
     numbers: Numbers,
     snapped_count: usize,
     /// With its line.
@@ -87,6 +103,7 @@ impl<'a> Locator<'a> {
             names,
             snap: None,
             surface: None,
+            is_on_roads: false,
             numbers: Numbers::default(),
             snapped_count: 0,
             farthest: None,
@@ -100,7 +117,12 @@ impl<'a> Locator<'a> {
             Order::Typed => typed.snap(position),
         };
         let surface = graph.coordinates().map(Coordinates::surface);
-        Self { snap: Some(Box::new(snap)), surface, ..Self::of_names(graph.names()) }
+        Self {
+            snap: Some(Box::new(snap)),
+            surface,
+            is_on_roads: graph.roads().is_some(),
+            ..Self::of_names(graph.names())
+        }
     }
 
     pub fn is_node(&self, name: &str) -> bool {
@@ -245,11 +267,16 @@ impl<'a> Locator<'a> {
     pub fn finish(&self, lines: &Lines<'_>) -> Result<(), Error> {
         if let Some((farthest, line)) = self.farthest {
             let name = quoted(&*self.names.get(farthest.node).unwrap_or_default());
+            let (what, kind) = if self.is_on_roads {
+                ("on a road".into(), "road")
+            } else {
+                (format!("node {name}"), "node")
+            };
             let among = match self.snapped_count {
                 1 => String::new(),
-                count => format!(", the farthest of {count} positions from its node"),
+                count => format!(", the farthest of {count} positions from its {kind}"),
             };
-            lines.note("snapped", line, format!("this is node {name}, {}{among}", farthest.describe()));
+            lines.note("snapped", line, format!("this is {what}, {}{among}", farthest.describe()));
         }
         self.numbers.check_marks(lines.file())
     }

@@ -72,7 +72,7 @@ fn read<T>(
             None => in_cells(&table, ends.unwrap_or((0, 1)), &mut locator, pairs.is_empty())?,
         };
         let (from, to) = (from?, to?);
-        let is_repeated = last.replace((from.node, to.node)) == last;
+        let is_repeated = last.replace((from.location, to.location)) == last;
         let ends_answer = has_paths && !table.has_path() && is_repeated;
         has_paths = table.has_path();
         if !ends_answer {

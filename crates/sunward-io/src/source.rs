@@ -42,6 +42,8 @@ pub struct Source<'a> {
     pub(crate) folder: PathBuf,
     notes: Notes,
     pub(crate) dialect: Dialect,
+    /// For work that goes on after the last byte.
+    pub(crate) cancel: Option<sunward::Cancel>,
 }
 
 impl std::fmt::Debug for Source<'_> {
@@ -79,6 +81,7 @@ impl<'a> Source<'a> {
             folder: PathBuf::new(),
             notes: Notes::default(),
             dialect: Dialect::default(),
+            cancel: None,
         }
     }
 
@@ -108,6 +111,7 @@ impl<'a> Source<'a> {
     #[must_use]
     pub fn cancel(mut self, cancel: &sunward::Cancel) -> Self {
         self.wrap(|reader| Cancellable(reader, cancel.clone()));
+        self.cancel = Some(cancel.clone());
         self
     }
 
@@ -153,6 +157,7 @@ impl<'a> Source<'a> {
             folder: folder.clone(),
             notes: notes.clone(),
             dialect,
+            cancel: None,
         })
     }
 

@@ -1,9 +1,11 @@
 //! Arguments on their way from Python.
 
 use numpy::Element;
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat, PyInt};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyList};
+use sunward::graph::{EdgeId, GraphPath, NodeId};
 use sunward::{Cost, Note, Setting, message};
 
 use crate::notes::warn;
@@ -157,13 +159,36 @@ pub fn get<'py>(mapping: &Bound<'py, PyAny>, key: &Bound<'py, PyAny>) -> PyResul
     }
 }
 
-/// A path's cost, nodes and edges.
-pub type NumberedPath<W> = (W, Vec<usize>, Vec<usize>);
+/// A path's cost, nodes and edges, and if it has any the shares that it skips.
+pub struct NumberedPath<W>(GraphPath<W>);
 
-pub fn numbered<W>(path: sunward::graph::GraphPath<W>) -> NumberedPath<W> {
-    (
-        path.cost,
-        path.nodes.into_iter().map(|node| node.index()).collect(),
-        path.edges.into_iter().map(|edge| edge.index()).collect(),
-    )
+pub fn numbered<W>(path: GraphPath<W>) -> NumberedPath<W> {
+    NumberedPath(path)
+}
+
+impl<'py, W: Number> IntoPyObject<'py> for NumberedPath<W> {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        let GraphPath { cost, nodes, edges, skipped: [first, last], .. } = self.0;
+        let nodes = PyList::new(py, nodes.into_iter().map(NodeId::index))?;
+        let edges = PyList::new(py, edges.into_iter().map(EdgeId::index))?;
+        match [first, last] == [0.0; 2] {
+            true => (cost, nodes, edges).into_bound_py_any(py),
+            false => (cost, nodes, edges, (first, last)).into_bound_py_any(py),
+        }
+    }
+}
+
+/// The path that [`numbered`] gave.
+pub fn path_of<W: Number>(path: &Bound<'_, PyAny>) -> PyResult<GraphPath<W>> {
+    let (nodes, edges): (Vec<u32>, Vec<u32>) = (path.get_item(1)?.extract()?, path.get_item(2)?.extract()?);
+    let (nodes, edges) = (nodes.into_iter().map(NodeId::new), edges.into_iter().map(EdgeId::new));
+    let mut whole = GraphPath::new(W::exactly(&path.get_item(0)?)?, nodes.collect(), edges.collect());
+    if path.len()? > 3 {
+        whole.skipped = path.get_item(3)?.extract()?;
+    }
+    Ok(whole)
 }

@@ -41,6 +41,10 @@ mod _native {
     #[pymodule_export]
     use super::graph::reach::{Dag, Reach};
     #[pymodule_export]
+    use super::graph::roads::{itinerary, line_along, locate, road_edges, with_points, with_shapes};
+    #[pymodule_export]
+    use super::graph::turns::{load, trips, with_turns};
+    #[pymodule_export]
     use super::graph::weights::{column, column_names, with_column, with_weights};
     #[pymodule_export]
     use super::graph::{Graph, Paths};
@@ -67,6 +71,9 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const ATTRIBUTION: &str = sunward::graph::Roads::ATTRIBUTION;
 
     #[pymodule_export]
     const MAX_CELL_COST: f64 = sunward::grid::MAX_CELL_COST;

@@ -42,7 +42,8 @@ pub fn solve<W: Number>(py: Python<'_>, request: Request, query: TourQuery<W>) -
     let outcome = outcome.map(|tour| {
         let method = tour.method.name();
         let (order, path) = (tour.order.clone(), tour.path.clone().map(numbered));
-        (tour.cost, order, tour.is_closed, method, history(&tour.history), path, Tour(Box::new(tour)))
+        let legs = Vec::from_iter(tour.legs.iter().cloned().map(numbered));
+        (tour.cost, order, tour.is_closed, method, history(&tour.history), (path, legs), Tour(Box::new(tour)))
     });
     Ok((raw(py, outcome)?, stranded))
 }

@@ -1,6 +1,6 @@
 //! A tour beside its convergence curve.
 
-use sunward::graph::{Changes, Coordinates, Names, NodeId, Surface};
+use sunward::graph::{Changes, Coordinates, Location, Names, NodeId, Surface};
 use sunward::tour::{Method, Tour};
 use sunward::{Cost, Error, Graph};
 
@@ -61,24 +61,35 @@ impl Drawing {
         changes: Option<&Changes<W>>,
         tour: Option<&Tour<W>>,
     ) -> Result<Self, Error> {
+        Self::graph_tour_of(graph, &Vec::from_iter(stops.iter().copied().map(Location::from)), changes, tour)
+    }
+
+    /// [`graph_tour`](Self::graph_tour), where a stop may lie part-way along an edge.
+    ///
+    /// # Errors
+    /// As for `graph_tour`.
+    pub fn graph_tour_of<W: Cost>(
+        graph: &Graph<W>,
+        stops: &[Location],
+        changes: Option<&Changes<W>>,
+        tour: Option<&Tour<W>>,
+    ) -> Result<Self, Error> {
         let stops = Vec::from_iter(order_of(tour, stops.len())?.into_iter().map(|stop| stops[stop]));
-        let mark = |(index, &stop): (usize, &NodeId)| {
+        let mark = |(index, &stop): (usize, &Location)| {
             (stop, tour.map_or(String::new(), |_| (index + 1).to_string()))
         };
         let panels = [Panel::new(tour.and_then(|tour| tour.path.clone()))];
-        let scene = Scene {
-            graph,
-            changes,
-            marks: stops.iter().enumerate().map(mark).rev().collect(),
-            panels: &panels,
-        };
+        let legs = tour.map_or(&[][..], |tour| &tour.legs);
+        let scene =
+            Scene { legs, ..Scene::new(graph, changes, stops.iter().enumerate().map(mark).rev(), &panels) };
         scene.check()?;
         let mut shared = Svg::default();
         let sheet = scene.sheets(&mut shared).pop().map(|mut sheet| {
             sheet.log.extend(tour.map(|tour| (1, format!("The tour costs {}", number(tour.cost)))));
             sheet
         });
-        let sheet = sheet.unwrap_or_else(|| stops_sheet(&stops, graph.names(), graph.coordinates(), tour));
+        let nodes = Vec::from_iter(stops.iter().map(|stop| stop.node()));
+        let sheet = sheet.unwrap_or_else(|| stops_sheet(&nodes, graph.names(), graph.coordinates(), tour));
         Ok(beside_curve(sheet, shared, stops.len(), tour))
     }
 }

@@ -1,14 +1,18 @@
 //! What is reached as CSV: a row for each node, for each step of the paths, or for each edge of the DAG.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use sunward::graph::{Dag, NodeId, PathCount};
+
+use sunward_io::Place;
 
 use super::Answer;
 use crate::report::Number;
 use crate::sheet::text_cell;
 
-enum Cell<W> {
+enum Cell<'a, W> {
+    Name(Cow<'a, str>),
     Node(NodeId),
     Cost(W),
     Number(usize),
@@ -30,27 +34,34 @@ impl<W: Number> Answer<'_, W> {
         let rows = self.rows().map(|row| {
             let (parent, band) =
                 (row.parent.map_or(Cell::Empty, Cell::Node), row.band.map_or(Cell::Empty, Cell::Cost));
-            [Cell::Node(row.node), Cell::Cost(row.cost), Cell::Node(row.source), parent, band]
-                .into_iter()
-                .take(width)
+            [
+                Cell::Node(row.node),
+                Cell::Cost(row.cost),
+                Cell::Name(self.source_name(row.source)),
+                parent,
+                band,
+            ]
+            .into_iter()
+            .take(width)
         });
         self.write_table(out, &["node", "cost", "source", "parent", "band"][..width], rows)
     }
 
     fn write_step_rows(&self, out: &mut impl Write) -> io::Result<()> {
-        let steps = |target: NodeId| {
-            let Some(path) = self.reach.path(target) else {
-                return vec![[Cell::Node(target), Cell::Empty, Cell::Empty, Cell::Empty, Cell::Empty]];
+        let steps = |target: &Place| {
+            let name = || Cell::Name(target.name(self.reach.graph()).into_owned().into());
+            let Some(path) = self.path_to(target) else {
+                return vec![[name(), Cell::Empty, Cell::Empty, Cell::Empty, Cell::Empty]];
             };
             let row = |(step, &node): (usize, &NodeId)| {
                 let edge = step
                     .checked_sub(1)
                     .map_or(Cell::Empty, |before| Cell::Number(path.edges[before].index()));
-                [Cell::Node(target), Cell::Cost(path.cost), Cell::Number(step), Cell::Node(node), edge]
+                [name(), Cell::Cost(path.cost), Cell::Number(step), Cell::Node(node), edge]
             };
             path.nodes.iter().enumerate().map(row).collect()
         };
-        let rows = self.ends.targets.iter().flat_map(|target| steps(target.node));
+        let rows = self.ends.targets.iter().flat_map(steps);
         self.write_table(out, &["to", "cost", "step", "node", "edge"], rows)
     }
 
@@ -69,11 +80,11 @@ impl<W: Number> Answer<'_, W> {
         self.write_table(out, &["from", "to", "weight", "edge", "count"], rows)
     }
 
-    fn write_table(
+    fn write_table<'a>(
         &self,
         out: &mut impl Write,
         header: &[&str],
-        rows: impl Iterator<Item: IntoIterator<Item = Cell<W>>>,
+        rows: impl Iterator<Item: IntoIterator<Item = Cell<'a, W>>>,
     ) -> io::Result<()> {
         // The writer's own conversion would hide that a pipe was closed.
         let plain = |error: csv::Error| match error.into_kind() {
@@ -87,6 +98,7 @@ impl<W: Number> Answer<'_, W> {
                 text.clear();
                 match cell {
                     Cell::Node(node) => text.extend_from_slice(text_cell(&self.name(node)).as_bytes()),
+                    Cell::Name(name) => text.extend_from_slice(text_cell(&name).as_bytes()),
                     Cell::Cost(cost) => cost.write_exactly(&mut text)?,
                     Cell::Number(number) => write!(text, "{number}")?,
                     Cell::Count(PathCount::Exact(count)) => write!(text, "{count}")?,

@@ -50,7 +50,7 @@ impl<W: Number> Answer<'_, W> {
     }
 
     pub fn write_points(&self, out: &mut impl Write) -> io::Result<()> {
-        out.write_all(br#"{"type":"FeatureCollection","#)?;
+        write!(out, r#"{{"type":"FeatureCollection",{}"#, crate::notes::attribution_field())?;
         write_list(out, "features", self.rows(), |out, row| {
             let position = self.reach.graph().coordinates().and_then(|points| points.get(row.node));
             let position =
@@ -73,7 +73,8 @@ impl<W: Number> Answer<'_, W> {
         self.write_name(out, r#""node":"#, row.node)?;
         out.write_all(br#","cost":"#)?;
         row.cost.write_exactly(out)?;
-        self.write_name(out, r#","source":"#, row.source)?;
+        out.write_all(br#","source":"#)?;
+        write_json_string(out, &self.source_name(row.source))?;
         match row.parent {
             Some(parent) => self.write_name(out, r#","parent":"#, parent),
             None => out.write_all(br#","parent":null"#),
@@ -96,8 +97,9 @@ impl<W: Number> Answer<'_, W> {
 
     fn write_paths(&self, out: &mut impl Write) -> io::Result<()> {
         write_list(out, "paths", &self.ends.targets, |out, target| {
-            self.write_name(out, r#""node":"#, target.node)?;
-            let Some(path) = self.reach.path(target.node) else { return out.write_all(br#","cost":null"#) };
+            out.write_all(br#""node":"#)?;
+            write_json_string(out, &target.name(self.reach.graph()))?;
+            let Some(path) = self.path_to(target) else { return out.write_all(br#","cost":null"#) };
             out.write_all(br#","cost":"#)?;
             path.cost.write_exactly(out)?;
             write_json_path(out, self.reach.graph(), &path)

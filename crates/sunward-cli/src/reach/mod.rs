@@ -6,18 +6,19 @@ mod json;
 mod words;
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
 use std::time::Instant;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 pub use args::{Args, shield_positions};
-use sunward::graph::{Dag, Isochrone, NodeId, Reach, ReachQuery};
+use sunward::graph::{Dag, GraphPath, Isochrone, Location, NodeId, Reach, ReachQuery};
 use sunward::{Error, Graph, Reason};
-use sunward_io::{AnyGraph, Place, isochrones_geojson, read_closures};
+use sunward_io::{AnyGraph, Place, isochrones_geojson_of};
 use sunward_viz::Drawing;
 
 use crate::args::check_output;
-use crate::network::check_geojson;
+use crate::network::{check_geojson, closures};
 use crate::notes::remark;
 use crate::output::write_table;
 use crate::report::{Exit, Number, Status, StoppedBy, Summary, report_stop};
@@ -38,13 +39,15 @@ struct Answer<'a, W: Number> {
 struct Ends {
     sources: Vec<Place>,
     targets: Vec<Place>,
+    /// On roads, the position of the first source at each location.
+    by_location: HashMap<Location, usize>,
 }
 
 /// A node that was reached.
 struct Row<W> {
     node: NodeId,
     cost: W,
-    source: NodeId,
+    source: Location,
     parent: Option<NodeId>,
     /// The lowest band that holds it.
     band: Option<W>,
@@ -53,7 +56,7 @@ struct Row<W> {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     args.output.iter().try_for_each(|output| check_output(output, args.inputs()))?;
     args.draw.check(args.inputs())?;
-    match args.network.read(&args.shared.files)?.graph {
+    match args.network.read(&args.shared)?.graph {
         AnyGraph::Integer(graph) => answer(&graph, args),
         AnyGraph::Float(graph) => answer(&graph, args),
     }
@@ -64,10 +67,7 @@ fn answer<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> {
         check_geojson(graph)?;
     }
     let (files, (mut bands, ceiling)) = (&args.shared.files, args.costs::<W>()?);
-    let closures = match &args.avoid {
-        Some(file) => read_closures(files.open(file)?, graph)?,
-        None => graph.changes(),
-    };
+    let closures = closures(graph, args.avoid.as_ref(), files)?;
     let places = args.snapping.on(graph, &closures);
     let typed = |flag, texts: &[String]| -> anyhow::Result<Vec<Place>> {
         texts.iter().map(|text| places.typed(flag, text)).collect()
@@ -76,10 +76,16 @@ fn answer<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> {
         Some(file) => places.list(files, file)?,
         None => typed("--from", &args.from)?,
     };
-    let ends = Ends { sources, targets: typed("--to", &args.to)? };
+    let on_roads = sources.iter().enumerate().rev().filter(|_| graph.roads().is_some());
+    let by_location = on_roads.map(|(position, place)| (place.location, position)).collect();
+    let ends = Ends { sources, targets: typed("--to", &args.to)?, by_location };
+    ensure!(
+        !args.dag || ends.targets.iter().all(|target| target.location.along().is_none()),
+        "--dag leads to nodes; give --to a junction's id, not a position on a road"
+    );
 
     let (limits, began) = (args.shared.limits(), Instant::now());
-    let query = graph.reach(ends.sources.iter().map(|place| place.node)).backward(args.backward);
+    let query = graph.reach(ends.sources.iter().map(|place| place.location)).backward(args.backward);
     let query = ceiling.into_iter().fold(query.changes(&closures), ReachQuery::max_cost);
     let (mut summary, reach) = Summary::of(query.limits(limits.clone()).solve()?);
     let stop = match summary.status {
@@ -135,7 +141,9 @@ impl<W: Number> Answer<'_, W> {
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
         match self.args {
             Args { geojson: true, bands, .. } if bands.is_empty() => self.write_points(out),
-            Args { geojson: true, .. } => out.write_all(isochrones_geojson(&self.isochrones).as_bytes()),
+            Args { geojson: true, .. } => {
+                out.write_all(isochrones_geojson_of(self.reach.graph(), &self.isochrones).as_bytes())
+            }
             Args { csv: true, .. } => self.write_csv(out),
             args if args.shared.json => self.write_json(out),
             _ => self.write_words(out),
@@ -146,6 +154,17 @@ impl<W: Number> Answer<'_, W> {
         self.reach.graph().names().get(node).unwrap_or_default()
     }
 
+    fn source_name(&self, source: Location) -> Cow<'_, str> {
+        match self.ends.by_location.get(&source) {
+            Some(&position) => self.ends.sources[position].name(self.reach.graph()),
+            None => self.name(source.node()),
+        }
+    }
+
+    fn path_to(&self, target: &Place) -> Option<GraphPath<W>> {
+        self.reach.path_to(target.location).ok().flatten()
+    }
+
     /// Cheapest first.
     fn rows(&self) -> impl Iterator<Item = Row<W>> {
         let counts = Vec::from_iter(self.bands.iter().map(|&band| self.reach.within(band).len()));
@@ -153,7 +172,7 @@ impl<W: Number> Answer<'_, W> {
             Some(Row {
                 node,
                 cost: self.reach.cost(node)?,
-                source: self.reach.source(node)?,
+                source: self.reach.source_location(node)?,
                 parent: self.reach.parent(node).map(|(parent, _)| parent),
                 band: self.bands.get(counts.partition_point(|&count| count <= rank)).copied(),
             })

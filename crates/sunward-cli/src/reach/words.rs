@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use sunward::graph::{Dag, NodeId, PathCount};
+use sunward_io::Place;
 
 use super::Answer;
-use crate::report::{Number, Printable, Status, StoppedBy};
+use crate::report::{Number, Printable, Status, StoppedBy, write_streets};
 
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -22,7 +23,7 @@ impl<W: Number> Answer<'_, W> {
             (None, []) => self.write_node_lines(out)?,
             (None, _) => {}
         }
-        self.ends.targets.iter().try_for_each(|target| self.write_path_line(out, target.node))?;
+        self.ends.targets.iter().try_for_each(|target| self.write_path_line(out, target))?;
         for &band in &self.bands {
             writeln!(out, "within {}: {}", band.tidy(), counted(self.reach.within(band).len(), "node"))?;
         }
@@ -32,7 +33,7 @@ impl<W: Number> Answer<'_, W> {
     /// How much was reached, and how the search ended.
     pub fn verdict(&self) -> String {
         let sources = match &self.ends.sources[..] {
-            [source] => Printable(&self.name(source.node)).to_string(),
+            [source] => Printable(&source.name(self.reach.graph())).to_string(),
             sources => counted(sources.len(), "source"),
         };
         let all = counted(self.reach.graph().node_count(), "node");
@@ -52,10 +53,10 @@ impl<W: Number> Answer<'_, W> {
         let way = if self.reach.is_backward() { "to" } else { "from" };
         for row in self.rows() {
             write!(out, "cost {}: {}", row.cost.tidy(), Printable(&self.name(row.node)))?;
-            if self.ends.sources.len() > 1 && row.source != row.node {
-                write!(out, ", {way} {}", Printable(&self.name(row.source)))?;
+            if self.ends.sources.len() > 1 && row.source != row.node.into() {
+                write!(out, ", {way} {}", Printable(&self.source_name(row.source)))?;
             }
-            if let Some(parent) = row.parent.filter(|&parent| parent != row.source) {
+            if let Some(parent) = row.parent.filter(|&parent| row.source != parent.into()) {
                 write!(out, ", via {}", Printable(&self.name(parent)))?;
             }
             writeln!(out)?;
@@ -93,10 +94,15 @@ impl<W: Number> Answer<'_, W> {
         Ok(())
     }
 
-    fn write_path_line(&self, out: &mut impl Write, target: NodeId) -> io::Result<()> {
-        let Some(path) = self.reach.path(target) else {
-            return writeln!(out, "not reached: {}", Printable(&self.name(target)));
+    fn write_path_line(&self, out: &mut impl Write, target: &Place) -> io::Result<()> {
+        let name = target.name(self.reach.graph());
+        let Some(path) = self.path_to(target) else {
+            return writeln!(out, "not reached: {}", Printable(&name));
         };
+        if let Some(itinerary) = self.reach.graph().itinerary([&path]) {
+            writeln!(out, "{}: {itinerary}", Printable(&name))?;
+            return write_streets(out, &itinerary);
+        }
         write!(out, "cost {}", path.cost.tidy())?;
         for (index, &node) in path.nodes.iter().enumerate() {
             write!(out, "{} {}", if index == 0 { ":" } else { " ->" }, Printable(&self.name(node)))?;

@@ -4,15 +4,16 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::Args;
-use super::print::{Item, Printer};
+use super::print::{Extras, Item, Printer};
 use crate::report::Number;
 use crate::sheet::{text_cell, write_rows};
 
-pub fn columns(args: &Args, has_distances: bool) -> Vec<&'static str> {
+pub fn columns(args: &Args, Extras { has_distances, has_roads }: Extras) -> Vec<&'static str> {
     let figures = if args.alternatives.is_some() { &["overlap", "stretch"][..] } else { &[] };
     let steps = if args.costs_only { &[][..] } else { &["step", "node", "edge"] };
     let distances = if has_distances { &["from_distance", "to_distance"][..] } else { &[] };
-    [&["from", "to", "status", "path", "cost"], distances, figures, steps].concat()
+    let roads = if has_roads && !args.costs_only { &["way", "metres", "seconds"][..] } else { &[] };
+    [&["from", "to", "status", "path", "cost"], distances, figures, steps, roads].concat()
 }
 
 impl<W: Number, O: Write> Printer<'_, W, O> {
@@ -29,11 +30,17 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
             figures.into_iter().flat_map(|(overlap, stretch)| [overlap.to_string(), stretch.to_string()]),
         );
         let Some(path) = path else { return write_rows(&mut self.out, [common]) };
-        let names = self.graph.names_along(path);
+        let (graph, names, itinerary) =
+            (self.graph, self.graph.names_along(path), self.graph.itinerary([path]));
         let rows = names.iter().enumerate().map(|(step, name)| {
-            let edge =
-                step.checked_sub(1).map_or(String::new(), |before| path.edges[before].index().to_string());
-            common.iter().map(Cow::from).chain([step.to_string().into(), text_cell(name), edge.into()])
+            let edge = step.checked_sub(1).map(|before| path.edges[before]);
+            let way = edge.and_then(|edge| graph.way_of(edge)).map_or(String::new(), |way| way.to_string());
+            let roads = itinerary
+                .as_ref()
+                .map(|it| [way, it.metres.to_string(), it.seconds.to_string()].map(Cow::from));
+            let edge = edge.map_or(String::new(), |edge| edge.index().to_string());
+            let own = [step.to_string().into(), text_cell(name), edge.into()];
+            common.iter().map(Cow::from).chain(own).chain(roads.into_iter().flatten())
         });
         write_rows(&mut self.out, rows)
     }
@@ -42,7 +49,7 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
         let mut cells = self.leading_cells(status);
         cells.extend([String::new(), String::new()]);
         cells.extend(self.distances.iter().flatten().map(f64::to_string));
-        cells.resize(columns(self.args, self.distances.is_some()).len(), String::new());
+        cells.resize(columns(self.args, self.extras).len(), String::new());
         write_rows(&mut self.out, [cells])
     }
 }

@@ -7,8 +7,11 @@ use serde_json::{Value, json};
 use super::print::{Item, Printer};
 use crate::report::Number;
 
-pub const OPENING: &str = r#"{"type":"FeatureCollection","features":["#;
 pub const CLOSING: &str = "\n]}\n";
+
+pub fn opening() -> String {
+    format!(r#"{{"type":"FeatureCollection",{}"features":["#, crate::notes::attribution_field())
+}
 
 /// The line through these positions, cut where it crosses the antimeridian so that maps do not draw it
 /// round the world.
@@ -42,16 +45,12 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
     }
 
     pub fn path_as_feature(&mut self, item: Item<'_, W>) -> io::Result<()> {
-        let position = |&node| {
-            self.graph.coordinates().and_then(|it| it.get(node)).ok_or_else(|| {
-                let name = self.graph.names().get(node).unwrap_or_default();
-                io::Error::other(format!(
-                    "node {name:?} has no position for GeoJSON; add it to the coordinates"
-                ))
-            })
-        };
-        let positions =
-            item.path.iter().flat_map(|path| &path.nodes).map(position).collect::<io::Result<Vec<_>>>()?;
+        let (graph, nodes) = (self.graph, item.path.iter().flat_map(|path| &path.nodes));
+        let positions = item.path.and_then(|path| graph.line_along(path)).ok_or_else(|| {
+            let node = nodes.copied().find(|&node| graph.position_of(node).is_none());
+            let name = node.and_then(|node| graph.names().get(node)).unwrap_or_default();
+            io::Error::other(format!("node {name:?} has no position for GeoJSON; add it to the coordinates"))
+        })?;
         self.open_feature(&geometry(&positions), "found")?;
         write!(self.out, r#","path":{},"#, self.printed + 1)?;
         self.write_fields(item)?;

@@ -15,22 +15,23 @@ use clap::ArgGroup;
 use sunward::Graph;
 use sunward::graph::{Algorithm, Route, Variety};
 use sunward::options::RouteOptions;
-use sunward_io::{AnyGraph, read_closures};
+use sunward_io::AnyGraph;
 
 use crate::args::Shared;
 use crate::choice::{choice, default};
 use crate::draw::Draw;
-use crate::network::{Network, check_geojson};
+use crate::network::{Network, check_geojson, closures};
 use crate::places::Snapping;
 use crate::report::{Exit, Number, Summary};
 use crate::{compare, ordered, sheet};
-use print::{Item, Printer};
+use print::{Extras, Item, Printer};
 use single::Single;
 
 const EXAMPLES: &str = "Examples:
   sunward route examples/town.txt --undirected --from Harbour --to Castle -k 3 --draw town.svg
   sunward route roads.gr.gz --queries trips.csv --costs-only --json
-  sunward route city.graphml --weight length --from 47.31,8.52 --to 47.37,8.54 --alternatives 3 --geojson";
+  sunward route city.graphml --weight length --from 47.31,8.52 --to 47.37,8.54 --alternatives 3 --geojson
+  sunward route examples/village.osm --profile car --from 47.0002,8.001 --to 47.0058,8.0085";
 
 /// Find the shortest path, the K shortest, or real alternatives in a graph
 #[derive(clap::Args)]
@@ -95,7 +96,7 @@ pub struct Args {
     #[arg(long, value_name = "FACTOR", visible_alias = "stretch", value_parser = stretch)]
     max_stretch: Option<f64>,
 
-    /// Close what this file lists: a node, or FROM TO, on each line
+    /// Close what this file lists: a node, or FROM TO, on each line; on roads also way ID, or LAT,LON
     #[arg(long, value_name = "FILE")]
     avoid: Option<PathBuf>,
 
@@ -188,7 +189,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let checked = args.algo.iter().map(|&algorithm| args.options(algorithm).check());
     compare::add_notes(&checked.collect::<Result<Vec<_>, _>>()?);
     let read = if args.queries.is_some() { Network::read_for_batch } else { Network::read };
-    match read(&args.network, &args.shared.files)?.graph {
+    match read(&args.network, &args.shared)?.graph {
         AnyGraph::Integer(graph) => answer_all(&graph, args),
         AnyGraph::Float(graph) => answer_all(&graph, args),
     }
@@ -205,49 +206,44 @@ fn answer_all<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> 
             .with_context(|| format!("--max-cost is {text:?}, but must be a number of zero or more"))
     });
     let ceiling = ceiling.transpose()?;
-    let closures = match &args.avoid {
-        Some(file) => read_closures(files.open(file)?, graph)?,
-        None => graph.changes(),
-    };
+    let closures = closures(graph, args.avoid.as_ref(), files)?;
     let places = args.snapping.on(graph, &closures);
     let trips = match (&args.queries, &args.from, &args.to) {
         (Some(file), ..) => places.pairs(files, file)?,
         (None, Some(from), Some(to)) => vec![[places.typed("--from", from)?, places.typed("--to", to)?]],
         _ => bail!("give --from and --to, or --queries"),
     };
-    let pairs = Vec::from_iter(trips.iter().map(|[from, to]| (from.node, to.node)));
     // A single query's notes give its distances.
-    let has_distances = args.queries.is_some() && trips.iter().flatten().any(|end| end.snapped.is_some());
+    let (has_roads, has_positions) =
+        (graph.roads().is_some(), trips.iter().flatten().any(|end| end.snapped.is_some()));
+    let extras = Extras { has_distances: has_positions && (args.queries.is_some() || has_roads), has_roads };
     let limits = args.shared.limits();
-    let route = |(from, to)| {
-        let route = graph.route(from, to).limits(limits.clone()).changes(&closures);
+    let route = |index: usize| {
+        let route = graph
+            .route(trips[index][0].location, trips[index][1].location)
+            .limits(limits.clone())
+            .changes(&closures);
         let route = args.options(args.algo[0]).apply(route);
         ceiling.into_iter().fold(route, Route::max_cost)
     };
     if args.draw.is_wanted() || args.algo.len() > 1 {
-        return Single { args, graph, ends: pairs[0], closures: &closures, route: route(pairs[0]) }.run();
+        return Single { args, graph, ends: &trips[0], extras, closures: &closures, route: route(0) }.run();
     }
     let ask = |index: usize, out: &mut ordered::Output<'_>| {
-        let mut printer = Printer::new(graph, pairs[index], args, out, index == 0);
-        printer.distances = has_distances
-            .then(|| trips[index].each_ref().map(|end| end.snapped.map_or(0.0, |it| it.distance)));
-        Ok(answer(route(pairs[index]), args, &mut printer).with_context(|| printer.trip())?.exit())
+        let mut printer = Printer::new(graph, &trips[index], (args, extras), out, index == 0);
+        Ok(answer(route(index), args, &mut printer).with_context(|| printer.trip())?.exit())
     };
-    framed(args, has_distances, || match args.queries {
-        Some(_) => ordered::batch(pairs.len(), args.shared.threads(), ask),
+    framed(args, extras, || match args.queries {
+        Some(_) => ordered::batch(trips.len(), args.shared.threads(), ask),
         None => ordered::single(|out| ask(0, out)),
     })
 }
 
 /// Puts what the style needs before and after all that `print` writes.
-fn framed<T>(
-    args: &Args,
-    has_distances: bool,
-    print: impl FnOnce() -> anyhow::Result<T>,
-) -> anyhow::Result<T> {
+fn framed<T>(args: &Args, extras: Extras, print: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
     match args.style() {
-        Style::Csv => sheet::write_rows(&mut io::stdout(), [csv::columns(args, has_distances)])?,
-        Style::GeoJson => io::stdout().write_all(geojson::OPENING.as_bytes())?,
+        Style::Csv => sheet::write_rows(&mut io::stdout(), [csv::columns(args, extras)])?,
+        Style::GeoJson => io::stdout().write_all(geojson::opening().as_bytes())?,
         Style::Words | Style::Json => {}
     }
     let result = print();

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use sunward::Graph;
-use sunward::graph::{GraphPath, NodeId};
+use sunward::graph::GraphPath;
+use sunward_io::Place;
 
 use super::{Args, Style};
 use crate::report::{Number, Printable, Summary, write_json_path, write_json_string};
@@ -25,10 +26,18 @@ impl<'a, W: Number> Item<'a, W> {
     }
 }
 
+/// What every answer of a run says, beyond the usual.
+#[derive(Clone, Copy)]
+pub struct Extras {
+    pub has_distances: bool,
+    pub has_roads: bool,
+}
+
 pub struct Printer<'a, W: Number, O> {
     pub graph: &'a Graph<W>,
-    pub ends: (NodeId, NodeId),
-    /// How far each end's position is from its node, in a batch that has positions.
+    pub ends: &'a [Place; 2],
+    pub extras: Extras,
+    /// How far each end's position is from its node or road, if that is to be shown.
     pub distances: Option<[f64; 2]>,
     pub args: &'a Args,
     pub out: O,
@@ -40,8 +49,17 @@ pub struct Printer<'a, W: Number, O> {
 }
 
 impl<'a, W: Number, O: Write> Printer<'a, W, O> {
-    pub fn new(graph: &'a Graph<W>, ends: (NodeId, NodeId), args: &'a Args, out: O, is_first: bool) -> Self {
-        Self { graph, ends, distances: None, args, out, is_first, printed: 0, drawn: Vec::new() }
+    pub fn new(
+        graph: &'a Graph<W>,
+        ends: &'a [Place; 2],
+        (args, extras): (&'a Args, Extras),
+        out: O,
+        is_first: bool,
+    ) -> Self {
+        let distances = extras
+            .has_distances
+            .then(|| ends.each_ref().map(|end| end.snapped.map_or(0.0, |it| it.distance)));
+        Self { graph, ends, extras, distances, args, out, is_first, printed: 0, drawn: Vec::new() }
     }
 
     /// Keeps a path for the drawing, if there is one and it has room.
@@ -52,7 +70,7 @@ impl<'a, W: Number, O: Write> Printer<'a, W, O> {
     }
 
     pub fn end_names(&self) -> [Cow<'a, str>; 2] {
-        [self.ends.0, self.ends.1].map(|end| self.graph.names().get(end).unwrap_or_default())
+        self.ends.each_ref().map(|end| end.name(self.graph))
     }
 
     /// The query, in words.

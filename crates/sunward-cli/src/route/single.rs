@@ -5,9 +5,10 @@ use std::io::{self, BufWriter, Write};
 use anyhow::Context;
 use sunward::Graph;
 use sunward::graph::{Algorithm, Changes, EdgeId, NodeId, Route};
+use sunward_io::Place;
 use sunward_viz::{Drawing, MAX_PATHS, Panel, Trace};
 
-use super::print::{Item, Printer};
+use super::print::{Extras, Item, Printer};
 use super::{Args, answer, framed};
 use crate::choice::name_of;
 use crate::compare::{self, Trial};
@@ -17,18 +18,24 @@ use crate::report::{Exit, Number, Summary};
 pub struct Single<'a, W: Number> {
     pub args: &'a Args,
     pub graph: &'a Graph<W>,
-    pub ends: (NodeId, NodeId),
+    pub ends: &'a [Place; 2],
+    pub extras: Extras,
     pub closures: &'a Changes<W>,
     pub route: Route<W>,
 }
 
 impl<W: Number> Single<'_, W> {
     fn printer<O: Write>(&self, out: O) -> Printer<'_, W, O> {
-        Printer::new(self.graph, self.ends, self.args, out, true)
+        Printer::new(self.graph, self.ends, (self.args, self.extras), out, true)
     }
 
     fn drawing(&self, panels: &[Panel<NodeId, W, EdgeId>]) -> Result<Drawing, sunward::Error> {
-        Drawing::graph(self.graph, self.ends.into(), Some(self.closures), panels)
+        Drawing::graph_between(
+            self.graph,
+            self.ends.each_ref().map(|end| end.location),
+            Some(self.closures),
+            panels,
+        )
     }
 
     pub fn run(&self) -> anyhow::Result<Exit> {
@@ -41,10 +48,13 @@ impl<W: Number> Single<'_, W> {
 
     fn trial(&self, algo: Algorithm) -> anyhow::Result<Trial<NodeId, W, EdgeId>> {
         let route = self.route.clone().algorithm(algo);
-        let (outcome, trace) = traced(self.args.draw.is_wanted(), |observer| match observer {
-            Some(observer) => route.shortest_observed(observer),
-            None => route.shortest(),
-        });
+        // In a plain picture of roads, the search would hide the streets.
+        let shows_search = !self.extras.has_roads || self.args.algo.len() > 1 || self.args.draw.is_replay();
+        let (outcome, trace) =
+            traced(self.args.draw.is_wanted() && shows_search, |observer| match observer {
+                Some(observer) => route.shortest_observed(observer),
+                None => route.shortest(),
+            });
         let (summary, path) = Summary::of(outcome.with_context(|| self.printer(io::sink()).trip())?);
         Ok(Trial { name: name_of(algo), summary, path, trace })
     }
@@ -59,7 +69,7 @@ impl<W: Number> Single<'_, W> {
             printer.finish(summary)
         };
         let print = || match &trials[..] {
-            [trial] => framed(self.args, false, || {
+            [trial] => framed(self.args, self.extras, || {
                 let mut out = BufWriter::new(io::stdout());
                 write(&mut out, 0).and_then(|()| out.flush())?;
                 Ok(trial.summary.exit())
@@ -72,7 +82,7 @@ impl<W: Number> Single<'_, W> {
     /// These are printed as they are found, and drawn afterwards.
     fn several_paths(&self) -> anyhow::Result<Exit> {
         let mut printer = self.printer(BufWriter::new(io::stdout()));
-        let summary = framed(self.args, false, || {
+        let summary = framed(self.args, self.extras, || {
             let summary = answer(self.route.clone(), self.args, &mut printer).with_context(|| printer.trip());
             printer.flush().map_err(Into::into).and(summary)
         });

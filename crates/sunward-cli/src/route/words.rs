@@ -2,10 +2,9 @@
 
 use std::io::{self, Write};
 
-use sunward::graph::Direction;
-
 use super::print::{Item, Printer};
-use crate::report::{Number, Printable, Status, StoppedBy, Summary};
+use crate::network::may_be_two_way;
+use crate::report::{Number, Printable, Status, StoppedBy, Summary, write_streets};
 
 impl<W: Number, O: Write> Printer<'_, W, O> {
     pub fn path_in_words(&mut self, Item { cost, path, figures }: Item<'_, W>) -> io::Result<()> {
@@ -13,11 +12,20 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
             let width = self.args.wanted().ilog10().min(6) as usize + 1;
             write!(self.out, "{:>width$}. ", self.printed + 1)?;
         }
-        write!(self.out, "cost {}", cost.tidy())?;
+        let itinerary = path.and_then(|path| self.graph.itinerary([path]));
+        match &itinerary {
+            Some(itinerary) if self.args.network.has_new_weights() => {
+                write!(self.out, "cost {}, {itinerary}", cost.tidy())
+            }
+            Some(itinerary) => write!(self.out, "{itinerary}"),
+            None => write!(self.out, "cost {}", cost.tidy()),
+        }?;
         if let Some((overlap, stretch)) = figures {
             write!(self.out, " (overlap {:.0}%, stretch {stretch:.2})", 100.0 * overlap)?;
         }
-        if let Some(path) = path {
+        if let Some(itinerary) = &itinerary {
+            return writeln!(self.out).and_then(|()| write_streets(&mut self.out, itinerary));
+        } else if let Some(path) = path {
             for (index, name) in self.graph.names_along(path).iter().enumerate() {
                 self.out.write_all(if index == 0 { b": " } else { b" -> " })?;
                 write!(self.out, "{}", Printable(name))?;
@@ -53,7 +61,7 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
                 format!("No {kind} {} avoids what is closed", self.trip())
             }
             Status::Unreachable
-                if self.graph.direction() == Direction::Directed && self.args.queries.is_none() =>
+                if !self.graph.has_turns() && may_be_two_way(self.graph) && self.args.queries.is_none() =>
             {
                 format!("No {kind} {}; edges are one-way without --undirected", self.trip())
             }

@@ -7,7 +7,7 @@ use sunward::tour::Tour;
 use super::Answer;
 use crate::choice::name_of;
 use crate::places::write_snapped;
-use crate::report::{Number, Status, write_json_path};
+use crate::report::{Number, Status, write_json_legs};
 
 impl<W: Number> Answer<'_, W> {
     pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
@@ -31,7 +31,7 @@ impl<W: Number> Answer<'_, W> {
         if let Some((graph, path)) = self.graph.zip(tour.path.as_ref()) {
             write!(out, r#""path":{{"cost":"#)?;
             path.cost.write_exactly(out)?;
-            write_json_path(out, graph, path)?;
+            write_json_legs(out, graph, path, &tour.legs)?;
             write!(out, "}},")?;
         }
         if self.args.history {

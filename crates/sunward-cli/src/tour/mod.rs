@@ -5,19 +5,21 @@ mod json;
 mod words;
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{anyhow, ensure};
 pub use args::Args;
 use sunward::graph::{Names, NodeId};
-use sunward::options::distinct_stops;
+use sunward::options::distinct_locations;
 use sunward::tour::{Stops, Tour, TourQuery};
 use sunward::{Error, Event, Graph};
-use sunward_io::{AnyGraph, AnyStops, Place, StopsFile, read_closures, read_stops, write_tour};
+use sunward_io::{AnyGraph, AnyStops, Place, StopsFile, parse_position, read_stops, write_tour};
 use sunward_viz::Drawing;
 
 use crate::args::check_output;
+use crate::network::closures;
 use crate::notes;
 use crate::progress::Progress;
 use crate::report::{Exit, Number, Printable, Status, Summary};
@@ -52,7 +54,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     args.draw.check(args.network.inputs().chain(&args.stops).chain(&args.avoid))?;
     let files = &args.shared.files;
     if let Some(list) = &args.stops {
-        return match args.network.read(files)?.graph {
+        return match args.network.read(&args.shared)?.graph {
             AnyGraph::Integer(graph) => on_graph(&graph, list, args),
             AnyGraph::Float(graph) => on_graph(&graph, list, args),
         };
@@ -66,26 +68,46 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 }
 
 fn of_stops<W: Number>(stops: &Stops<W>, file: &StopsFile, args: &Args) -> anyhow::Result<Exit> {
-    let answer = solve(stops.tour(), &file.names, None, args)?;
+    let answer = solve(stops.tour(), &file.names, None, [args.start.as_deref(), args.end.as_deref()], args)?;
     finish(&answer, |tour| Drawing::tour(&file.names, file.coordinates.as_ref(), tour))
 }
 
 fn on_graph<W: Number>(graph: &Graph<W>, list: &Path, args: &Args) -> anyhow::Result<Exit> {
-    let closures = match &args.avoid {
-        Some(file) => read_closures(args.shared.files.open(file)?, graph)?,
-        None => graph.changes(),
+    let closures = closures(graph, args.avoid.as_ref(), &args.shared.files)?;
+    let locator = args.snapping.on(graph, &closures);
+    let places = locator.list(&args.shared.files, list)?;
+    // An end that is none of these is reported as no stop, below.
+    let find = |flag, text: &str| match places.iter().find(|place| place.name(graph) == text) {
+        Some(place) => Ok(Some(place.clone())),
+        None if graph.roads().is_some() && parse_position(text).is_some() => {
+            locator.typed(flag, text).map(Some)
+        }
+        None => Ok(graph.node(text).ok().map(Place::from)),
     };
-    let places = args.snapping.on(graph, &closures).list(&args.shared.files, list)?;
-    let name = |node| graph.names().get(node).unwrap_or_default();
-    // An end that is no node is reported as no stop, below.
-    let ends = [&args.start, &args.end].into_iter().flatten().filter_map(|end| graph.node(end.as_str()).ok());
-    let listed = places.iter().map(|place| place.node);
-    let (nodes, repeated) = distinct_stops(listed, ends, |node| Printable(&name(node)).to_string());
+    let ends = [("--start", &args.start), ("--end", &args.end)]
+        .map(|(flag, end)| end.as_ref().map_or(Ok(None), |it| find(flag, it)));
+    let ends = ends.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
+    let all = places.iter().chain(ends.iter().flatten()).rev();
+    let called: HashMap<_, _> = all.map(|place| (place.location, place.name(graph))).collect();
+    let (listed, added) =
+        (places.iter().map(|place| place.location), ends.iter().flatten().map(|end| end.location));
+    let (stops, repeated) = distinct_locations(listed, added, |stop| Printable(&called[&stop]).to_string());
     repeated.into_iter().for_each(notes::add);
     let mut names = Names::new();
-    nodes.iter().try_for_each(|&node| names.insert(&name(node)).map(drop))?;
-    let answer = solve(graph.tour(nodes.iter().copied()).changes(&closures), &names, Some(graph), args)?;
-    finish(&Answer { places, ..answer }, |tour| Drawing::graph_tour(graph, &nodes, Some(&closures), tour))
+    for (position, stop) in stops.iter().enumerate() {
+        let name = &called[stop];
+        ensure!(
+            names.insert(name)?.index() == position,
+            "{}: two stops are called {name:?}; rename one",
+            list.display()
+        );
+    }
+    let ends = [0, 1].map(|end| {
+        ends[end].as_ref().map(|it| &*called[&it.location]).or([&args.start, &args.end][end].as_deref())
+    });
+    let answer = solve(graph.tour(&stops).changes(&closures), &names, Some(graph), ends, args)?;
+    let answer = Answer { places: places.clone(), ..answer };
+    finish(&answer, |tour| Drawing::graph_tour_of(graph, &stops, Some(&closures), tour))
 }
 
 fn finish<W: Number>(
@@ -107,11 +129,12 @@ fn solve<'a, W: Number>(
     query: TourQuery<W>,
     names: &'a Names,
     graph: Option<&'a Graph<W>>,
+    [start, end]: [Option<&str>; 2],
     args: &'a Args,
 ) -> anyhow::Result<Answer<'a, W>> {
     let mut options = args.options();
-    options.start = args.start.as_ref().map(|name| find_stop("--start", name, names)).transpose()?;
-    options.end = args.end.as_ref().map(|name| find_stop("--end", name, names)).transpose()?;
+    options.start = start.map(|name| find_stop("--start", name, names)).transpose()?;
+    options.end = end.map(|name| find_stop("--end", name, names)).transpose()?;
     args.shared.start_pool()?;
     let query = options.apply(query).limits(args.shared.limits());
     query.notes().into_iter().for_each(notes::add);

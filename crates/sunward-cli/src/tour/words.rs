@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 
-use sunward::graph::Direction;
 use sunward::tour::Tour;
 
 use super::Answer;
 use crate::choice::name_of;
+use crate::network::may_be_two_way;
 use crate::report::{Number, Printable, Status, StoppedBy};
 
 const LINE_WIDTH: usize = 80;
@@ -42,7 +42,7 @@ impl<W: Number> Answer<'_, W> {
             }
             (None, _) => {
                 self.write_list(out, "unreachable:", ",", &self.names_of(&self.unreachable))?;
-                let is_directed = self.graph.is_some_and(|graph| graph.direction() == Direction::Directed);
+                let is_directed = self.graph.is_some_and(may_be_two_way);
                 let hint = if is_directed { "; edges are one-way without --undirected" } else { "" };
                 format!("No tour: there is no way to these stops, or on from them{hint}")
             }
@@ -59,6 +59,11 @@ impl<W: Number> Answer<'_, W> {
             order.push(order[0].clone());
         }
         self.write_list(out, "order:", " ->", &order)?;
+        if let Some(itinerary) =
+            self.graph.filter(|_| tour.path.is_some()).and_then(|graph| graph.itinerary(&tour.legs))
+        {
+            return writeln!(out, "path: {itinerary}");
+        }
         match self.graph.zip(tour.path.as_ref()) {
             Some((graph, path)) => self.write_list(out, "path:", " ->", &graph.names_along(path)),
             None => Ok(()),

@@ -5,6 +5,7 @@
 mod draw;
 mod oracle;
 mod sets;
+mod turns;
 mod weights;
 
 use std::collections::HashSet;

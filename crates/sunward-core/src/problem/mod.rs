@@ -88,6 +88,12 @@ pub trait Problem {
         })?;
         Ok(flow)
     }
+
+    /// Why a search of this problem would give wrong answers, if it would. Every search then refuses it.
+    #[inline]
+    fn fault(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// A problem whose states are numbered from 0, so that a search can keep them in an array and skip
@@ -183,6 +189,11 @@ impl<P: Problem> Problem for &P {
         emit: impl FnMut(P::State, P::Cost, P::Label) -> ControlFlow<T>,
     ) -> Result<ControlFlow<T>, P::Error> {
         (**self).successors_until(state, emit)
+    }
+
+    #[inline]
+    fn fault(&self) -> Option<&'static str> {
+        (**self).fault()
     }
 }
 

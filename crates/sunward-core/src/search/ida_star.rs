@@ -243,11 +243,8 @@ where
             if self.query.goal.is_goal(&frame.state) {
                 let frames = self.path.iter().chain([&frame]);
                 let nodes = frames.clone().map(|frame| frame.state.clone()).collect();
-                self.best = Some(Path {
-                    cost,
-                    nodes,
-                    edges: frames.filter_map(|frame| frame.label.clone()).collect(),
-                });
+                self.best =
+                    Some(Path::new(cost, nodes, frames.filter_map(|frame| frame.label.clone()).collect()));
                 to_beat = Some(size);
                 if size <= proved {
                     break;

@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use sunward::{Setting, message};
 
-use super::xml::{Element, Xml};
 use crate::columns::{Likeness, weight_likeness};
 use crate::error::{listed, quoted};
 use crate::number::is_amount;
 use crate::table::plain;
+use crate::xml::{Element, Xml};
 use crate::{Error, GraphOptions};
 
 /// What yEd's drawings go by as an attribute, whose value is the label.

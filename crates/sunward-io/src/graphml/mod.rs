@@ -2,19 +2,19 @@
 
 mod keys;
 mod naming;
+mod shapes;
 mod weights;
-mod xml;
 mod yed;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use crate::xml::{Element, Xml};
 use keys::Key;
 use naming::Naming;
 use sunward::graph::{Coordinates, Direction, Names, Surface};
 use sunward::{Setting, message};
 use weights::Weights;
-use xml::{Element, Xml};
 use yed::Drawing;
 
 use crate::columns::{LATITUDE_NAMES, LONGITUDE_NAMES};
@@ -34,13 +34,14 @@ pub(crate) fn recognises(lines: &Lines<'_>) -> bool {
         || (start.starts_with(b"<") && memchr::memmem::find(start, b"graphml").is_some())
 }
 
-/// The attributes of nodes and graphs that matter. Each has a slot.
+/// The attributes that matter, beside names and weights. Each has a slot.
 const X: usize = 0;
 const Y: usize = 1;
 const LONGITUDE: usize = 2;
 const LATITUDE: usize = 3;
 const CRS: usize = 4;
-const SLOTS: usize = 5;
+const GEOMETRY: usize = 5;
+const SLOTS: usize = 6;
 
 /// An element's values, by the ids of their keys.
 type Data = BTreeMap<String, String>;
@@ -60,6 +61,7 @@ struct Contents<'a> {
     edges: Edges,
     /// For each node: x and y, and longitude and latitude.
     positions: [Vec<Option<[f64; 2]>>; 2],
+    lines: shapes::Lines,
     crs: Option<String>,
     directions: Directions,
     /// The line of the first edge that is drawn as if it led both ways.
@@ -106,6 +108,7 @@ impl<'a> Contents<'a> {
         for key in &keys {
             let slot = match plain(&key.name).as_str() {
                 "crs" if key.is_for("graph") => CRS,
+                "geometry" if key.is_for("edge") => GEOMETRY,
                 _ if !key.is_for("node") => continue,
                 "x" => X,
                 "y" => Y,
@@ -129,6 +132,7 @@ impl<'a> Contents<'a> {
             ids: Names::new(),
             edges: Edges::default(),
             positions: Default::default(),
+            lines: shapes::Lines::default(),
             crs: None,
             directions: Directions::default(),
             drawn_undirected: None,
@@ -181,6 +185,7 @@ impl<'a> Contents<'a> {
         is_of_edge: bool,
     ) -> Result<Option<String>, Error> {
         let is_wanted = match is_of_edge {
+            true if self.slots.get(key) == Some(&GEOMETRY) => return xml.long_text().map(Some),
             true => self.weights.as_ref().is_none_or(|weights| weights.wants(key)),
             false => self.slots.contains_key(key) || self.name_keys.contains(key),
         };
@@ -225,6 +230,11 @@ impl<'a> Contents<'a> {
             .map_or(directed, |it| it.eq_ignore_ascii_case("true") || it == "1");
         self.directions.note(is_directed, line);
         let data = self.read_children(xml, element, directed)?;
+        let geometry = data.iter().find(|(key, _)| self.slots.get(*key) == Some(&GEOMETRY));
+        if !self.lines.push(geometry.map(|(_, text)| text.as_str())) {
+            let text = "this edge's geometry is no LINESTRING, so it is drawn straight";
+            xml.notes.add("unread_geometry", &xml.file, Some(line), text);
+        }
         let weights = match &mut self.weights {
             Some(weights) => weights,
             none => none.insert(Weights::new(&self.keys, &data, self.options, xml)?),
@@ -250,15 +260,27 @@ impl<'a> Contents<'a> {
             || crs.contains("longlat")
             || options.degrees;
         let count = |positions: &[Option<_>]| positions.iter().flatten().count();
-        let (surface, mut positions) = match self.positions {
-            [plane, earth] if count(&earth) >= count(&plane) => (Surface::Earth, earth),
-            [plane, _] => (Surface::Plane, plane),
-        };
+        let [plane, earth] = self.positions;
+        let is_on_earth = count(&earth) >= count(&plane);
+        let own = if count(&plane) == 0 { &earth } else { &plane };
+        let shapes = self.lines.shapes(&self.edges.list, own, Some(&earth[..]).filter(|_| is_on_earth));
+        let (surface, mut positions) =
+            if is_on_earth { (Surface::Earth, earth) } else { (Surface::Plane, plane) };
         let mut graph = self.edges.into_graph(self.naming.finish(self.ids, file)?, direction, file)?;
         if !positions.is_empty() {
             positions.resize(graph.names().len(), None);
             let placed = Coordinates::new(surface, positions).and_then(|it| graph.with_coordinates(it));
             graph = placed.map_err(|error| Error::new(file, None, error))?;
+            match shapes.map(|shapes| graph.with_shapes(shapes)) {
+                Some(Ok(shaped)) => graph = shaped,
+                Some(Err(_)) => xml.notes.add(
+                    "unread_geometry",
+                    file,
+                    None,
+                    "the edges' geometry is not in the nodes' unit, so they are drawn straight",
+                ),
+                None => {}
+            }
         }
         if is_in_degrees {
             graph = in_degrees(graph, file)?;
@@ -267,6 +289,7 @@ impl<'a> Contents<'a> {
             graph,
             format: GraphFormat::GraphMl,
             notes: Vec::new(),
+            counts: Vec::new(),
             ends: None,
             weight: weights.name,
             weight_choices: weights.choices,

@@ -4,9 +4,9 @@ use sunward::graph::{Names, NodeId};
 use sunward::{Setting, message};
 
 use super::keys::{Key, LABEL, SUID};
-use super::xml::{LONGEST_VALUE, Xml};
 use crate::error::{listed, quoted};
 use crate::table::plain;
+use crate::xml::{LONGEST_VALUE, Xml};
 use crate::{Error, GraphOptions};
 
 const NAMES: Setting = Setting::new("names");

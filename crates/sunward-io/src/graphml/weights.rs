@@ -5,12 +5,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use sunward::{Setting, message};
 
 use super::keys::{self, Key, LABEL};
-use super::xml::Xml;
 use super::{Data, decimal};
 use crate::columns::Likeness;
 use crate::edges::Edges;
 use crate::error::quoted;
 use crate::number::{Numbers, Weight, is_amount};
+use crate::xml::Xml;
 use crate::{Error, GraphOptions};
 
 const WEIGHT: Setting = Setting::new("weight");

@@ -1,7 +1,7 @@
 //! The drawing of a node or an edge, in which yEd keeps its label.
 
-use super::xml::Xml;
 use crate::Error;
+use crate::xml::Xml;
 
 #[derive(Default)]
 pub(super) struct Drawing {

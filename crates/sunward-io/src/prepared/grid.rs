@@ -61,8 +61,8 @@ impl MapFile {
         index: Option<&Graph<W>>,
         has_rules: bool,
     ) -> io::Result<()> {
-        let (grid, labels) = (&self.grid, index.and_then(Graph::index_labels));
-        let sections = Sections { columns: &[], rules: has_rules.then_some(grid), labels };
+        let (grid, sections) =
+            (&self.grid, Sections { graph: index, rules: has_rules.then_some(&self.grid) });
         let mut writer = Writer::new(out, Kind::Grid, sections.count() > 0)?;
         let (width, height) = (grid.width(), grid.height());
         let (zero, unknown) = (code(&ZEROS, self.zero), code(&UNKNOWNS, self.unknown));
@@ -106,7 +106,11 @@ pub(crate) fn read(source: Source<'_>) -> Result<MapFile, Error> {
     let (starts, goals) = (reader.array(cell)?, reader.array(cell)?);
     let index = match indexed {
         1 => Some(graph::read_to_end(&mut reader, Some(&mut grid), true)?),
-        _ => sections::read::<u64>(&mut reader, Some(&mut grid)).map(|_| None)?,
+        _ => {
+            let context =
+                sections::Context { grid: Some(&mut grid), is_for_many_paths: true, is_of_states: false };
+            sections::read::<u64>(&mut reader, context).and_then(|_| reader.end()).map(|()| None)?
+        }
     };
     let grid = match index.map(|index| index.graph) {
         Some(AnyGraph::Integer(index)) => grid.with_index_graph(index),

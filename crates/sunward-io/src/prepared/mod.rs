@@ -4,6 +4,7 @@
 
 pub(crate) mod graph;
 pub(crate) mod grid;
+mod roads;
 mod rules;
 mod sections;
 

@@ -5,45 +5,76 @@
 
 use std::io;
 
-use sunward::Grid;
 use sunward::graph::Column;
-use sunward::graph::raw::{Entry, HubLabels, Labels};
+use sunward::graph::raw::{Entry, HubLabels, Labels, RoadParts, Shapes, TurnParts};
+use sunward::{Graph, Grid};
 
-use super::graph::{Stored, read_weighted, write_weighted};
-use super::{Reader, Writer, rules};
+use super::graph::{Stored, read_graph, read_weighted, write_arrays, write_weighted};
+use super::{Reader, Writer, roads, rules};
 use crate::Error;
 use crate::error::quoted;
 
 const COLUMN: &str = "column";
 const COLUMN_ARRAYS: u32 = 3;
 const LABELS: &str = "hub labels";
+const TURNS: &str = "turns";
+/// The graph of states comes after these, with sections of its own.
+const TURN_ARRAYS: u32 = 3;
 const OPTIONAL: u32 = 0;
 const NEEDED: u32 = 1;
 
-/// What a file's sections hold.
-pub(super) struct Sections<'a, W> {
-    pub columns: &'a [(&'a str, &'a Column)],
+/// What a file's sections are written from.
+pub(super) struct Sections<'a, W: Stored> {
+    pub graph: Option<&'a Graph<W>>,
     /// A map that has some.
     pub rules: Option<&'a Grid>,
-    pub labels: Option<&'a HubLabels<W>>,
 }
 
 impl<W: Stored> Sections<'_, W> {
     pub fn count(&self) -> usize {
-        self.columns.len() + usize::from(self.rules.is_some()) + usize::from(self.labels.is_some())
+        let of_graph = |graph: &Graph<W>| {
+            let has = [
+                graph.index_labels().is_some(),
+                graph.has_shapes(),
+                graph.roads().is_some(),
+                graph.has_turns(),
+            ];
+            graph.columns().count() + has.into_iter().filter(|&has| has).count()
+        };
+        self.graph.map_or(0, of_graph) + usize::from(self.rules.is_some())
     }
 
     pub fn write(&self, writer: &mut Writer<'_>) -> io::Result<()> {
-        if self.count() > 0 {
-            writer.words(&[self.count() as u32])?;
-        }
-        self.columns.iter().try_for_each(|(name, column)| write_column(writer, name, column))?;
+        if self.count() > 0 { self.write_counted(writer) } else { Ok(()) }
+    }
+
+    fn write_counted(&self, writer: &mut Writer<'_>) -> io::Result<()> {
+        let begin = |writer: &mut Writer<'_>, kind, head: [u32; 2]| {
+            writer.text(kind).and_then(|()| writer.words(&head))
+        };
+        writer.words(&[self.count() as u32])?;
         if let Some(grid) = self.rules {
-            writer.text(rules::KIND)?;
-            writer.words(&[NEEDED, rules::ARRAYS])?;
+            begin(writer, rules::KIND, [NEEDED, rules::ARRAYS])?;
             rules::write(writer, grid)?;
         }
-        self.labels.map_or(Ok(()), |labels| write_labels(writer, labels))
+        let Some(graph) = self.graph else { return Ok(()) };
+        graph.columns().try_for_each(|(name, column)| write_column(writer, name, column))?;
+        graph.index_labels().into_iter().try_for_each(|labels| write_labels(writer, labels))?;
+        if let Some(shapes) = graph.shapes() {
+            begin(writer, roads::SHAPES, [OPTIONAL, roads::SHAPE_ARRAYS])?;
+            roads::write_shapes(writer, shapes)?;
+        }
+        if let Some(roads) = graph.roads() {
+            begin(writer, roads::ROADS, [NEEDED, roads::ROAD_ARRAYS])?;
+            roads::write_roads(writer, roads.parts())?;
+        }
+        let Some(TurnParts { states, nodes, edges, prices }) = graph.turn_parts() else { return Ok(()) };
+        begin(writer, TURNS, [NEEDED, TURN_ARRAYS])?;
+        writer.words(nodes)?;
+        writer.words(edges)?;
+        writer.array(prices.iter().map(|price| price.to_stored().to_le_bytes()))?;
+        write_arrays(writer, states, "")?;
+        Sections { graph: Some(states), rules: None }.write_counted(writer)
     }
 }
 
@@ -75,31 +106,83 @@ fn read_labels<W: Stored>(reader: &mut Reader<'_>) -> Result<Labels<W>, Error> {
     Ok(Labels { starts: reader.words()?, entries: read_weighted(reader, entry)? })
 }
 
-type Columns = Vec<(String, Column)>;
+/// What the sections are read for.
+pub(super) struct Context<'a> {
+    /// It takes a map's rules.
+    pub grid: Option<&'a mut Grid>,
+    pub is_for_many_paths: bool,
+    /// Whether they follow a graph of states, which has no turn rules of its own.
+    pub is_of_states: bool,
+}
 
-/// Reads to the end of the file. A map's rules go to its `grid`.
+struct StoredTurns<W: Stored> {
+    nodes: Vec<u32>,
+    edges: Vec<u32>,
+    prices: Vec<W>,
+    states: Graph<W>,
+}
+
+pub(super) struct Contents<W: Stored> {
+    pub labels: Option<HubLabels<W>>,
+    columns: Vec<(String, Column)>,
+    shapes: Option<Shapes>,
+    roads: Option<RoadParts>,
+    turns: Option<StoredTurns<W>>,
+}
+
+impl<W: Stored> Contents<W> {
+    /// Adds all but the labels, or says what does not fit.
+    pub fn add_to(self, graph: Graph<W>) -> Result<Graph<W>, &'static str> {
+        let graph = self
+            .columns
+            .into_iter()
+            .try_fold(graph, |graph, (name, column)| graph.with_column(&name, column));
+        let mut graph = graph.map_err(|_| "a column does not fit")?;
+        if self.shapes.is_some() || self.roads.is_some() {
+            graph = self
+                .shapes
+                .and_then(|it| graph.with_lines(it, self.roads).ok())
+                .ok_or("its roads do not fit")?;
+        }
+        let Some(StoredTurns { nodes, edges, prices, states }) = self.turns else { return Ok(graph) };
+        graph.with_turn_parts(states, nodes, edges, prices).ok_or("its turns do not fit")
+    }
+}
+
 pub(super) fn read<W: Stored>(
     reader: &mut Reader<'_>,
-    mut grid: Option<&mut Grid>,
-) -> Result<(Columns, Option<HubLabels<W>>), Error> {
-    let mut labels = None;
+    mut context: Context<'_>,
+) -> Result<Contents<W>, Error> {
+    let mut all = Contents { labels: None, columns: Vec::new(), shapes: None, roads: None, turns: None };
     let count = if reader.has_sections { reader.words()? } else { vec![0] };
-    let ([count], mut columns) = (&count[..], Vec::new()) else { return Err(unfit(reader)) };
-    for _ in 0..*count {
+    let [count] = count[..] else { return Err(unfit(reader)) };
+    let is_plain_graph = context.grid.is_none() && !context.is_of_states;
+    for _ in 0..count {
         let (kind, head) = (reader.text()?, reader.words()?);
         match (kind.as_str(), &head[..]) {
-            (COLUMN, [_, COLUMN_ARRAYS]) if columns.len() < sunward::graph::MAX_COLUMNS => {
-                columns.push(read_column(reader)?);
+            (COLUMN, [_, COLUMN_ARRAYS]) if all.columns.len() < sunward::graph::MAX_COLUMNS => {
+                all.columns.push(read_column(reader)?);
             }
             (rules::KIND, [_, rules::ARRAYS]) => {
-                let grid = grid.take().ok_or_else(|| unfit(reader))?;
+                let grid = context.grid.take().ok_or_else(|| unfit(reader))?;
                 rules::read(reader, grid)?;
             }
-            (LABELS, &[_, arrays @ (2 | 4)]) if labels.is_none() => {
-                labels =
+            (LABELS, &[_, arrays @ (2 | 4)]) if all.labels.is_none() => {
+                all.labels =
                     Some(HubLabels((0..arrays / 2).map(|_| read_labels(reader)).collect::<Result<_, _>>()?));
             }
-            (COLUMN | LABELS | rules::KIND, _) => return Err(unfit(reader)),
+            (roads::SHAPES, [_, roads::SHAPE_ARRAYS]) if is_plain_graph => {
+                all.shapes = Some(roads::read_shapes(reader)?)
+            }
+            (roads::ROADS, [_, roads::ROAD_ARRAYS]) if is_plain_graph => {
+                all.roads = Some(roads::read_roads(reader)?)
+            }
+            (TURNS, [_, TURN_ARRAYS]) if is_plain_graph => {
+                all.turns = Some(read_turns(reader, context.is_for_many_paths)?)
+            }
+            (COLUMN | LABELS | TURNS | roads::SHAPES | roads::ROADS | rules::KIND, _) => {
+                return Err(unfit(reader));
+            }
             (_, &[OPTIONAL, arrays]) => (0..arrays).try_for_each(|_| reader.skip_array())?,
             _ => {
                 let kind = quoted(kind);
@@ -109,7 +192,16 @@ pub(super) fn read<W: Stored>(
             }
         }
     }
-    reader.end().map(|()| (columns, labels))
+    Ok(all)
+}
+
+fn read_turns<W: Stored>(reader: &mut Reader<'_>, is_for_many_paths: bool) -> Result<StoredTurns<W>, Error> {
+    let (nodes, edges) = (reader.words()?, reader.words()?);
+    let prices = reader.array(|&record| W::from_stored(u64::from_le_bytes(record)))?;
+    let (settings, _) = (reader.words()?, reader.text()?);
+    let states =
+        read_graph(reader, &settings, Context { grid: None, is_for_many_paths, is_of_states: true })?;
+    Ok(StoredTurns { nodes, edges, prices, states })
 }
 
 fn read_column(reader: &mut Reader<'_>) -> Result<(String, Column), Error> {

@@ -18,9 +18,15 @@ mod prepared;
 mod prepared_maps;
 mod puzzles;
 mod readings;
+mod road_files;
+mod road_rules;
+mod road_tags;
+mod roads;
 mod sources;
 mod stops;
+mod tntp;
 mod tsplib;
+mod turns;
 mod weights;
 
 use std::fmt::Display;

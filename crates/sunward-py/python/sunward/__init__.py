@@ -14,14 +14,17 @@ from types import ModuleType as _ModuleType
 
 from . import _native, operators
 from ._audit import Audit, audit
+from ._course import Street
 from ._errors import CostOverflow, InputError, InputWarning, LimitReached, NoPath, SunwardError, UnknownNode
 from ._graph import Graph
 from ._graph_paths import Alternative, Alternatives, GraphPath, GraphPaths, RouteOptions
+from ._graph_roads import Load, Trips
 from ._graph_weights import Edges
 from ._grid import FieldOptions, Grid, GridOptions
 from ._grid_field import Field
 from ._grid_paths import GridPath, GridRun
 from ._limits import Budget, Limits
+from ._locations import Location
 from ._native import Cancel
 from ._optimize import OptimizerOptions, Solution, anneal, anneal_in_place, ants, genetic
 from ._puzzle import Puzzle, PuzzlePath
@@ -52,13 +55,13 @@ from ._world import World
 __version__ = _native.VERSION
 
 __all__ = [
-    "Alternative", "Alternatives", "Audit", "Budget", "Cancel", "CostOverflow", "Dag", "Edges", "Event",
-    "Field", "FieldOptions", "Graph", "GraphPath", "GraphPaths", "Grid", "GridOptions", "GridPath", "GridRun",
-    "Improvement", "InputError", "InputWarning", "LimitReached", "Limits", "NoPath", "OptimizerOptions", "Path",
-    "Puzzle", "PuzzlePath", "Reach", "ReachOptions", "Result", "RouteOptions", "SearchOptions", "Solution",
-    "StateDag", "StatePath", "StateReach", "Stats", "Stops", "SunwardError", "Tour", "TourOptions",
-    "UnknownNode", "Visit", "World", "anneal", "anneal_in_place", "ants", "anytime", "astar", "astar_dag", "audit",
-    "beam", "bfs", "bfs_reach", "bidirectional", "breadth_first", "depth_first", "dfs_reach", "dijkstra",
+    "Alternative", "Alternatives", "Audit", "Budget", "Cancel", "CostOverflow", "Dag", "Edges", "Event", "Field",
+    "FieldOptions", "Graph", "GraphPath", "GraphPaths", "Grid", "GridOptions", "GridPath", "GridRun", "Improvement",
+    "InputError", "InputWarning", "LimitReached", "Limits", "Load", "Location", "NoPath", "OptimizerOptions",
+    "Path", "Puzzle", "PuzzlePath", "Reach", "ReachOptions", "Result", "RouteOptions", "SearchOptions", "Solution",
+    "StateDag", "StatePath", "StateReach", "Stats", "Stops", "Street", "SunwardError", "Tour", "TourOptions",
+    "Trips", "UnknownNode", "Visit", "World", "anneal", "anneal_in_place", "ants", "anytime", "astar", "astar_dag",
+    "audit", "beam", "bfs", "bfs_reach", "bidirectional", "breadth_first", "depth_first", "dfs_reach", "dijkstra",
     "dijkstra_all", "dijkstra_reach", "genetic", "greedy", "ida_star", "iterative_deepening", "operators",
     "optimal_solutions", "solutions",
 ]  # fmt: skip

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _edges, _frames, _graph_paths, _native, _networkx, _pickles, _tour
+from . import _edges, _frames, _graph_paths, _locations, _native, _networkx, _pickles, _tour
 from ._arguments import FilePath, existing, thread_count, whole
 from ._edges import DEFAULT_WEIGHT, Parts
 from ._errors import InputError, check_version
 from ._graph_base import Changes
 from ._graph_batches import BatchMethods
 from ._graph_paths import Alternatives, GraphPath, GraphPaths, RouteOptions
+from ._graph_roads import RoadMethods
 from ._graph_weights import WeightMethods
 from ._limits import Limits
 from ._nodes import Numbering
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class Graph(WeightMethods, ReachMethods, BatchMethods):
+class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods):
     """An immutable multigraph, made by `from_networkx`, `from_scipy`, `from_edges`, `from_pandas` or `read`.
 
     Nodes are any hashable objects. Weights are 0 or more; if all are integers, costs are exact integers. Any number
@@ -114,8 +115,11 @@ class Graph(WeightMethods, ReachMethods, BatchMethods):
         cls,
         path: FilePath,
         *,
+        profile: FilePath | None = None,
         weight: str | None = DEFAULT_WEIGHT,
         keep: str | Iterable[str] = (),
+        turns: FilePath | None = None,
+        no_through: FilePath | None = None,
         source: str | None = None,
         target: str | None = None,
         names: str | None = None,
@@ -134,13 +138,18 @@ class Graph(WeightMethods, ReachMethods, BatchMethods):
         zero_edges: bool | None = None,
         sum_duplicates: bool | None = None,
     ) -> Graph:
-        """Reads an edge list, CSV, adjacency matrix, DIMACS, GraphML, Matrix Market or saved graph, gzipped or not.
+        """Reads an edge list, CSV, adjacency matrix, DIMACS, GraphML, Matrix Market, TNTP, OpenStreetMap or saved graph.
 
-        Nodes are integers in formats that number them (such as DIMACS and matrices), and otherwise strings. A query
-        finds the node "7" as 7 too, and the other way round.
+        It may be gzipped. Nodes are integers in formats that number them (such as DIMACS and matrices), and otherwise
+        strings. A query finds the node "7" as 7 too, and the other way round. On OpenStreetMap's roads, an end of any
+        query may also be a position, as ``(longitude, latitude)``, or a `Location`.
 
         Args:
-            weight: The column or attribute of the weights, if it is not plain; None counts every edge 1.
+            profile: Who travels on an OpenStreetMap file: "car", "bike", "foot", or the path of a TOML file.
+            weight: The column or attribute of the weights, if it is not plain; None counts every edge 1. On roads
+                it is "time" or "length".
+            turns: A table of banned and priced turns; see `with_turns`.
+            no_through: A list of nodes that paths may start or end at, but not pass through.
             keep: Other columns or attributes to keep, for `with_weights`.
             source: The column of the edges' starts, if it has no usual name. `target` likewise.
             names: The GraphML attribute that names the nodes in place of their ids, such as "name" or "label".
@@ -164,7 +173,9 @@ class Graph(WeightMethods, ReachMethods, BatchMethods):
         matrix = (adjacency, zero_edges, sum_duplicates)
         kept = [keep] if isinstance(keep, str) else list(keep)
         flags = (not directed, weight is None, degrees)
-        native, found = _native.Graph.read(file, columns, flags, matrix, positions, kept)
+        rules = [None if it is None else existing(it, encoding) for it in (turns, no_through)]
+        others = (positions, rules[0], rules[1], None if profile is None else os.fspath(profile))
+        native, found = _native.Graph.read(file, columns, flags, matrix, others, kept)
         return cls(Parts(native, Numbering(found if nodetype is None else list(map(nodetype, found)), True)))
 
     def save(self, path: FilePath) -> None:
@@ -249,6 +260,8 @@ class Graph(WeightMethods, ReachMethods, BatchMethods):
         *,
         edge_ids: Iterable[int] = (),
         weights: Mapping[Any, float] | None = None,
+        ways: Iterable[int] = (),
+        positions: Iterable[Any] = (),
     ) -> Graph:
         """Returns the graph with nodes and edges closed, and weights raised. It shares the graph and its index.
 
@@ -256,6 +269,8 @@ class Graph(WeightMethods, ReachMethods, BatchMethods):
             edges: Each is ``(u, v)`` for all that lead from u to v, or a multigraph's ``(u, v, key)``.
             edge_ids: Edges by their numbers, as a path's `edge_ids` gives them.
             weights: From edges, in either form, to weights no lower than their own; `with_weights` takes any.
+            ways: On roads, OpenStreetMap's ways, by their ids.
+            positions: On roads, each closes the nearest one between its junctions, in both directions.
         """
         closed = [number for edge in edges for number in self._edge_ids(edge)] + list(
             map(self._edge_id, edge_ids)
@@ -265,7 +280,8 @@ class Graph(WeightMethods, ReachMethods, BatchMethods):
         ]
         before = self._changes or Changes([], [], [])
         numbers = self._numbering.numbers(nodes).tolist()
-        changes = Changes(before.nodes + numbers, before.edges + closed, before.weights + raised)
+        junctions, roads = self._road_closures(ways, positions)
+        changes = Changes(before.nodes + numbers + junctions, before.edges + closed + roads, before.weights + raised)
         return self._with(self._native, changes)
 
     def with_positions(
@@ -319,7 +335,8 @@ class Graph(WeightMethods, ReachMethods, BatchMethods):
             LimitReached: A limit came first, or every path costs more than `max_cost`.
             UnknownNode: An end is not in the graph.
         """
-        raw = self._native.path(self._numbering[source], self._numbering[target], max_cost, options)
+        native, start, end = self._pair(source, target)
+        raw = native.path(start, end, max_cost, options)
         if raw[0] is None:
             return GraphPath(self, raw, options)
         raise failure(raw, partial(GraphPath, self), _no_path(source, target))
@@ -333,7 +350,8 @@ class Graph(WeightMethods, ReachMethods, BatchMethods):
         **options: Unpack[RouteOptions],
     ) -> float:
         """The cost of `path`, which on a prepared graph is several times faster to find. It raises as `path` does."""
-        raw = self._native.cost(self._numbering[source], self._numbering[target], max_cost, options)
+        native, start, end = self._pair(source, target)
+        raw = native.cost(start, end, max_cost, options)
         if raw[0] is None:
             cost: float = raw[1]
             return cost
@@ -351,14 +369,14 @@ class Graph(WeightMethods, ReachMethods, BatchMethods):
     ) -> GraphPaths:
         """The paths that visit no node twice, cheapest first, lazily: all of them, or the first `k`.
 
+        Under turn rules, a path may come back to a node, but only for a way on that it could not have taken as
+        cheaply before.
+
         Args:
             parallel_edges: Whether paths with the same nodes and different edges count as different.
         """
-        ends, kind = (
-            (self._numbering[source], self._numbering[target]),
-            "edges" if parallel_edges else "nodes",
-        )
-        return GraphPaths(self, (*ends, kind, max_cost, options), k)
+        kind = "edges" if parallel_edges else "nodes"
+        return GraphPaths(self, (*self._pair(source, target), kind, max_cost, options), k)
 
     def walks(
         self,
@@ -370,8 +388,7 @@ class Graph(WeightMethods, ReachMethods, BatchMethods):
         **options: Unpack[RouteOptions],
     ) -> GraphPaths:
         """As `paths`, but nodes and edges may repeat, so there are often infinitely many."""
-        ends = self._numbering[source], self._numbering[target]
-        return GraphPaths(self, (*ends, "walks", max_cost, options), k)
+        return GraphPaths(self, (*self._pair(source, target), "walks", max_cost, options), k)
 
     def alternatives(
         self,
@@ -391,20 +408,23 @@ class Graph(WeightMethods, ReachMethods, BatchMethods):
             max_stretch: The most that one may cost, as a multiple of the shortest; 1.3 by default.
             max_cost: Leaves out routes that cost more. If the shortest does, it raises `LimitReached`.
         """
-        ends = self._numbering[source], self._numbering[target]
-        raw = self._native.alternatives(*ends, (whole(k, "k"), max_overlap, max_stretch), max_cost, options)
+        native, start, end = self._pair(source, target)
+        raw = native.alternatives(start, end, (whole(k, "k"), max_overlap, max_stretch), max_cost, options)
         return answer(raw, partial(_graph_paths.alternatives, self), _no_path(source, target))
 
     def tour(self, stops: Iterable[Hashable], **options: Unpack[TourOptions]) -> Tour:
         """A short order in which to visit some nodes, with the whole way as its `path`; see `TourOptions`.
 
-        A start or an end that is not among the stops is added to them.
+        A start or an end that is not among the stops is added to them. On roads the stops may be positions, and a
+        mapping or a data frame gives them names.
         """
+        if self._profile is not None:
+            return _tour.on_roads(self, *_locations.labelled(stops), dict(options))
         ends = [self._numbering[node] for end in ("start", "end") if (node := options.get(end)) is not None]
         listed = self._numbering.numbers(stops).tolist()
         numbers = _native.Stops.distinct(listed, ends, lambda number: repr(self._numbering.nodes[number]))
         names = Numbering(self._numbering.named(numbers), self._numbering.from_file)
-        return _tour.solve(partial(self._native.tour, numbers), names, self, **options)
+        return _tour.solve(partial(self._native.tour, numbers), names, _tour.OnGraph(self, self._native, numbers), **options)
 
     def _with(self, native: _native.Graph, changes: Changes | None) -> Graph:
         return Graph(Parts(native, self._numbering, self._keys), changes)

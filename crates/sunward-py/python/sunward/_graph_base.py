@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from . import _native
+from . import _locations, _native
 from ._arguments import whole
 from ._edges import Parts
 from ._errors import InputError
@@ -30,6 +31,28 @@ class GraphBase:
         native, self._numbering, self._keys = parts
         self._native: _native.Graph = native if changes is None else native.changed(*changes)
         self._changes = changes
+        self._profile = native.features()[0]
+
+    def _pair(self, source: Any, target: Any) -> tuple[_native.Graph, int, int]:
+        """The graph to ask about two ends, and its numbers for them."""
+        if self._profile is None:
+            return self._native, self._numbering[source], self._numbering[target]
+        native, (first, second) = _locations.resolve(self._native, self._numbering, [source, target])
+        return native, first, second
+
+    def _lists(self, *lists: Any) -> tuple[_native.Graph, list[NDArray[np.uint32]]]:
+        """Likewise for lists of ends."""
+        if self._profile is None:
+            return self._native, [self._numbering.numbers(nodes) for nodes in lists]
+        ends = [_locations.labelled(items)[1] for items in lists]
+        native, numbers = _locations.resolve(self._native, self._numbering, [it for each in ends for it in each])
+        return native, np.split(np.array(numbers, np.uint32), np.cumsum([len(each) for each in ends[:-1]], dtype=int))
+
+    def _pairs(self, sources: Any, targets: Any) -> tuple[_native.Graph, NDArray[np.uint32]]:
+        native, ends = self._lists(sources, targets)
+        if len(ends[0]) != len(ends[1]):
+            raise InputError(f"there are {len(ends[0])} sources but {len(ends[1])} targets; matrix() pairs all")
+        return native, np.column_stack(ends)
 
     def _with(self, native: _native.Graph, changes: Changes | None) -> Self:
         """A graph with the same nodes and keys."""

@@ -6,12 +6,8 @@ from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-import numpy as np
-from numpy.typing import NDArray
-
 from . import _graph_paths, _native
 from ._arguments import Costs, masked, thread_count, whole
-from ._errors import InputError
 from ._graph_base import GraphBase
 from ._graph_paths import Alternatives, GraphPath
 from ._limits import Limits
@@ -36,7 +32,8 @@ class BatchMethods(GraphBase):
             LimitReached: Limits hold for each query. If any is stopped, `best` is the whole list, with an
                 exception of its own in that query's place. Cancelling leaves no `best`.
         """
-        batch = self._native.batch(self._pairs(sources, targets), True, thread_count(threads), limits)
+        native, pairs = self._pairs(sources, targets)
+        batch = native.batch(pairs, True, thread_count(threads), limits)
         return answers(batch, partial(GraphPath, self))
 
     def batch_paths(
@@ -55,9 +52,10 @@ class BatchMethods(GraphBase):
         Raises:
             LimitReached: As for `batch`. A stopped query's own `best` has the paths that it found.
         """
-        request = self._pairs(sources, targets), max_cost, thread_count(threads), limits
+        native, pairs = self._pairs(sources, targets)
+        request = pairs, max_cost, thread_count(threads), limits
         kind = "edges" if parallel_edges else "nodes"
-        batch = _native.batch_paths(self._native, request, kind, whole(k, "k", 2**63))
+        batch = _native.batch_paths(native, request, kind, whole(k, "k", 2**63))
         return cast("list[list[GraphPath]]", answers(batch, partial(_graph_paths.ranked, self)))
 
     def batch_alternatives(
@@ -77,8 +75,9 @@ class BatchMethods(GraphBase):
         Raises:
             LimitReached: As for `batch`.
         """
-        request = self._pairs(sources, targets), max_cost, thread_count(threads), limits
-        batch = _native.batch_alternatives(self._native, request, whole(k, "k"), max_overlap, max_stretch)
+        native, pairs = self._pairs(sources, targets)
+        request = pairs, max_cost, thread_count(threads), limits
+        batch = _native.batch_alternatives(native, request, whole(k, "k"), max_overlap, max_stretch)
         return answers(batch, partial(_graph_paths.alternatives, self))
 
     def costs(
@@ -94,9 +93,8 @@ class BatchMethods(GraphBase):
         Raises:
             LimitReached: In its `best`, the stopped queries are masked too.
         """
-        return masked(
-            *self._native.batch(self._pairs(sources, targets), False, thread_count(threads), limits)
-        )
+        native, pairs = self._pairs(sources, targets)
+        return masked(*native.batch(pairs, False, thread_count(threads), limits))
 
     def matrix(
         self,
@@ -110,15 +108,7 @@ class BatchMethods(GraphBase):
 
         Without targets, the sources are the targets too.
         """
-        rows = self._numbering.numbers(sources).tolist()
-        columns = rows if targets is None else self._numbering.numbers(targets).tolist()
-        costs = self._native.matrix(rows, columns, thread_count(threads), limits)
+        native, ends = self._lists(sources) if targets is None else self._lists(sources, targets)
+        rows, columns = ends[0].tolist(), ends[-1].tolist()
+        costs = native.matrix(rows, columns, thread_count(threads), limits)
         return masked(costs.reshape(len(rows), len(columns)))
-
-    def _pairs(self, sources: Iterable[Hashable], targets: Iterable[Hashable]) -> NDArray[np.uint32]:
-        ends = self._numbering.numbers(sources), self._numbering.numbers(targets)
-        if len(ends[0]) != len(ends[1]):
-            raise InputError(
-                f"there are {len(ends[0])} sources but {len(ends[1])} targets; matrix() pairs all"
-            )
-        return np.column_stack(ends)

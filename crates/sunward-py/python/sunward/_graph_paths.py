@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import masked, whole
+from ._course import Course
 from ._drawing import Drawable, strip
 from ._errors import LimitReached
 from ._graph_base import GraphBase
@@ -30,7 +31,7 @@ class RouteOptions(Limits, total=False):
     algorithm: Literal["auto", "bidirectional", "dijkstra", "astar"]
 
 
-class GraphPath(Path[Any]):
+class GraphPath(Path[Any], Course):
     """A path through a `Graph`.
 
     Attributes:
@@ -42,8 +43,8 @@ class GraphPath(Path[Any]):
         self._origin = graph, options
         self._raw = raw
         self.edge_ids: list[int]
-        self.cost, numbers, self.edge_ids = raw[1]
-        self.nodes = graph._numbering.named(numbers)
+        path = raw[1]
+        self.cost, self.nodes, self.edge_ids = path[0], graph._numbering.named(path[1]), path[2]
         keys = graph._keys
         self._keys = None if keys is None else [keys[edge] for edge in self.edge_ids]
 
@@ -53,7 +54,9 @@ class GraphPath(Path[Any]):
         return steps(self.nodes) if self._keys is None else steps(self.nodes, self._keys)
 
     def _drawing(self, is_replay: bool) -> _native.Drawing:
-        return _draw([self], self._origin and self._origin[1])
+        # In a plain picture of roads, the search would hide the streets.
+        shows_search = self._origin and (is_replay or self._origin[0]._profile is None)
+        return _draw([self], self._origin[1] if shows_search else None)
 
 
 def _draw(paths: Sequence[GraphPath], options: Mapping[str, Any] | None) -> _native.Drawing:
@@ -105,7 +108,8 @@ class GraphPaths(Listing[GraphPath], Drawable):
     """
 
     def __init__(self, graph: GraphBase, query: tuple[Any, ...], most: int | None) -> None:
-        self._native = graph._native.ranked(*query)
+        self._asked, query = query[0], query[1:]
+        self._native = self._asked.ranked(*query)
         super().__init__(self._native.advance, partial(GraphPath, graph))
         self._graph = graph
         self._origin = query, 5 if most is None else most
@@ -143,4 +147,5 @@ class GraphPaths(Listing[GraphPath], Drawable):
         return costs
 
     def _drawing(self, is_replay: bool) -> _native.Drawing:
-        return self._graph._native.draw_ranked(self._graph._numbering.labels(), *self._origin, is_replay)
+        asked: _native.Graph = self._asked
+        return asked.draw_ranked(self._graph._numbering.labels(), *self._origin, is_replay)

@@ -84,9 +84,9 @@ def with_columns(graph: _native.Graph, columns: list[tuple[str, Packed]]) -> _na
 
 
 def pack_graph(graph: _native.Graph) -> bytes | tuple[Any, ...]:
-    """A prepared graph is its file, and any other its edges."""
+    """A graph with an index, turn rules or shapes is its file, and any other its edges."""
     count, _, directed, is_prepared = graph.size()
-    if is_prepared:
+    if is_prepared or any(graph.features()):
         return graph.write(None, 0)
     (ends, weights), positions = graph.edges(), graph.positions()
     return (
@@ -101,7 +101,7 @@ def pack_graph(graph: _native.Graph) -> bytes | tuple[Any, ...]:
 def unpack_graph(packed: bytes | tuple[Any, ...]) -> _native.Graph:
     if isinstance(packed, bytes):
         return _native.Graph.read(
-            packed, (None, None, None, None), (False, False, False), (False, None, None), None, ()
+            packed, (None, None, None, None), (False, False, False), (False, None, None), (None, None, None, None), ()
         )[0]
     count, ends, weights, directed, positions = packed
     graph = _native.Graph(count, unpack(ends), unpack(weights), directed)

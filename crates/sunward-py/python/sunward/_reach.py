@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from . import _locations, _native
 from ._arguments import Costs, FilePath, masked_at, numeric, require, signed
 from ._drawing import Drawable
 from ._errors import InputError, LimitReached, NoPath
@@ -48,8 +48,9 @@ class Reach(TiedToGraph, Drawable):
         is_backward: Whether the costs are those of going to the sources.
     """
 
-    def __init__(self, graph: GraphBase, max_cost: float | None, is_backward: bool, raw: Raw) -> None:
+    def __init__(self, graph: GraphBase, max_cost: float | None, is_backward: bool, labels: list[Any] | None, raw: Raw) -> None:
         self._graph = graph
+        self._labels = labels
         self._raw = raw
         self._native: _native.Reach = raw[1]
         self.max_cost = max_cost
@@ -67,7 +68,9 @@ class Reach(TiedToGraph, Drawable):
 
     @cached_property
     def sources(self) -> NDArray[Any]:
-        """The nearest source of each of `nodes`."""
+        """The nearest source of each of `nodes`. On roads, it is as it was given, or the name that it had."""
+        if self._labels is not None:
+            return self._labelled(False).data
         return self._graph._numbering.array(self._native.sources(False))
 
     @cached_property
@@ -83,7 +86,7 @@ class Reach(TiedToGraph, Drawable):
     @cached_property
     def sources_by_node(self) -> MaskedNodes:
         """The nearest source of each of `Graph.nodes`, masked where it is not reached."""
-        return self._masked(self._native.sources(True))
+        return self._masked(self._native.sources(True)) if self._labels is None else self._labelled(True)
 
     @cached_property
     def parents_by_node(self) -> MaskedNodes:
@@ -102,11 +105,14 @@ class Reach(TiedToGraph, Drawable):
     def path(self, node: Hashable) -> GraphPath:
         """A shortest path from the nearest source to a node, or backward from the node. Its cost has the offset.
 
+        On roads, it may lead to a position too.
+
         Raises:
             NoPath: There is none.
             LimitReached: The search ended, at `max_cost` or a limit, before it came to the node.
         """
-        path = self._native.path(self._graph._numbering[node])
+        native, end, _ = self._graph._pair(node, node)
+        path = self._native.path(native, end)
         if path is not None:
             return GraphPath(self._graph, (None, path, 1.0, None, *self._raw[4:]))
         if self._raw[0] is not None:
@@ -153,6 +159,10 @@ class Reach(TiedToGraph, Drawable):
     def _bands(self, bands: float | Iterable[float]) -> list[float]:
         listed = list(bands) if isinstance(bands, Iterable) else [bands]
         return _checked_costs(self._graph, listed, "bands", lambda at: "a band")
+
+    def _labelled(self, by_node: bool) -> MaskedNodes:
+        positions = self._native.source_positions(by_node)
+        return np.ma.MaskedArray(np.fromiter([*(self._labels or ()), None], object).take(positions), positions < 0)
 
     def _masked(self, numbers: NDArray[np.int64]) -> MaskedNodes:
         return np.ma.MaskedArray(self._graph._numbering.array(numbers), numbers < 0)
@@ -227,7 +237,8 @@ class ReachMethods(GraphBase):
 
         Args:
             sources: One node, many, or a mapping from nodes to the costs of starting there. A tuple that is a
-                node is that one node. A closed source reaches nothing.
+                node is that one node. A closed source reaches nothing. On roads, a source may be a position, and
+                a mapping from names to positions, or a data frame, gives them names.
             max_cost: Leaves out the nodes that cost more. Reaching it is the search's normal end.
             backward: Follows edges backwards, to find the nodes that reach the sources.
 
@@ -235,14 +246,18 @@ class ReachMethods(GraphBase):
             LimitReached: Its `best` has the nodes whose costs are final, which include all that cost less than its
                 `lower_bound`. It is None if the index was at work, since that finishes no node before the end.
         """
-        if isinstance(sources, Mapping):
-            nodes, offsets = list(sources), list(sources.values())
-            numbers = self._numbering.numbers(nodes)
-            offsets = _checked_costs(self, offsets, "offsets", lambda at: f"the offset of {nodes[at]!r}")
+        native, labels, offsets = self._native, None, []
+        if isinstance(sources, Mapping) and not (self._profile and any(map(_locations.is_end, sources.values()))):
+            sources, offsets = list(sources), list(sources.values())
+            offsets = _checked_costs(self, offsets, "offsets", lambda at: f"the offset of {sources[at]!r}")
+        if self._profile is None:
+            numbers = self._numbering.numbers(sources) if offsets else self._numbering.one_or_many(sources)
         else:
-            numbers, offsets = self._numbering.one_or_many(sources), []
-        raw = _native.Reach.solve(self._native, numbers, offsets, max_cost, backward, limits)
-        return answer(raw, partial(Reach, self, max_cost, backward))
+            labels, ends = _locations.labelled(_locations.as_many(sources))
+            native, (numbers,) = self._lists(ends)
+            labels = labels if any(map(_locations.is_end, ends)) else None
+        raw = _native.Reach.solve(native, numbers, offsets, max_cost, backward, limits)
+        return answer(raw, partial(Reach, self, max_cost, backward, labels))
 
 
 def _checked_costs(

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _frames, _native
+from . import _frames, _locations, _native
 from ._arguments import (
     LEAST_ROUNDED,
     NO_INTEGER_PATH,
@@ -55,6 +56,14 @@ class TourOptions(Budget, total=False):
     progress: Callable[[float], object] | None
 
 
+class OnGraph(NamedTuple):
+    """A graph, the native one that knows the stops, and its numbers for them."""
+
+    graph: GraphBase
+    native: _native.Graph
+    stops: list[int]
+
+
 class Tour(Result, Drawable):
     """An order in which to visit stops.
 
@@ -64,30 +73,35 @@ class Tour(Result, Drawable):
         method: The method that was used.
         history: The improvements of the best cost.
         path: On a graph, the whole way, unless a limit stopped its routing; otherwise None.
+        legs: With `path`, the path from each stop to the next.
     """
 
-    def __init__(self, names: Numbering, place: GraphBase | Stops, raw: Raw) -> None:
+    # Pickles of the first release have none.
+    legs: Sequence[GraphPath] = ()
+
+    def __init__(self, names: Numbering, place: OnGraph | Stops, raw: Raw) -> None:
         self._raw = (raw[0], None, *raw[2:])
         self.is_closed: bool
         self.method: str
-        self.cost, order, self.is_closed, self.method, history, path, native = raw[1]
+        self.cost, order, self.is_closed, self.method, history, (path, legs), native = raw[1]
         self._origin = place, names, native
         self.order = names.named(order)
         self.history = [Improvement(*moment) for moment in history]
-        self.path = (
-            None if isinstance(place, Stops) or path is None else GraphPath(place, (None, path, *raw[2:]))
-        )
+        self.path: GraphPath | None = None
+        if isinstance(place, OnGraph) and path is not None:
+            self.path = GraphPath(place.graph, (None, path, *raw[2:]))
+            self.path._legs = legs if place.graph._profile is not None else None
+            self.legs = [GraphPath(place.graph, (None, leg, 1.0, *raw[3:])) for leg in legs]
 
     def _drawing(self, is_replay: bool) -> _native.Drawing:
         if self._origin is None:
             return strip(self.order)
-        place: GraphBase | Stops = self._origin[0]
+        place: OnGraph | Stops = self._origin[0]
         names: Numbering = self._origin[1]
         native: _native.Tour = self._origin[2]
         if isinstance(place, Stops):
             return native.draw(names.labels(), len(place), place._positions)
-        stops = place._numbering.numbers(names.nodes).tolist()
-        return place._native.draw_tour(place._numbering.labels(), stops, native)
+        return place.native.draw_tour(place.graph._numbering.labels(), place.stops, native)
 
     def __repr__(self) -> str:
         return f"Tour(cost={self.cost}, order={abridged(self.order)}, guarantee={self.guarantee!r})"
@@ -215,10 +229,26 @@ def _cells(frame: Any) -> NDArray[Any]:
     return frame.to_numpy(object) if is_rounded else cells
 
 
+def on_roads(graph: GraphBase, labels: list[Any], stops: list[Any], options: dict[str, Any]) -> Tour:
+    listed, ends = len(stops), {}
+    for key in ("start", "end"):
+        if (end := options.get(key)) is not None:
+            end = _locations.position(end) if _locations.is_position(end) else end
+            if end not in labels:
+                labels, stops = [*labels, end], [*stops, end]
+            ends[key] = labels.index(end)
+    native, numbers = _locations.resolve(graph._native, graph._numbering, stops)
+    called = dict(zip(reversed(numbers), reversed(labels), strict=True))
+    distinct = _native.Stops.distinct(numbers[:listed], numbers[listed:], lambda number: repr(called[number]))
+    options |= {key: called[numbers[at]] for key, at in ends.items()}
+    names = Numbering([called[number] for number in distinct])
+    return solve(partial(native.tour, distinct), names, OnGraph(graph, native, distinct), **options)
+
+
 def solve(
     native: Callable[[tuple[Any, ...]], tuple[Raw, list[int]]],
     names: Numbering,
-    place: GraphBase | Stops,
+    place: OnGraph | Stops,
     /,
     *,
     start: Hashable = None,

@@ -2,14 +2,14 @@
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use sunward::graph::{EdgeId, GraphPath, NodeId};
+use sunward::Graph;
+use sunward::graph::{GraphPath, Location, Route};
 use sunward::options::RouteOptions;
-use sunward::{Graph, Path};
 use sunward_viz::{MAX_PATHS, Panel, Trace};
 
 use super::View;
 use super::queries::listing;
-use crate::convert::Number;
+use crate::convert::{Number, path_of};
 use crate::draw::Drawing;
 use crate::files::NodeNames;
 use crate::limits::Keywords;
@@ -17,43 +17,43 @@ use crate::options::Request;
 use crate::outcome::{InputError, raise};
 use crate::tour::Tour;
 
-/// A path's cost, nodes and edges.
-pub type Numbered<'py> = (Bound<'py, PyAny>, Vec<u32>, Vec<u32>);
 /// The arguments of `ranked`.
 pub type Ranked<'py> = (u32, u32, PyBackedStr, Option<Bound<'py, PyAny>>, Request<RouteOptions>);
-
-fn path_of<W: Number>((cost, nodes, edges): Numbered<'_>) -> PyResult<GraphPath<W>> {
-    Ok(Path::new(
-        W::exactly(&cost)?,
-        nodes.into_iter().map(NodeId::new).collect(),
-        edges.into_iter().map(EdgeId::new).collect(),
-    ))
-}
 
 impl<W: Number> View<W> {
     fn named(&self, names: NodeNames) -> PyResult<Graph<W>> {
         self.graph.with_names(names.of(self.graph.node_count())?).map_err(raise)
     }
 
+    fn ends_of(&self, path: &GraphPath<W>) -> Option<[Location; 2]> {
+        match (path.edges.first().zip(path.edges.last()), path.skipped) {
+            (Some((&first, &last)), [before, after]) if path.skipped != [0.0; 2] => Some([
+                self.graph.location_on(first, before).ok()?,
+                self.graph.location_on(last, 1.0 - after).ok()?,
+            ]),
+            _ => Some([*path.nodes.first()?, *path.nodes.last()?].map(Location::from)),
+        }
+    }
+
     pub(super) fn draw(
         &self,
         py: Python<'_>,
         names: NodeNames,
-        paths: Vec<Numbered<'_>>,
+        paths: Vec<Bound<'_, PyAny>>,
         keywords: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Drawing> {
-        let ends = paths.first().and_then(|(_, nodes, _)| Some([*nodes.first()?, *nodes.last()?]));
+        let (graph, paths) = (self.named(names)?, paths.iter().map(path_of).collect::<PyResult<Vec<_>>>()?);
+        let ends = paths.first().and_then(|path| self.ends_of(path));
         let ends = ends.ok_or_else(|| InputError::new_err("there is no path to draw"))?;
-        let (graph, paths) =
-            (self.named(names)?, paths.into_iter().map(path_of).collect::<PyResult<Vec<_>>>()?);
         let search = keywords.map(Request::<RouteOptions>::again).transpose()?;
-        let route = self.limited(ends, None, Keywords::default())?;
+        let route = self.graph.route(ends[0], ends[1]).limits(Keywords::default().watched());
+        let route = self.changes.iter().fold(route, Route::changes);
         Drawing::of(py, || {
             let trace = search
                 .map(|it| Trace::record(|observer| it.options.apply(route).shortest_observed(observer)).1);
-            sunward_viz::Drawing::graph(
+            sunward_viz::Drawing::graph_between(
                 &graph,
-                ends.map(NodeId::new),
+                ends,
                 self.changes.as_ref(),
                 &[Panel::new(paths).trace(trace)],
             )
@@ -81,7 +81,12 @@ impl<W: Number> View<W> {
             };
             let trace = is_replay.then(|| Trace::listing(listing(route, &kind), paths.len().max(1)));
             let panel = Panel::new(paths).caption(caption).trace(trace);
-            sunward_viz::Drawing::graph(&graph, [from, to].map(NodeId::new), self.changes.as_ref(), &[panel])
+            sunward_viz::Drawing::graph_between(
+                &graph,
+                [from, to].map(|end| self.location(end)),
+                self.changes.as_ref(),
+                &[panel],
+            )
         })
     }
 
@@ -92,9 +97,10 @@ impl<W: Number> View<W> {
         stops: Vec<u32>,
         tour: &Tour,
     ) -> PyResult<Drawing> {
-        let (graph, stops) = (self.named(names)?, Vec::from_iter(stops.into_iter().map(NodeId::new)));
+        let (graph, stops) =
+            (self.named(names)?, Vec::from_iter(stops.into_iter().map(|stop| self.location(stop))));
         Drawing::of(py, || {
-            sunward_viz::Drawing::graph_tour(&graph, &stops, self.changes.as_ref(), tour.get())
+            sunward_viz::Drawing::graph_tour_of(&graph, &stops, self.changes.as_ref(), tour.get())
         })
     }
 }

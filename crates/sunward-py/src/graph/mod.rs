@@ -6,9 +6,10 @@ mod draw;
 mod paths;
 mod queries;
 pub mod reach;
+pub mod roads;
+pub mod turns;
 pub mod weights;
 
-use std::convert::Infallible;
 use std::path::PathBuf;
 
 use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
@@ -16,16 +17,20 @@ pub use paths::Paths;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use sunward::graph::{Changes, Coordinates, Direction, Edge, EdgeId, Names, NodeId, Route, Snapper};
+use sunward::graph::{
+    Changes, Coordinates, Direction, Edge, EdgeId, Location, Names, NodeId, Route, Snapper,
+};
 use sunward::options::RouteOptions;
-use sunward::{Error, message};
-use sunward_io::{AnyGraph, GraphFile, GraphOptions, read_coordinates, read_graph};
+use sunward_io::{
+    AnyGraph, GraphFile, GraphOptions, Profile, read_coordinates, read_graph, read_no_through, read_turns,
+};
 
 use crate::convert::{Number, either, numbered};
 use crate::draw::Drawing;
 use crate::files::{self, Input, NodeNames, Positions};
-use crate::interrupt::{detached, in_parallel, is_interrupted};
+use crate::interrupt::{detached, in_parallel};
 use crate::limits::Keywords;
+use crate::notes::spell;
 use crate::options::Request;
 use crate::outcome::{InputError, raise};
 
@@ -35,11 +40,24 @@ const NO_POSITIONS: &str = "the graph has no positions; give it some with with_p
 pub struct View<W: Number> {
     pub graph: sunward::Graph<W>,
     pub changes: Option<Changes<W>>,
+    /// Points on roads, which queries know by the numbers that follow the nodes'.
+    points: Vec<Location>,
 }
 
 impl<W: Number> View<W> {
+    #[inline]
+    fn location(&self, number: u32) -> Location {
+        let point = (number as usize).checked_sub(self.graph.node_count()).and_then(|it| self.points.get(it));
+        point.copied().unwrap_or(NodeId::new(number).into())
+    }
+
     fn route(&self, from: u32, to: u32) -> Route<W> {
-        self.changes.iter().fold(self.graph.route(NodeId::new(from), NodeId::new(to)), Route::changes)
+        self.changes.iter().fold(self.graph.route(self.location(from), self.location(to)), Route::changes)
+    }
+
+    fn snapper(&self, max_distance: Option<f64>) -> Snapper<W> {
+        let snapper = self.changes.iter().fold(self.graph.snapper(), Snapper::changes);
+        max_distance.into_iter().fold(snapper, Snapper::max_distance)
     }
 }
 
@@ -54,8 +72,8 @@ pub struct Graph(pub AnyView);
 impl<G: Into<AnyGraph>> From<G> for Graph {
     fn from(graph: G) -> Self {
         Self(match graph.into() {
-            AnyGraph::Integer(graph) => AnyView::Integer(View { graph, changes: None }),
-            AnyGraph::Float(graph) => AnyView::Float(View { graph, changes: None }),
+            AnyGraph::Integer(graph) => AnyView::Integer(View { graph, changes: None, points: Vec::new() }),
+            AnyGraph::Float(graph) => AnyView::Float(View { graph, changes: None, points: Vec::new() }),
         })
     }
 }
@@ -110,7 +128,8 @@ impl Graph {
     }
 
     /// `columns` are the source's, the target's, the weight's and the names'; `flags` are undirected, unweighted and degrees.
-    /// `matrix` is adjacency, zero edges and summing duplicates.
+    /// `matrix` is adjacency, zero edges and summing duplicates. `others` are the files of positions, turns and nodes
+    /// that are not passed through, and the profile.
     #[staticmethod]
     fn read<'py>(
         py: Python<'py>,
@@ -118,10 +137,11 @@ impl Graph {
         columns: [Option<String>; 4],
         flags: [bool; 3],
         matrix: (bool, Option<bool>, Option<bool>),
-        coords: Option<Input>,
+        others: (Option<Input>, Option<Input>, Option<Input>, Option<PathBuf>),
         keep: Vec<String>,
     ) -> PyResult<(Self, Bound<'py, PyAny>)> {
         let ([source, target, weight, names], [undirected, unweighted, degrees]) = (columns, flags);
+        let (coords, turns, no_through, profile) = others;
         let mut options = GraphOptions::new()
             .undirected(undirected)
             .unweighted(unweighted)
@@ -134,12 +154,27 @@ impl Graph {
         options = weight.into_iter().fold(options, GraphOptions::weight);
         options = keep.into_iter().fold(options, GraphOptions::keep);
         options = names.into_iter().fold(options, GraphOptions::names);
+        if let Some(profile) = profile {
+            options = options.profile(
+                Profile::open(profile).map_err(|error| InputError::new_err(spell(&error.message())))?,
+            );
+        }
         let mut graph = input.read(py, |source| read_graph(source, &options))?.graph;
         if let Some(coords) = coords {
             let coordinates = coords.read(py, |source| read_coordinates(source, graph.names(), degrees))?;
             graph = graph.with_coordinates(coordinates).map_err(raise)?;
         }
-        let names = files::names(py, graph.names())?;
+        if let Some(turns) = turns {
+            graph = turns.read(py, |source| read_turns(source, &graph))?;
+        }
+        if let Some(nodes) = no_through {
+            graph = nodes.read(py, |source| read_no_through(source, &graph))?;
+        }
+        let ids = graph.roads().filter(|_| graph.names().first_number().is_none());
+        let ids = ids.and_then(|_| {
+            graph.names().iter().map(|name| name.parse::<i64>().ok()).collect::<Option<Vec<_>>>()
+        });
+        let names = ids.map_or_else(|| files::names(py, graph.names()), |ids| ids.into_bound_py_any(py))?;
         Ok((graph.into(), names))
     }
 
@@ -152,7 +187,7 @@ impl Graph {
         let names = names.of(self.size().0)?;
         let file =
             either!(AnyView, &self.0, view => GraphFile::new(view.graph.with_names(names).map_err(raise)?));
-        files::write(py, path, |out| file.write_to(out))
+        files::write(py, path, |out| file.write_as_it_is(out))
     }
 
     /// The numbers of nodes and of edges, and whether it is directed and prepared.
@@ -168,6 +203,13 @@ impl Graph {
             let ends = graph.edges().iter().flat_map(|edge| [edge.from, edge.to]).map(|end| end.index() as u32);
             let weights = graph.edges().iter().map(|edge| edge.weight);
             (PyArray1::from_iter(py, ends), PyArray1::from_iter(py, weights)).into_bound_py_any(py)
+        })
+    }
+
+    /// Its roads' profile, and whether it has turn rules and shapes.
+    fn features(&self) -> (Option<&str>, bool, bool) {
+        either!(AnyView, &self.0, View { graph, .. } => {
+            (graph.roads().map(|roads| roads.profile()), graph.has_turns(), graph.has_shapes())
         })
     }
 
@@ -226,7 +268,7 @@ impl Graph {
                 .iter()
                 .try_for_each(|&edge| changes.close_edge(EdgeId::new(edge)).map(drop))
                 .map_err(raise)?;
-            Ok(View { graph: view.graph.clone(), changes: Some(changes) })
+            Ok(View { graph: view.graph.clone(), changes: Some(changes), points: Vec::new() })
         }
         Ok(Self(match &self.0 {
             AnyView::Integer(view) => AnyView::Integer(changed(view, [&nodes, &edges], &weights)?),
@@ -254,19 +296,10 @@ impl Graph {
         if self.coordinates().is_none() {
             return Err(InputError::new_err(NO_POSITIONS));
         }
-        let is_one = positions.len() == 1;
         let nodes = either!(AnyView, &self.0, view => {
-            let snapper = view.changes.iter().fold(view.graph.snapper(), Snapper::changes);
-            let snapper = max_distance.into_iter().fold(snapper, Snapper::max_distance);
-            detached(py, || {
-                let snapped = snapper.snap_all(positions).take_while(|_| !is_interrupted()).enumerate();
-                snapped.map(|(row, it)| it.map(|it| it.node.index()).map_err(|error| (row, error))).collect::<Result<_, _>>()
-            })
+            view.snap_all(py, &positions, max_distance)
         });
-        nodes?.map_err(|(row, error)| match is_one {
-            true => raise(error),
-            false => raise::<Infallible>(Error::Refused(message![format!("in row {row}, "), error])),
-        })
+        Ok(nodes?.into_iter().map(|snapped| snapped.node.index()).collect())
     }
 
     fn path<'py>(
@@ -351,7 +384,7 @@ impl Graph {
         &self,
         py: Python<'_>,
         names: NodeNames,
-        paths: Vec<draw::Numbered<'_>>,
+        paths: Vec<Bound<'_, PyAny>>,
         keywords: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Drawing> {
         either!(AnyView, &self.0, view => view.draw(py, names, paths, keywords))
@@ -386,7 +419,7 @@ impl Graph {
         request: crate::tour::Request,
     ) -> PyResult<crate::tour::Answer<'py>> {
         either!(AnyView, &self.0, view => {
-            let query = view.graph.tour(stops.into_iter().map(NodeId::new));
+            let query = view.graph.tour(stops.into_iter().map(|stop| view.location(stop)));
             crate::tour::solve(py, request, view.changes.iter().fold(query, sunward::tour::TourQuery::changes))
         })
     }

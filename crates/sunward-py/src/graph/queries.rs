@@ -2,7 +2,7 @@
 
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use sunward::graph::{Alternative, MatrixQuery, NodeId, Paths, Route};
+use sunward::graph::{Alternative, MatrixQuery, Paths, Route};
 use sunward::options::RouteOptions;
 
 use super::View;
@@ -99,7 +99,7 @@ impl<W: Number> View<W> {
         limits: Keywords,
     ) -> PyResult<Bound<'py, PyAny>> {
         let ([sources, targets], (limits, switch)) =
-            (ends.map(|nodes| nodes.into_iter().map(NodeId::new)), limits.switched());
+            (ends.map(|nodes| nodes.into_iter().map(|end| self.location(end))), limits.switched());
         let query = self
             .changes
             .iter()

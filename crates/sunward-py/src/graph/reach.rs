@@ -1,10 +1,12 @@
 //! All that some sources reach, as arrays that are made when asked for.
 
+use std::collections::HashMap;
+
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use sunward::graph::{self, EdgeId, End, NodeId, PathCount, ReachQuery};
-use sunward_io::isochrones_geojson;
+use sunward_io::isochrones_geojson_of;
 
 use super::{AnyView, Graph, NO_POSITIONS, View, numbered};
 use crate::convert::{Number, ceiling, either};
@@ -42,7 +44,7 @@ impl<W: Number> View<W> {
         max_cost: Option<Bound<'_, PyAny>>,
     ) -> PyResult<ReachQuery<W>> {
         let offsets = exact_costs(offsets)?.into_iter().chain(std::iter::repeat(W::ZERO));
-        let ends = sources.iter().zip(offsets).map(|(&node, offset)| End::new(NodeId::new(node), offset));
+        let ends = sources.iter().zip(offsets).map(|(&node, offset)| End::new(self.location(node), offset));
         let query = self.changes.iter().fold(self.graph.reach(ends), ReachQuery::changes);
         Ok(ceiling(max_cost)?.into_iter().fold(query, ReachQuery::max_cost))
     }
@@ -127,6 +129,15 @@ impl Reach {
         either!(AnyReach, &self.0, reach => related(py, reach, by_node, |node| reach.source(node)))
     }
 
+    /// As `sources`, but their positions among those given.
+    fn source_positions<'py>(&self, py: Python<'py>, by_node: bool) -> PyResult<Numbers<'py>> {
+        either!(AnyReach, &self.0, reach => {
+            let sources = reach.sources();
+            let positions: HashMap<_, _> = sources.iter().zip(0..sources.len() as u32).rev().collect();
+            related(py, reach, by_node, |node| Some(NodeId::new(*positions.get(&reach.source_location(node)?)?)))
+        })
+    }
+
     fn costs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         either!(AnyReach, &self.0, reach => {
             let cost = |&node| reach.cost(node).unwrap_or(Number::NO_PATH);
@@ -155,9 +166,11 @@ impl Reach {
         either!(AnyReach, &self.0, reach => reach.cost(NodeId::new(node)).into_bound_py_any(py))
     }
 
-    fn path<'py>(&self, py: Python<'py>, node: u32) -> PyResult<Bound<'py, PyAny>> {
+    /// `graph` knows what `number` stands for.
+    fn path<'py>(&self, py: Python<'py>, graph: &Graph, number: u32) -> PyResult<Bound<'py, PyAny>> {
+        let end = either!(AnyView, &graph.0, view => view.location(number));
         either!(AnyReach, &self.0, reach => {
-            detached(py, || reach.path(NodeId::new(node)).map(numbered))?.into_bound_py_any(py)
+            detached(py, || reach.path_to(end))?.map_err(raise)?.map(numbered).into_bound_py_any(py)
         })
     }
 
@@ -178,7 +191,7 @@ impl Reach {
                 return Err(InputError::new_err(NO_POSITIONS));
             }
             let (bands, limits) = (exact_costs(&bands)?, limits.watched());
-            detached(py, || reach.isochrones_within(&bands, limits).map(|areas| isochrones_geojson(&areas)))?
+            detached(py, || reach.isochrones_within(&bands, limits).map(|areas| isochrones_geojson_of(reach.graph(), &areas)))?
                 .map_err(raise)
         })
     }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use sunward::Cost;
-use sunward::graph::{Coordinates, EdgeId, NodeId};
+use sunward::graph::{Coordinates, EdgeId, Location, NodeId, Roads};
 
 use super::{GraphPanel, Scene};
 use crate::labels::Crowd;
@@ -28,8 +28,11 @@ pub struct Map<'a, W: Cost> {
 /// `None` unless every mark and every node on a path has a position.
 pub fn sheets<W: Cost>(scene: &Scene<'_, W>, shared: &mut Svg) -> Option<Vec<Sheet>> {
     let coordinates = scene.graph.coordinates()?;
-    let nodes = scene.paths().flat_map(|path| &path.nodes).chain(scene.marks.iter().map(|(node, _)| node));
-    let mut focus = nodes.map(|&node| coordinates.get(node)).collect::<Option<Vec<_>>>()?;
+    let mut focus =
+        scene.paths().map(|path| scene.graph.line_along(path)).collect::<Option<Vec<_>>>()?.concat();
+    for place in &scene.locations {
+        focus.push(scene.graph.position_of(place)?);
+    }
     let traces =
         scene.panels.iter().filter_map(|panel| panel.trace.as_ref()).filter(|trace| trace.trails.is_empty());
     focus.extend(traces.flat_map(|trace| &trace.states).filter_map(|&node| coordinates.get(node)));
@@ -42,7 +45,7 @@ pub fn sheets<W: Cost>(scene: &Scene<'_, W>, shared: &mut Svg) -> Option<Vec<She
     let background = shared.define(&background);
     let sheet = |panel: &GraphPanel<W>| {
         let mut sheet = map.sheet(panel, &background);
-        sheet.remarks.extend(is_thinned.then(|| "The edges in the background are a sample.".into()));
+        sheet.remarks.extend(map.remarks(is_thinned));
         sheet
     };
     Some(scene.panels.iter().map(sheet).collect())
@@ -53,17 +56,45 @@ impl<W: Cost> Map<'_, W> {
         self.coordinates.get(node).map(|position| self.projection.place(position))
     }
 
+    fn place_of(&self, location: Location) -> Point {
+        self.projection.place(self.scene.graph.position_of(location).unwrap_or_default())
+    }
+
+    pub fn placed(&self, line: Option<Vec<Point>>) -> Vec<Point> {
+        line.into_iter().flatten().map(|position| self.projection.place(position)).collect()
+    }
+
+    pub fn remarks(&self, is_thinned: bool) -> impl Iterator<Item = String> {
+        let credit = self.scene.graph.roads().map(|_| format!("Map data {}.", Roads::ATTRIBUTION));
+        is_thinned.then(|| "The edges in the background are a sample.".into()).into_iter().chain(credit)
+    }
+
+    /// Every edge as straight segments, whose ends fall on different pixels.
+    fn segments(&self) -> impl Iterator<Item = (EdgeId, [Point; 2])> {
+        let graph = self.scene.graph;
+        (0..).map(EdgeId::new).zip(graph.edges()).flat_map(move |(id, edge)| {
+            let straight = self.place(edge.from).zip(self.place(edge.to)).filter(|_| !graph.has_shapes());
+            let mut line = if graph.has_shapes() { self.placed(graph.line_of(id)) } else { Vec::new() };
+            // Both directions of a road must give the same segments.
+            if edge.from > edge.to {
+                line.reverse();
+            }
+            line.dedup_by_key(|point| point.map(|it| it.round() as i32));
+            let bent = (1..line.len()).map(move |at| [line[at - 1], line[at]]);
+            straight.map(<[Point; 2]>::from).into_iter().chain(bent).map(move |segment| (id, segment))
+        })
+    }
+
     /// The edges in view, each once, and whether there were too many.
     pub fn background(&self) -> (Svg, bool) {
         let (mut seen, mut lines, mut closed) = (HashSet::default(), Vec::new(), Vec::new());
         let (area, mut ink) = (self.projection.area, 0.0);
-        for (id, edge) in (0..).zip(self.scene.graph.edges()) {
-            let (Some(a), Some(b)) = (self.place(edge.from), self.place(edge.to)) else { continue };
+        for (id, [a, b]) in self.segments() {
             let [p, q] = [a, b].map(|end| end.map(|it| it.round() as i32));
             if p == q || !Area::around([a, b]).meets(area) || self.projection.is_cut(a, b) {
                 continue;
             }
-            if self.scene.weight(EdgeId::new(id)).is_none() && closed.len() < 1_000 {
+            if self.scene.weight(id).is_none() && closed.len() < 1_000 {
                 closed.push([a, b]);
             } else if seen.insert((p.min(q), p.max(q))) {
                 // Whole numbers are shorter to write, but would make a few streets look crooked.
@@ -112,13 +143,22 @@ impl<W: Cost> Map<'_, W> {
         let (mut taken, mut stretches) = (HashSet::default(), Vec::new());
         for path in &panel.paths {
             let mut own: Vec<Vec<Point>> = Vec::new();
-            for (_, leg) in
-                path.edges.iter().zip(path.nodes.windows(2)).filter(|(edge, _)| taken.insert(**edge))
-            {
-                let [a, b] = [leg[0], leg[1]].map(|end| self.place(end).unwrap_or_default());
-                match own.last_mut().filter(|line| line.last() == Some(&a)) {
-                    Some(line) => line.push(b),
-                    None => own.push(vec![a, b]),
+            let legs = if self.scene.legs.is_empty() { std::slice::from_ref(path) } else { self.scene.legs };
+            for (leg, step) in legs.iter().flat_map(|leg| (0..leg.edges.len()).map(move |step| (leg, step))) {
+                let points = self.placed(self.scene.graph.line_at(leg, step));
+                // Two parts of one edge may be different stretches.
+                let is_part = (step == 0 || step + 1 == leg.edges.len()) && leg.skipped != [0.0; 2];
+                let part = points
+                    .first()
+                    .zip(points.last())
+                    .filter(|_| is_part)
+                    .map(|(a, b)| [a, b].map(|it| it.map(f64::to_bits)));
+                if points.is_empty() || !taken.insert((leg.edges[step], part)) {
+                    continue;
+                }
+                match own.last_mut().filter(|line| line.last() == points.first()) {
+                    Some(line) => line.extend(&points[1..]),
+                    None => own.push(points),
                 }
             }
             stretches.push(own);
@@ -151,7 +191,7 @@ impl<W: Cost> Map<'_, W> {
         let marks = &self.scene.marks;
         let place = |node: NodeId| self.place(node).unwrap_or_default();
         if marks.len() > 99 {
-            return svg.dots(marks.iter().map(|(node, _)| place(*node)), INK, 2.5);
+            return svg.dots(self.scene.locations.iter().map(|&it| self.place_of(it)), INK, 2.5);
         }
         let mut named =
             Vec::from_iter(panel.paths.iter().take(PATHS.len()).flat_map(|path| &path.nodes).copied());
@@ -167,12 +207,14 @@ impl<W: Cost> Map<'_, W> {
             svg.circle(place(node), 3.5, PAPER, (INK, 1.4));
             crowd.add_disc(place(node), 3.5);
         }
-        for (node, mark) in marks {
-            svg.badge(place(*node), 10.0, INK, mark);
-            crowd.add_disc(place(*node), 10.0);
+        for ((_, mark), &location) in marks.iter().zip(&self.scene.locations) {
+            svg.badge(self.place_of(location), 10.0, INK, mark);
+            crowd.add_disc(self.place_of(location), 10.0);
         }
-        for (node, _) in marks.iter().filter(|_| marks.len() <= MOST_NAMES) {
-            crowd.label_disc(svg, (place(*node), 10.0), Font::new(13.0).bold(), &self.scene.name(*node));
+        let has_names = marks.len() <= MOST_NAMES && self.scene.graph.roads().is_none();
+        for &location in self.scene.locations.iter().filter(|_| has_names) {
+            let name = self.scene.name_of(location);
+            crowd.label_disc(svg, (self.place_of(location), 10.0), Font::new(13.0).bold(), &name);
         }
         for node in named {
             crowd.label_disc(svg, (place(node), 3.5), Font::new(12.0), &self.scene.name(node));

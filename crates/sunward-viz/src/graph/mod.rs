@@ -8,7 +8,7 @@ mod reach;
 
 use diagram::Diagram;
 use part::Part;
-use sunward::graph::{Changes, EdgeId, GraphPath, NodeId};
+use sunward::graph::{Changes, EdgeId, GraphPath, Location, NodeId};
 use sunward::{Cost, Error, Graph};
 
 use crate::palette::{self, LATER_PATHS, PATHS};
@@ -29,6 +29,10 @@ pub struct Scene<'a, W: Cost> {
     pub changes: Option<&'a Changes<W>>,
     /// The nodes that carry a letter or a number.
     pub marks: Vec<(NodeId, String)>,
+    /// Just where each mark is.
+    pub locations: Vec<Location>,
+    /// On a map, these are drawn in place of a tour's whole path.
+    pub legs: &'a [GraphPath<W>],
     pub panels: &'a [GraphPanel<W>],
 }
 
@@ -59,18 +63,41 @@ impl Drawing {
         changes: Option<&Changes<W>>,
         panels: &[Panel<NodeId, W, EdgeId>],
     ) -> Result<Self, Error> {
-        let scene = Scene { graph, changes, marks: vec![(to, "G".into()), (from, "S".into())], panels };
+        Self::graph_between(graph, [from.into(), to.into()], changes, panels)
+    }
+
+    /// [`graph`](Self::graph), where an end may lie part-way along an edge.
+    ///
+    /// # Errors
+    /// As for `graph`.
+    pub fn graph_between<W: Cost>(
+        graph: &Graph<W>,
+        [from, to]: [Location; 2],
+        changes: Option<&Changes<W>>,
+        panels: &[Panel<NodeId, W, EdgeId>],
+    ) -> Result<Self, Error> {
+        let scene = Scene::new(graph, changes, [(to, "G".into()), (from, "S".into())], panels);
         scene.check()?;
         let mut shared = Svg::default();
         let mut sheets = scene.sheets(&mut shared);
         sheets.iter_mut().zip(panels).for_each(|(sheet, panel)| scene.list_paths(sheet, panel));
-        Ok(Self::new(format!("From {} to {}", scene.name(from), scene.name(to)), sheets, shared))
+        Ok(Self::new(format!("From {} to {}", scene.name_of(from), scene.name_of(to)), sheets, shared))
     }
 }
 
-impl<W: Cost> Scene<'_, W> {
+impl<'a, W: Cost> Scene<'a, W> {
+    pub fn new(
+        graph: &'a Graph<W>,
+        changes: Option<&'a Changes<W>>,
+        marks: impl IntoIterator<Item = (Location, String)>,
+        panels: &'a [GraphPanel<W>],
+    ) -> Self {
+        let (locations, marks) = marks.into_iter().map(|(place, mark)| (place, (place.node(), mark))).unzip();
+        Self { graph, changes, marks, locations, legs: &[], panels }
+    }
+
     pub fn check(&self) -> Result<(), Error> {
-        self.marks.iter().try_for_each(|(node, _)| self.graph.node(*node).map(drop))?;
+        self.locations.iter().try_for_each(|place| self.graph.location(place).map(drop))?;
         let is_sound = |path: &GraphPath<W>| {
             let joins = |(edge, leg): (&EdgeId, &[NodeId])| {
                 let ends = self.graph.edges().get(edge.index()).map(|edge| [edge.from, edge.to]);
@@ -80,7 +107,7 @@ impl<W: Cost> Scene<'_, W> {
                 && self.graph.node(path.nodes[0]).is_ok()
                 && path.edges.iter().zip(path.nodes.windows(2)).all(joins)
         };
-        match self.paths().all(is_sound) {
+        match self.paths().chain(self.legs).all(is_sound) {
             true => Ok(()),
             false => Err(Error::Invalid("a path to draw is not of this graph".into())),
         }
@@ -94,13 +121,24 @@ impl<W: Cost> Scene<'_, W> {
         text::name(&self.graph.names().get(node).unwrap_or_default())
     }
 
+    /// A road's junctions have only numbers, so there a position says more.
+    fn name_of(&self, place: Location) -> String {
+        match self.graph.position_of(place).filter(|_| self.graph.roads().is_some()) {
+            Some([x, y]) => format!("{y:.5}, {x:.5}"),
+            None if place.along().is_some() => format!("near {}", self.name(place.node())),
+            None => self.name(place.node()),
+        }
+    }
+
     /// `None` if the edge is closed.
     fn weight(&self, edge: EdgeId) -> Option<W> {
         self.changes.map_or(Some(self.graph.edges()[edge.index()].weight), |changes| changes.weight(edge))
     }
 
     fn is_small(&self) -> bool {
-        self.graph.node_count() <= MOST_NODES && self.graph.edges().len() <= MOST_EDGES
+        self.graph.node_count() <= MOST_NODES
+            && self.graph.edges().len() <= MOST_EDGES
+            && self.graph.roads().is_none()
     }
 
     /// One for each panel, or none if there are too many marks to lay out.
@@ -130,9 +168,10 @@ impl<W: Cost> Scene<'_, W> {
             let cost = number(path.cost);
             let names = (path.nodes.len() <= 12)
                 .then(|| Vec::from_iter(path.nodes.iter().map(|&node| self.name(node))));
-            let words = match names {
-                Some(names) => format!("cost {cost}: {}", shortened(&names.join(" → "), 90)),
-                None => format!("cost {cost}, {} edges", counted(path.edges.len() as u64)),
+            let words = match (self.graph.itinerary([path]), names) {
+                (Some(itinerary), _) => itinerary.to_string(),
+                (None, Some(names)) => format!("cost {cost}: {}", shortened(&names.join(" → "), 90)),
+                (None, None) => format!("cost {cost}, {} edges", counted(path.edges.len() as u64)),
             };
             let (arrival, words) = match panel.paths.len() {
                 1 => (format!("Found a path of {words}"), words),

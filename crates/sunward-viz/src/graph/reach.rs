@@ -56,13 +56,15 @@ impl Drawing {
         let mut bands = bands.to_vec();
         bands.sort_by(|a, b| a.to_f64().total_cmp(&b.to_f64()));
         bands.dedup();
-        let sources = reach.nodes().iter().filter(|&&node| reach.parent(node).is_none());
-        let marks = sources.map(|&node| (node, "S".into())).collect();
-        let scene = Scene { graph: reach.graph(), changes: None, marks, panels: &[Panel::new([])] };
+        let roots = reach.nodes().iter().filter(|&&node| reach.parent(node).is_none());
+        let nodes = roots.filter_map(|&node| reach.source_location(node)).filter(|it| it.along().is_none());
+        let sources = nodes.chain(reach.sources().into_iter().filter(|it| it.along().is_some()));
+        let panels = [Panel::new([])];
+        let scene = Scene::new(reach.graph(), None, sources.map(|source| (source, "S".into())), &panels);
         let map = if scene.is_small() { None } else { map_sheet(&scene, reach, &bands) };
         let sheet = map.unwrap_or_else(|| diagram_sheet(&scene, reach, &bands));
-        let sources = match &scene.marks[..] {
-            [(source, _)] => scene.name(*source),
+        let sources = match &scene.locations[..] {
+            [source] => scene.name_of(*source),
             marks => format!("{} sources", counted(marks.len() as u64)),
         };
         let title =
@@ -157,9 +159,11 @@ fn diagram_sheet<W: Cost>(scene: &Scene<'_, W>, reach: &Reach<W>, bands: &[W]) -
 /// `None` unless every source has a position.
 fn map_sheet<W: Cost>(scene: &Scene<'_, W>, reach: &Reach<W>, bands: &[W]) -> Option<Sheet> {
     let coordinates = scene.graph.coordinates()?;
-    scene.marks.iter().try_for_each(|&(source, _)| coordinates.get(source).map(drop))?;
+    let sources =
+        scene.locations.iter().map(|source| scene.graph.position_of(source)).collect::<Option<Vec<_>>>()?;
     let mut focus = Vec::from_iter(reach.nodes().iter().filter_map(|&node| coordinates.get(node)));
     let unplaced = reach.nodes().len() - focus.len();
+    focus.extend(sources);
     let isochrones = reach.isochrones(bands);
     focus.extend(
         isochrones
@@ -193,7 +197,7 @@ fn map_sheet<W: Cost>(scene: &Scene<'_, W>, reach: &Reach<W>, bands: &[W]) -> Op
         sheet.under.stroke(&outline(branches(&map, reach, shade.nodes)), shade.colour, width);
     }
     map.draw_nodes(&mut sheet.over, &mut Crowd::within(area), panel);
-    sheet.remarks.extend(is_thinned.then(|| "The edges in the background are a sample.".into()));
+    sheet.remarks.extend(map.remarks(is_thinned));
     sheet.remarks.extend(
         (unplaced > 0)
             .then(|| format!("Nodes without a position are left out: {}.", counted(unplaced as u64))),
@@ -205,9 +209,12 @@ fn map_sheet<W: Cost>(scene: &Scene<'_, W>, reach: &Reach<W>, bands: &[W]) -> Op
 /// The tree's edges into these nodes. Of those that join the same two pixels, one is enough.
 fn branches<W: Cost>(map: &Map<'_, W>, reach: &Reach<W>, nodes: &[NodeId]) -> Vec<Vec<Point>> {
     let mut seen = HashSet::default();
-    let lines = nodes.iter().filter_map(|&node| Some([map.place(reach.parent(node)?.0)?, map.place(node)?]));
-    let distinct = lines.filter(|line| {
-        let [p, q] = line.map(|end| end.map(|it| it.round() as i32));
+    let lines = nodes.iter().map(|&node| match reach.parent(node) {
+        Some((_, edge)) => map.placed(reach.graph().line_of(edge)),
+        None => map.placed(reach.path(node).and_then(|path| reach.graph().line_along(&path))),
+    });
+    let distinct = lines.filter(|line| line.len() > 1).filter(|line| {
+        let [p, q] = [line[0], line[line.len() - 1]].map(|end| end.map(|it| it.round() as i32));
         p != q && seen.insert((p.min(q), p.max(q)))
     });
     distinct.flat_map(|line| map.projection.pieces(&line)).collect()

@@ -1,10 +1,11 @@
 //! Closures and delays that last for some queries only.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
 use super::adjacency::Link;
+use super::turns::Turning;
 use super::{EdgeId, Graph, NodeId, NodeRef};
 use crate::{Cost, Error};
 
@@ -25,7 +26,7 @@ use crate::{Cost, Error};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Changes<W: Cost> {
-    graph: Graph<W>,
+    pub(super) graph: Graph<W>,
     overlay: Arc<Overlay<W>>,
 }
 
@@ -37,6 +38,8 @@ pub(super) struct Overlay<W> {
     /// Most links are unchanged, which these tell more quickly.
     maybe_closed: Filter,
     maybe_changed: Filter,
+    /// The same changes to the graph's states, if it has turn rules.
+    of_states: OnceLock<Arc<Overlay<W>>>,
 }
 
 /// A set of numbers that also holds all others with the same last bits.
@@ -55,6 +58,36 @@ impl Filter {
 }
 
 impl<W: Cost> Overlay<W> {
+    fn new() -> Self {
+        let (closed_nodes, weights, maybe_closed, maybe_changed, of_states) = Default::default();
+        Self { closed_nodes, weights, maybe_closed, maybe_changed, of_states }
+    }
+
+    fn close(&mut self, node: NodeId) {
+        self.closed_nodes.insert(node.0);
+        self.maybe_closed.insert(node.0);
+    }
+
+    pub fn of_states(&self, graph: &Graph<W>, Turning { states, prices }: &Turning<W>) -> Arc<Self> {
+        let translate = || {
+            let mut overlay = Self::new();
+            let closed = self.closed_nodes.iter().flat_map(|&node| states.states_at(NodeId(node)));
+            closed.for_each(|state| overlay.close(state));
+            let ends = self.weights.keys().map(|&edge| graph.edges()[edge as usize]);
+            let ends: HashSet<NodeId> = ends.flat_map(|edge| [edge.from, edge.to]).collect();
+            for state in ends.into_iter().flat_map(|node| states.states_at(node)) {
+                for transition in states.forward().links.of(state.0).iter().map(|link| EdgeId(link.edge)) {
+                    if let Some(weight) = self.weights.get(&states.edge_at(transition).0) {
+                        overlay
+                            .change(transition, weight.map(|it| it.capped_plus(prices[transition.index()])));
+                    }
+                }
+            }
+            Arc::new(overlay)
+        };
+        Arc::clone(self.of_states.get_or_init(translate))
+    }
+
     /// The link's weight, unless it or the node that it leads to is closed.
     #[inline]
     pub fn weight(&self, link: Link<W>) -> Option<W> {
@@ -81,14 +114,13 @@ impl<W: Cost> Overlay<W> {
 impl<W: Cost> Graph<W> {
     /// An empty set of changes to this graph.
     pub fn changes(&self) -> Changes<W> {
-        let (closed_nodes, weights, maybe_closed, maybe_changed) = Default::default();
-        let overlay = Overlay { closed_nodes, weights, maybe_closed, maybe_changed };
-        Changes { graph: self.clone(), overlay: Arc::new(overlay) }
+        Changes { graph: self.clone(), overlay: Arc::new(Overlay::new()) }
     }
 
     /// Makes this handle, and no other, see the changes.
     pub(crate) fn apply(&mut self, changes: &Changes<W>) -> Result<(), Error> {
-        if !Arc::ptr_eq(&self.metric, &changes.graph.metric) {
+        let states = |graph: &Self| graph.turning.as_ref().map(|turning| Arc::as_ptr(&turning.states.metric));
+        if !Arc::ptr_eq(&self.metric, &changes.graph.metric) || states(self) != states(&changes.graph) {
             return Err(Error::Invalid("these changes were made for another graph".into()));
         }
         let Overlay { closed_nodes, weights, .. } = &*changes.overlay;
@@ -115,9 +147,7 @@ impl<W: Cost> Changes<W> {
     /// [`Error::UnknownNode`].
     pub fn close_node(&mut self, node: impl NodeRef) -> Result<&mut Self, Error> {
         let node = self.graph.node(node)?;
-        let overlay = Arc::make_mut(&mut self.overlay);
-        overlay.closed_nodes.insert(node.0);
-        overlay.maybe_closed.insert(node.0);
+        self.edit().close(node);
         Ok(self)
     }
 
@@ -127,7 +157,7 @@ impl<W: Cost> Changes<W> {
     /// [`Error::Invalid`] if there is no such edge.
     pub fn close_edge(&mut self, edge: EdgeId) -> Result<&mut Self, Error> {
         self.original_weight(edge)?;
-        *Arc::make_mut(&mut self.overlay).change(edge, None) = None;
+        *self.edit().change(edge, None) = None;
         Ok(self)
     }
 
@@ -137,12 +167,20 @@ impl<W: Cost> Changes<W> {
     /// [`Error::UnknownNode`], or [`Error::Invalid`] if no edge does.
     pub fn close_between(&mut self, from: impl NodeRef, to: impl NodeRef) -> Result<&mut Self, Error> {
         let (from, to) = (self.graph.node(from)?, self.graph.node(to)?);
-        let edges = self.graph.edges_between(from, to)?;
-        if edges.is_empty() {
-            let [from, to] = [from, to].map(|end| self.graph.names().get(end).unwrap_or_default());
-            return Err(Error::Invalid(format!("no edge leads from {from:?} to {to:?}")));
+        self.graph.some_edges_between(from, to)?.into_iter().try_fold(self, Self::close_edge)
+    }
+
+    /// Closes the [road](Graph::roads) that a point lies on, between its junctions and in both directions. A location
+    /// that is a node closes that node.
+    ///
+    /// # Errors
+    /// As for [`Graph::location`].
+    pub fn close_at(&mut self, place: impl NodeRef) -> Result<&mut Self, Error> {
+        let location = self.graph.location(place)?;
+        if location.along().is_none() {
+            return self.close_node(location);
         }
-        edges.into_iter().try_fold(self, Self::close_edge)
+        self.graph.crossings(location).try_fold(self, |changes, crossing| changes.close_edge(crossing.edge))
     }
 
     /// Gives an edge another weight, no less than it has in the graph. A closed edge stays closed.
@@ -157,7 +195,7 @@ impl<W: Cost> Changes<W> {
                 "edge {index} weighs {original}, so {weight} is no raise; use with_weights to lower one"
             )));
         }
-        let entry = Arc::make_mut(&mut self.overlay).change(edge, Some(weight));
+        let entry = self.edit().change(edge, Some(weight));
         *entry = entry.and(Some(weight));
         Ok(self)
     }
@@ -167,6 +205,12 @@ impl<W: Cost> Changes<W> {
         let original = self.graph.edges().get(edge.index())?;
         let link = Link { node: original.to.0, edge: edge.0, weight: original.weight };
         self.overlay.weight(link).filter(|_| !self.overlay.closed_nodes.contains(&original.from.0))
+    }
+
+    fn edit(&mut self) -> &mut Overlay<W> {
+        let overlay = Arc::make_mut(&mut self.overlay);
+        overlay.of_states.take();
+        overlay
     }
 
     fn original_weight(&self, edge: EdgeId) -> Result<W, Error> {

@@ -5,7 +5,7 @@ use super::{Direction, Graph, NONE};
 use crate::Cost;
 
 impl<W: Cost> Graph<W> {
-    /// Each node's component, numbered from 0, in linear time.
+    /// Each node's component, numbered from 0, in linear time. Turn rules are not considered.
     ///
     /// With [`Direction::Directed`], two nodes share one if each reaches the other. With
     /// [`Direction::Undirected`], it is enough that edges join them, whichever way those point.

@@ -1,11 +1,12 @@
 //! Where a query starts or stops: a set of nodes, each with an offset.
 
+use super::ports::Located;
 use super::{Graph, NodeId, NodeRef};
 use crate::{Cost, Error};
 
 /// A node, and the cost of starting or stopping there. Anything that names a node is one with no offset.
 ///
-/// A point part-way along an edge is two ends: the edge's nodes, each with its share of the weight.
+/// The node may be a [`Location`](super::Location) part-way along an edge.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct End<N, W> {
     node: N,
@@ -45,6 +46,18 @@ pub(super) enum Ends<W> {
 }
 
 impl<W: Cost> Ends<W> {
+    pub fn of(set: Vec<(NodeId, W)>) -> Self {
+        match set[..] {
+            [(node, offset)] if offset == W::ZERO => Self::Node(node),
+            _ => Self::Set(set),
+        }
+    }
+
+    /// For ends that are all nodes.
+    pub fn of_nodes(ends: &[Located<W>]) -> Self {
+        Self::of(ends.iter().map(|&(location, offset)| (location.node(), offset)).collect())
+    }
+
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (NodeId, W)> + Clone {
         let (node, set) = match self {
@@ -69,15 +82,11 @@ impl<W: Cost> Ends<W> {
 }
 
 impl<W: Cost> Graph<W> {
-    pub(super) fn ends(&self, ends: impl IntoIterator<Item: EndRef<W>>) -> Result<Ends<W>, Error> {
+    pub(super) fn located(&self, ends: impl IntoIterator<Item: EndRef<W>>) -> Result<Vec<Located<W>>, Error> {
         let checked = ends.into_iter().map(|end| {
-            let (node, offset) = end.parts();
-            Ok((self.node(node)?, Error::check(offset, "an offset")?))
+            let (place, offset) = end.parts();
+            Ok((self.location(place)?, Error::check(offset, "an offset")?))
         });
-        let set = checked.collect::<Result<Vec<_>, Error>>()?;
-        Ok(match set[..] {
-            [(node, offset)] if offset == W::ZERO => Ends::Node(node),
-            _ => Ends::Set(set),
-        })
+        checked.collect()
     }
 }

@@ -6,18 +6,23 @@ use std::sync::{Arc, OnceLock};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
+use super::ends::Ends;
 use super::extent::Extent;
-use super::{Graph, NodeId};
+use super::shapes::Shapes;
+use super::{Graph, NodeId, Roads};
 use crate::{Cost, Error};
 
 /// The Earth's mean radius in metres.
-const EARTH_RADIUS: f64 = 6_371_008.8;
+pub(super) const EARTH_RADIUS: f64 = 6_371_008.8;
 /// Squares of larger coordinates would overflow.
 const LARGEST: f64 = 1e100;
 /// Smaller squares may have lost digits, or all, to underflow.
 const LEAST_SQUARE: f64 = 1e-280;
 /// Building a search tree costs about as much as looking through all nodes this often.
-const SCANS_BEFORE_TREE: usize = 32;
+pub(super) const SCANS_BEFORE_TREE: usize = 32;
+
+/// Measuring to more targets than this would take longer than it saves.
+const MOST_TARGETS: usize = 16;
 
 /// What coordinates are measured on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +55,13 @@ impl Surface {
     /// The length of the straight line or great circle between two positions.
     pub fn distance(self, a: [f64; 2], b: [f64; 2]) -> f64 {
         self.between(self.in_space(a), self.in_space(b))
+    }
+
+    /// The length of the line through some positions.
+    pub fn length(self, positions: impl IntoIterator<Item = [f64; 2]>) -> f64 {
+        let mut points = positions.into_iter().map(|position| self.in_space(position));
+        let Some(mut last) = points.next() else { return 0.0 };
+        points.map(|point| self.between(std::mem::replace(&mut last, point), point)).sum()
     }
 
     /// A point in three dimensions, where nearer on the surface is nearer in a straight line.
@@ -197,34 +209,39 @@ impl Coordinates {
 #[derive(Debug)]
 pub(super) struct Geometry {
     coordinates: Arc<Coordinates>,
+    shapes: Option<Arc<Shapes>>,
+    roads: Option<Arc<Roads>>,
     /// The least weight for each unit of length, of any edge.
     scale: OnceLock<Result<f64, Error>>,
 }
 
 impl Geometry {
     pub fn for_other_weights(&self) -> Self {
-        Self { coordinates: Arc::clone(&self.coordinates), scale: OnceLock::new() }
+        let (shapes, roads) = (self.shapes.clone(), self.roads.clone());
+        Self { coordinates: Arc::clone(&self.coordinates), shapes, roads, scale: OnceLock::new() }
     }
 
     /// A heuristic that cannot overestimate: no path is shorter than the straight line, and none costs less
-    /// for its length than the cheapest edge does.
+    /// for its length than the cheapest edge does. `graph` may be one of states.
     pub fn estimator<W: Cost>(
         &self,
         graph: &Graph<W>,
-        target: NodeId,
+        targets: &Ends<W>,
     ) -> Result<impl Fn(NodeId) -> W, Error> {
         let (surface, points) = (self.coordinates.surface, self.coordinates.points());
-        let length = move |a: NodeId, b: NodeId| surface.between(points[a.index()], points[b.index()]);
+        let point = move |state: NodeId| points[graph.node_at(state).index()];
+        let length = move |a: NodeId, b: NodeId| surface.between(point(a), point(b));
         let least_ratio = || {
             if let Some(end) = graph
                 .edges()
                 .iter()
-                .flat_map(|edge| [edge.from, edge.to])
+                .flat_map(|edge| [edge.from, edge.to].map(|end| graph.node_at(end)))
                 .find(|&end| self.coordinates.get(end).is_none())
             {
-                let name = graph.names().get(end).unwrap_or_default();
+                let name = graph.names().get(end).filter(|_| graph.junctions.is_none());
+                let which = name.map_or("one".into(), |name| format!("{name:?}"));
                 return Err(Error::Invalid(format!(
-                    "A* needs a position for every node, but {name:?} has none"
+                    "A* needs a position for every node, but {which} has none"
                 )));
             }
             let ratios = graph.edges().iter().map(|edge| edge.weight.to_f64() / length(edge.from, edge.to));
@@ -234,13 +251,20 @@ impl Geometry {
             Ok(if least.is_normal() { least } else { 0.0 })
         };
         let scale = self.scale.get_or_init(least_ratio).clone()?;
-        Ok(move |node| W::from_f64((scale * length(node, target)).max(0.0)))
+        let mut targets = Vec::from_iter(targets.iter().map(|(state, _)| graph.node_at(state)));
+        targets.sort_unstable();
+        targets.dedup();
+        targets.truncate(if targets.len() > MOST_TARGETS { 0 } else { MOST_TARGETS });
+        Ok(move |node| {
+            let nearest = targets.iter().map(|&target| length(node, target)).reduce(f64::min);
+            W::from_f64((scale * nearest.unwrap_or(0.0)).max(0.0))
+        })
     }
 }
 
 impl<W: Cost> Graph<W> {
     /// The same graph with positions, which guide [`Algorithm::AStar`](super::Algorithm::AStar) whatever the
-    /// unit of the weights.
+    /// unit of the weights. Any [shapes](Self::with_shapes) go with the old positions.
     ///
     /// ```
     /// use sunward::graph::{Algorithm, Coordinates, Graph, Surface};
@@ -255,16 +279,50 @@ impl<W: Cost> Graph<W> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Invalid`] unless there is one entry for each node.
+    /// [`Error::Invalid`] unless there is one entry for each node, or if the graph is one of [roads](Self::roads).
     pub fn with_coordinates(&self, coordinates: Coordinates) -> Result<Self, Error> {
         let (given, wanted) = (coordinates.positions.len(), self.node_count());
         if given != wanted {
             return Err(Error::Invalid(format!("there are {given} positions for {wanted} nodes")));
         }
-        Ok(Self {
-            geometry: Some(Arc::new(Geometry { coordinates: Arc::new(coordinates), scale: OnceLock::new() })),
-            ..self.clone()
-        })
+        self.keep_roads()?;
+        let geometry = Geometry {
+            coordinates: Arc::new(coordinates),
+            shapes: None,
+            roads: None,
+            scale: OnceLock::new(),
+        };
+        Ok(Self { geometry: Some(Arc::new(geometry)), ..self.clone() })
+    }
+
+    fn keep_roads(&self) -> Result<(), Error> {
+        self.roads()
+            .map_or(Ok(()), |_| Err(Error::Invalid("roads have positions of their own, which stay".into())))
+    }
+
+    /// The same graph with shapes, and with the roads that they are.
+    #[doc(hidden)]
+    pub fn with_lines(&self, shapes: Shapes, roads: Option<super::roads::RoadParts>) -> Result<Self, Error> {
+        let no_positions = || Error::Invalid("shapes need the nodes' positions; give those first".into());
+        let coordinates = Arc::clone(&self.geometry.as_ref().ok_or_else(no_positions)?.coordinates);
+        self.keep_roads()?;
+        shapes.check(self.edges().len(), coordinates.surface)?;
+        let roads = roads.map(|parts| Roads::new(self, &shapes, parts).map(Arc::new)).transpose()?;
+        let geometry =
+            Geometry { coordinates, shapes: Some(Arc::new(shapes)), roads, scale: OnceLock::new() };
+        Ok(Self { geometry: Some(Arc::new(geometry)), ..self.clone() })
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn shapes(&self) -> Option<&Shapes> {
+        self.geometry.as_ref()?.shapes.as_deref()
+    }
+
+    /// What the graph knows as a road network, if it was read from an OpenStreetMap file.
+    #[inline]
+    pub fn roads(&self) -> Option<&Roads> {
+        self.geometry.as_ref()?.roads.as_deref()
     }
 
     /// The nodes' positions, if the graph has them.

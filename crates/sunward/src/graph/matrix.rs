@@ -1,11 +1,14 @@
 //! Distances from many nodes to many.
 
 use rayon::prelude::*;
+use sunward_core::raw::lesser;
 
+use super::adjacency::Side;
 use super::ends::Ends;
 use super::hierarchy::Heading;
 use super::planner::Work;
-use super::wave::Unguided;
+use super::ports::Located;
+use super::wave::{Unguided, Wave};
 use super::{Changes, Graph, NodeId, NodeRef};
 use crate::Meter;
 use crate::{Cost, Error, Limits, Reason, Stats};
@@ -18,7 +21,7 @@ pub const MAX_MATRIX_CELLS: usize = 1 << 30;
 #[must_use = "nothing happens until `solve` is called"]
 pub struct MatrixQuery<W: Cost> {
     graph: Graph<W>,
-    ends: Result<[Vec<NodeId>; 2], Error>,
+    ends: Result<[Vec<Located<W>>; 2], Error>,
     limits: Limits,
 }
 
@@ -77,8 +80,7 @@ impl<W: Cost> Graph<W> {
         sources: impl IntoIterator<Item: NodeRef>,
         targets: impl IntoIterator<Item: NodeRef>,
     ) -> MatrixQuery<W> {
-        let sources: Result<_, _> = sources.into_iter().map(|node| self.node(node)).collect();
-        let targets: Result<_, _> = targets.into_iter().map(|node| self.node(node)).collect();
+        let (sources, targets) = (self.located(sources), self.located(targets));
         MatrixQuery {
             graph: self.clone(),
             ends: sources.and_then(|sources| Ok([sources, targets?])),
@@ -105,13 +107,21 @@ impl<W: Cost> MatrixQuery<W> {
     /// [`Error::UnknownNode`], [`Error::Overflow`], [`Error::Stopped`], or [`Error::Invalid`] past
     /// [`MAX_MATRIX_CELLS`].
     pub fn solve(self) -> Result<Matrix<W>, Error> {
-        let (graph, [sources, targets]) = (self.graph, self.ends?);
-        let size = (sources.len(), targets.len());
+        let (graph, [from, to]) = (self.graph.states(), self.ends?);
+        let size = (from.len(), to.len());
         let Some(count) = size.0.checked_mul(size.1).filter(|&count| count <= MAX_MATRIX_CELLS) else {
             let (rows, columns) = size;
             return Err(Error::Invalid(format!(
                 "{rows} by {columns} is more than the limit of {MAX_MATRIX_CELLS} cells"
             )));
+        };
+        let needs_ports = self.graph.needs_ports(from.iter().chain(&to).map(|end| end.0));
+        let [sources, targets] = match needs_ports {
+            true => [
+                Vec::from_iter(from.iter().map(|&end| self.graph.departures(&graph, &[end]).ends())),
+                Vec::from_iter(to.iter().map(|&end| self.graph.arrivals(&graph, &[end]).ends())),
+            ],
+            false => [&from, &to].map(|ends| Vec::from_iter(ends.iter().map(|end| Ends::Node(end.0.node())))),
         };
         let hierarchy = graph.plan(Work::Matrix { rows: size.0, columns: size.1 });
         // Plain searches start from the smaller side, and buckets hold it.
@@ -129,16 +139,20 @@ impl<W: Cost> MatrixQuery<W> {
         }
         let expanded = if let Some(hierarchy) = hierarchy {
             let (buckets, expanded) = hierarchy.buckets(columns, heading.opposite(), held, &mut meter)?;
-            let fill = |origin, row: &mut [W], meter: &mut Meter| {
+            let fill = |origin: &Ends<W>, row: &mut [W], meter: &mut Meter| {
                 hierarchy.fill_row(origin, heading, &buckets, row, meter)
             };
             expanded + each_row(&mut cells, rows, &meter, fill)?
         } else {
-            let fill = |origin, row: &mut [W], meter: &mut Meter| {
+            let fill = |origin: &Ends<W>, row: &mut [W], meter: &mut Meter| {
                 graph.search_row(origin, heading, columns, row, meter)
             };
             each_row(&mut cells, rows, &meter, fill)?
         };
+        self.graph.each_direct(&from, &to, |[row, column], direct| {
+            let cell = &mut cells[if is_transposed { column * size.0 + row } else { row * size.1 + column }];
+            *cell = lesser(*cell, direct.cost);
+        });
         if cells.contains(&W::CAP) {
             return Err(Error::Overflow);
         }
@@ -149,12 +163,12 @@ impl<W: Cost> MatrixQuery<W> {
 /// Returns how many nodes the rows expanded.
 fn each_row<W: Cost>(
     cells: &mut [W],
-    origins: &[NodeId],
+    origins: &[Ends<W>],
     meter: &Meter,
-    fill: impl Fn(NodeId, &mut [W], &mut Meter) -> Result<(), Reason> + Sync,
+    fill: impl Fn(&Ends<W>, &mut [W], &mut Meter) -> Result<(), Reason> + Sync,
 ) -> Result<u64, Reason> {
     let width = (cells.len() / origins.len().max(1)).max(1);
-    let row = |(row, &origin): (&mut [W], &NodeId)| {
+    let row = |(row, origin): (&mut [W], &Ends<W>)| {
         let mut meter = Meter::start(meter.remaining());
         fill(origin, row, &mut meter).map(|()| meter.expanded)
     };
@@ -162,21 +176,41 @@ fn each_row<W: Cost>(
 }
 
 impl<W: Cost> Graph<W> {
+    /// Spreads a wave until it is known which of some ends is the cheapest, with its offset. Returns it and that cost.
+    #[inline]
+    pub(super) fn settle_nearest(
+        &self,
+        wave: &mut Wave<W>,
+        side: Side<'_, W>,
+        ends: &Ends<W>,
+        meter: &mut Meter,
+    ) -> Result<Option<(NodeId, W)>, Reason> {
+        let open = ends.iter().filter(|&(node, _)| !self.is_closed(node));
+        while open.clone().next().is_some() {
+            let reached = open.clone().filter(|(node, _)| wave.distance(node.0) != W::UNREACHED);
+            let totals = reached.map(|(node, offset)| (node, wave.distance(node.0).capped_plus(offset)));
+            let best = totals.min_by_key(|(_, cost)| cost.key());
+            if best.map_or(W::UNREACHED, |(_, cost)| cost) <= wave.radius() {
+                return Ok(best);
+            }
+            wave.advance(side, &mut Unguided, meter, 0)?;
+        }
+        Ok(None)
+    }
+
     /// Spreads a wave until it has settled all of `others`.
     fn search_row(
         &self,
-        origin: NodeId,
+        origin: &Ends<W>,
         heading: Heading,
-        others: &[NodeId],
+        others: &[Ends<W>],
         row: &mut [W],
         meter: &mut Meter,
     ) -> Result<(), Reason> {
-        let (mut wave, side) = (self.wave_from(&Ends::Node(origin)), self.side(heading));
-        for (cell, &other) in row.iter_mut().zip(others).filter(|(_, other)| !self.is_closed(**other)) {
-            while wave.distance(other.0) > wave.radius() {
-                wave.advance(side, &mut Unguided, meter, 0)?;
-            }
-            *cell = wave.distance(other.0);
+        let (mut wave, side) = (self.wave_from(origin), self.side(heading));
+        for (cell, other) in row.iter_mut().zip(others) {
+            *cell =
+                self.settle_nearest(&mut wave, side, other, meter)?.map_or(W::UNREACHED, |(_, cost)| cost);
         }
         Ok(())
     }

@@ -65,6 +65,7 @@ impl<W: Cost> Metric<W> {
 impl<W: Cost> Graph<W> {
     /// The same nodes and edges with other weights, higher or lower and of any type: one for each edge, in the
     /// order of [`edges`](Self::edges). Names, coordinates and search memory are shared, and this graph is unchanged.
+    /// Turn rules and their prices stay as they are.
     ///
     /// It takes linear time. If this graph is [prepared](Self::prepare), so is the new one, in a fraction of the
     /// time, since the order of the nodes is kept. That order suits weights of the same kind, such as travel times
@@ -83,7 +84,7 @@ impl<W: Cost> Graph<W> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Invalid`] unless there is one weight for each edge, and [`Error::InvalidCost`], which names the
+    /// [`Error::Invalid`] unless there is one weight for each edge and their type can hold the turns' prices, and [`Error::InvalidCost`], which names the
     /// edge, for one that is negative, NaN or infinite.
     pub fn with_weights<V: Cost>(&self, weights: &[V]) -> Result<Graph<V>, Error> {
         self.with_weights_within(weights, Limits::new())
@@ -101,8 +102,12 @@ impl<W: Cost> Graph<W> {
             geometry: self.geometry.as_ref().map(|geometry| Arc::new(geometry.for_other_weights())),
             hierarchy: None,
             overlay: None,
+            turning: None,
+            junctions: self.junctions.clone(),
         };
-        if let Some(earlier) = &self.hierarchy {
+        if let Some(turning) = &self.turning {
+            graph.turning = Some(Arc::new(turning.reweighted(weights, limits)?));
+        } else if let Some(earlier) = &self.hierarchy {
             graph.hierarchy = Some(Arc::new(earlier.for_other_weights(self.links(), &graph, limits)?));
         } else if let Some(links) = self.metric.links.get() {
             // Every query needs the links, and copying them is far quicker than grouping the edges again.
@@ -114,6 +119,9 @@ impl<W: Cost> Graph<W> {
     /// The same graph without its index, so that [`with_weights`](Self::with_weights) builds none either.
     #[must_use]
     pub fn without_index(&self) -> Self {
-        Self { hierarchy: None, ..self.clone() }
+        match &self.turning {
+            Some(turning) => self.with_same_states(turning, turning.states.without_index()),
+            None => Self { hierarchy: None, ..self.clone() },
+        }
     }
 }

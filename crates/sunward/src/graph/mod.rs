@@ -4,6 +4,7 @@
 
 mod adjacency;
 mod alternatives;
+mod between;
 mod bidirectional;
 mod changes;
 mod columns;
@@ -14,18 +15,25 @@ mod extent;
 mod from_petgraph;
 mod geometry;
 mod hierarchy;
+mod load;
+mod located;
+mod location;
 mod loops;
 mod matrix;
 mod metric;
 mod names;
 mod planner;
+mod ports;
 mod ranked;
 mod reach;
+mod roads;
 mod route;
+mod shapes;
 mod shortest;
 mod snap;
 mod to_target;
 mod topology;
+mod turns;
 mod wave;
 
 use std::borrow::Cow;
@@ -42,23 +50,30 @@ pub use ends::{End, EndRef};
 pub use geometry::{Coordinates, Surface};
 pub use hierarchy::IndexSize;
 use hierarchy::{Heading, Hierarchy};
+pub use load::{Load, LoadQuery};
+pub use location::Location;
 pub use matrix::{MAX_MATRIX_CELLS, Matrix, MatrixQuery};
 use metric::Metric;
 pub use names::{Names, NodeRef};
 pub use ranked::{Costs, Paths};
 pub use reach::{Dag, Isochrone, PathCount, Reach, ReachQuery, ReachResult};
+pub use roads::{Itinerary, Roads, Street};
 pub use route::{Algorithm, Route, RouteResult};
 pub use snap::{Snapped, Snapper};
 use topology::Topology;
+pub use turns::{MAX_TURN_NODES, Turns};
 
 use crate::pool::Lease;
 use crate::{Cost, Error, Indexed, Path, Problem, Reversible};
 
-/// What `sunward-io` needs to store an index. No part of the public API.
+/// What `sunward-io` needs to build roads and to store a graph. No part of the public API.
 #[doc(hidden)]
 pub mod raw {
     pub use super::adjacency::{Adjacency, Link};
     pub use super::hierarchy::{Entry, HubLabels, Labels, Parts};
+    pub use super::roads::{Restriction, RoadKind, RoadParts, RoadRules, TurnTimes};
+    pub use super::shapes::Shapes;
+    pub use super::turns::TurnParts;
 }
 
 /// The most nodes that a graph holds.
@@ -152,6 +167,10 @@ pub struct Graph<W: Cost> {
     geometry: Option<Arc<geometry::Geometry>>,
     /// Set only on the handle that a query holds.
     overlay: Option<Arc<changes::Overlay<W>>>,
+    /// Turn rules. Their graph of states then has the index, in place of this one.
+    turning: Option<Arc<turns::Turning<W>>>,
+    /// Set only on such a graph of states.
+    junctions: Option<Arc<turns::Junctions>>,
 }
 
 impl<W: Cost> Graph<W> {
@@ -210,7 +229,8 @@ impl<W: Cost> Graph<W> {
 
     fn unlinked(names: Names, edges: Vec<Edge<W>>, direction: Direction) -> Result<Self, Error> {
         let metric = Arc::new(Metric::new(Arc::new(Topology::new(names, direction)), edges)?);
-        Ok(Self { metric, columns: None, hierarchy: None, geometry: None, overlay: None })
+        let (columns, hierarchy, geometry, overlay, turning, junctions) = Default::default();
+        Ok(Self { metric, columns, hierarchy, geometry, overlay, turning, junctions })
     }
 
     /// The same graph, with its index and coordinates, under other names.
@@ -264,6 +284,16 @@ impl<W: Cost> Graph<W> {
         let links = row.iter().filter(|link| link.node == other.0);
         let mut edges: Vec<EdgeId> = links.map(|link| EdgeId(link.edge)).collect();
         edges.sort_unstable();
+        Ok(edges)
+    }
+
+    /// [`edges_between`](Self::edges_between), where having none is an error.
+    fn some_edges_between(&self, from: NodeId, to: NodeId) -> Result<Vec<EdgeId>, Error> {
+        let edges = self.edges_between(from, to)?;
+        if edges.is_empty() {
+            let [from, to] = [from, to].map(|end| self.names().get(end).unwrap_or_default());
+            return Err(Error::Invalid(format!("no edge leads from {from:?} to {to:?}")));
+        }
         Ok(edges)
     }
 
@@ -329,7 +359,8 @@ impl<W: Cost> fmt::Debug for Graph<W> {
     }
 }
 
-/// A graph is a problem like any other, so it can be searched with your own heuristic or observer.
+/// A graph is a problem like any other, so it can be searched with your own heuristic or observer. One with
+/// [turn rules](Graph::with_turns) is refused, since a node alone does not tell what may follow it.
 impl<W: Cost> Problem for Graph<W> {
     type State = NodeId;
     type Cost = W;
@@ -340,6 +371,11 @@ impl<W: Cost> Problem for Graph<W> {
     fn successors(&self, node: &NodeId, emit: impl FnMut(NodeId, W, EdgeId)) -> Result<(), Infallible> {
         self.emit_links(self.forward(), *node, emit);
         Ok(())
+    }
+
+    #[inline]
+    fn fault(&self) -> Option<&'static str> {
+        self.has_turns().then_some("a general search would ignore this graph's turn rules; use Graph::route")
     }
 }
 

@@ -7,7 +7,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use super::{MAX_NODES, NodeId};
+use super::{EdgeId, MAX_NODES, NodeId};
 use crate::Error;
 
 /// The names of a graph's nodes. The first name is node 0, the next node 1, and so on.
@@ -195,13 +195,20 @@ impl Names {
     }
 }
 
-/// A way to point at a node: its name, a number that is its name, or its [`NodeId`].
+/// A way to point at a node: its name, a number that is its name, or its [`NodeId`]. As the end of a query, a
+/// [`Location`](super::Location) may also lie on an edge.
 pub trait NodeRef {
     /// The node.
     ///
     /// # Errors
     /// [`Error::UnknownNode`], which suggests near names.
     fn resolve(&self, names: &Names) -> Result<NodeId, Error>;
+
+    #[doc(hidden)]
+    #[inline]
+    fn point_on_edge(&self) -> Option<(EdgeId, f64)> {
+        None
+    }
 }
 
 impl NodeRef for NodeId {
@@ -223,6 +230,11 @@ impl NodeRef for str {
 impl<T: NodeRef + ?Sized> NodeRef for &T {
     fn resolve(&self, names: &Names) -> Result<NodeId, Error> {
         (**self).resolve(names)
+    }
+
+    #[inline]
+    fn point_on_edge(&self) -> Option<(EdgeId, f64)> {
+        (**self).point_on_edge()
     }
 }
 

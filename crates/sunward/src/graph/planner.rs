@@ -76,9 +76,9 @@ impl<W: Cost> Graph<W> {
     }
 
     /// Changes only make paths dearer, so the index's distances are still a consistent heuristic.
-    pub(super) fn plan_detour(&self, has_one_pair_of_ends: bool) -> PathPlan<'_, W> {
+    pub(super) fn plan_detour(&self) -> PathPlan<'_, W> {
         match &self.hierarchy {
-            Some(index) if index.has_small_core() && has_one_pair_of_ends => PathPlan::Potential(index),
+            Some(index) if index.has_small_core() => PathPlan::Potential(index),
             _ => PathPlan::Bidirectional,
         }
     }

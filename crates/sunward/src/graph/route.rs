@@ -4,6 +4,8 @@ use rayon::prelude::*;
 use sunward_core::search::{Dense, Searcher};
 
 use super::ends::Ends;
+use super::located::Translation;
+use super::ports::Located;
 use super::ranked::Mode;
 use super::{Changes, EdgeId, EndRef, Graph, GraphPath, NodeId, NodeRef, Paths};
 use crate::{Cost, Error, Event, Limits, Note, Outcome, Setting, message};
@@ -41,6 +43,8 @@ pub struct Route<W: Cost> {
     pub(super) graph: Graph<W>,
     /// An unknown node is reported with the answer, so that a chain of calls needs one `?`.
     ends: Result<[Ends<W>; 2], Error>,
+    /// The ends as they were given, if the route is to be [translated](Translation).
+    pub(super) located: Option<Box<[Vec<Located<W>>; 2]>>,
     pub(super) limits: Limits,
     pub(super) max_cost: Option<W>,
     parallel_edges: Option<bool>,
@@ -48,16 +52,19 @@ pub struct Route<W: Cost> {
 }
 
 impl<W: Cost> Graph<W> {
-    /// Begins a question about getting from one node to another.
+    /// Begins a question about getting from one node, or [`Location`](super::Location), to another.
     pub fn route(&self, from: impl NodeRef, to: impl NodeRef) -> Route<W> {
+        if self.has_turns() || from.point_on_edge().or(to.point_on_edge()).is_some() {
+            return self.route_between([from], [to]);
+        }
         self.route_with_ends(self.node(from).and_then(|from| Ok([from, self.node(to)?].map(Ends::Node))))
     }
 
     /// Begins a question about getting from any of some ends to any of others. An end is a node, or an
     /// [`End`](super::End) with an offset, which the path's cost includes.
     ///
-    /// With several ends or an offset, ask for the [`shortest`](Route::shortest) path, by [`Algorithm::Auto`] or
-    /// [`Algorithm::Bidirectional`]. It is one search. Anything else is refused.
+    /// The [`shortest`](Route::shortest) path is one search. With several ends or an offset, a listing of paths or
+    /// walks is refused.
     ///
     /// ```
     /// use sunward::graph::{End, Graph};
@@ -73,13 +80,20 @@ impl<W: Cost> Graph<W> {
         from: impl IntoIterator<Item: EndRef<W>>,
         to: impl IntoIterator<Item: EndRef<W>>,
     ) -> Route<W> {
-        self.route_with_ends(self.ends(from).and_then(|from| Ok([from, self.ends(to)?])))
+        match self.located(from).and_then(|from| Ok([from, self.located(to)?])) {
+            Ok(ends) if self.needs_ports(ends.iter().flatten().map(|end| end.0)) => {
+                let unused = Ok([(); 2].map(|()| Ends::Set(Vec::new())));
+                Route { located: Some(Box::new(ends)), ..self.route_with_ends(unused) }
+            }
+            ends => self.route_with_ends(ends.map(|ends| ends.each_ref().map(|end| Ends::of_nodes(end)))),
+        }
     }
 
-    fn route_with_ends(&self, ends: Result<[Ends<W>; 2], Error>) -> Route<W> {
+    pub(super) fn route_with_ends(&self, ends: Result<[Ends<W>; 2], Error>) -> Route<W> {
         Route {
             graph: self.clone(),
             ends,
+            located: None,
             limits: Limits::new(),
             max_cost: None,
             parallel_edges: None,
@@ -107,6 +121,12 @@ impl<W: Cost> Graph<W> {
     }
 }
 
+pub(super) fn no_listing() -> Error {
+    Error::Invalid(
+        "several ends, or ends with offsets, have no listing; list the paths between two nodes".into(),
+    )
+}
+
 impl<W: Cost> Route<W> {
     /// Gives up at these limits. For an iterator they cover its whole life.
     pub fn limits(mut self, limits: Limits) -> Self {
@@ -128,7 +148,7 @@ impl<W: Cost> Route<W> {
     }
 
     /// Whether [`paths`](Self::paths) tells apart paths with the same nodes and different edges. By
-    /// default it does not, and uses the cheapest edge between two nodes.
+    /// default it does not, and uses the cheapest edge between two nodes. Two [roads](Graph::roads) always differ.
     pub fn parallel_edges(mut self, distinct: bool) -> Self {
         self.parallel_edges = Some(distinct);
         self
@@ -148,9 +168,14 @@ impl<W: Cost> Route<W> {
     /// The ends, for the methods that need one node at each.
     pub(super) fn checked_nodes(&self) -> Result<(NodeId, NodeId), Error> {
         let [from, to] = self.checked_ends()?;
-        let cause = "several ends, or ends with offsets, give one shortest path, by the default or the bidirectional \
-                     search; ask for anything else between two nodes";
-        from.node().zip(to.node()).ok_or_else(|| Error::Invalid(cause.into()))
+        from.node().zip(to.node()).ok_or_else(no_listing)
+    }
+
+    /// `None` for a route between the nodes of a graph without turn rules.
+    #[inline]
+    pub(super) fn translated(&self) -> Result<Option<Translation<W>>, Error> {
+        let translate = |ends| self.checked_ends().map(|_| Translation::new(&self.graph, ends));
+        self.located.as_deref().map(translate).transpose()
     }
 
     /// One shortest path. From a node to itself, that is the path with no edges.
@@ -159,7 +184,10 @@ impl<W: Cost> Route<W> {
     /// [`Error::UnknownNode`], [`Error::Overflow`], [`Error::InvalidCost`] for a bad ceiling, or
     /// [`Error::Invalid`] for an algorithm that the graph is not equipped for.
     pub fn shortest(self) -> RouteResult<W> {
-        self.find_shortest(false, &mut ())
+        match self.translated()? {
+            Some(translation) => translation.shortest(&self, None),
+            None => self.find_shortest(false, &mut ()),
+        }
     }
 
     /// The cost of the [`shortest`](Self::shortest) path. On a [prepared](Graph::prepare) graph the path is not
@@ -174,7 +202,10 @@ impl<W: Cost> Route<W> {
     /// # Errors
     /// As for `shortest`.
     pub fn cost(self) -> Result<Outcome<W, W>, Error> {
-        self.find_cost()
+        match self.translated()? {
+            Some(translation) => translation.cost(&self),
+            None => self.find_cost(),
+        }
     }
 
     /// [`shortest`](Self::shortest), calling `observer` with each [`Event`]. [`Algorithm::Auto`] makes no use of an
@@ -183,13 +214,20 @@ impl<W: Cost> Route<W> {
     /// # Errors
     /// As for `shortest`.
     pub fn shortest_observed(self, mut observer: impl FnMut(Event<'_, NodeId, W>)) -> RouteResult<W> {
-        self.find_shortest(true, &mut (&mut observer as &mut dyn FnMut(Event<'_, NodeId, W>)))
+        let mut observer: &mut dyn FnMut(Event<'_, NodeId, W>) = &mut observer;
+        match self.translated()? {
+            Some(translation) => translation.shortest(&self, Some(observer)),
+            None => self.find_shortest(true, &mut observer),
+        }
     }
 
     /// Every path that visits no node twice, cheapest first, found as you ask for them.
     ///
     /// After one bidirectional search, a path usually takes a few microseconds. The worst case is that of
     /// Yen's algorithm: a search for each edge that leaves the path before.
+    ///
+    /// Under [turn rules](Graph::with_turns), a path may come back to a node, but only for a way on that it could not
+    /// have taken as cheaply before. It never passes its own ends. Each path then takes time in its length.
     ///
     /// ```
     /// use sunward::Graph;
@@ -203,8 +241,8 @@ impl<W: Cost> Route<W> {
     /// # Ok::<(), sunward::Error>(())
     /// ```
     pub fn paths(self) -> Paths<W> {
-        let mode =
-            if self.parallel_edges == Some(true) { Mode::LooplessByEdges } else { Mode::LooplessByNodes };
+        let is_by_edges = self.parallel_edges == Some(true) || self.graph.roads().is_some();
+        let mode = if is_by_edges { Mode::LooplessByEdges } else { Mode::LooplessByNodes };
         Paths::new(self, mode, None)
     }
 

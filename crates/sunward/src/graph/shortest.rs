@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::between::Between;
 use super::bidirectional::Bidirectional;
 use super::ends::Ends;
 use super::hierarchy::{Heading, Hierarchy, Potential};
@@ -72,13 +73,12 @@ impl<W: Cost> Route<W> {
         match plan {
             PathPlan::Index(index) => self.by_index(index, ends, meter),
             PathPlan::Bidirectional => Ok(self.by_waves(ends, meter, observer)),
-            PathPlan::Dijkstra => self.by_astar(|_| Some(W::ZERO), meter, observer),
+            PathPlan::Dijkstra => self.by_astar(|_| Some(W::ZERO), ends, meter, observer),
             PathPlan::Geometry(geometry) => {
-                let (_, target) = self.checked_nodes()?;
-                let estimate = meter.off_the_clock(|| geometry.estimator(&self.graph, target))?;
-                self.by_astar(|&node| Some(estimate(node)), meter, observer)
+                let estimate = meter.off_the_clock(|| geometry.estimator(&self.graph, &ends[1]))?;
+                self.by_astar(|node| Some(estimate(node)), ends, meter, observer)
             }
-            PathPlan::Potential(index) => self.by_potential(index, meter, observer),
+            PathPlan::Potential(index) => self.by_potential(index, ends, meter, observer),
         }
     }
 
@@ -89,8 +89,7 @@ impl<W: Cost> Route<W> {
         let answer = with_offsets(walk.without_idle_loops(&self.graph), ends);
         // Changes only make paths dearer, so one that they spare is still the shortest.
         if !self.is_spared(&answer) {
-            let plan = self.graph.plan_detour(ends.iter().all(|end| end.node().is_some()));
-            return self.follow(plan, ends, meter, &mut ());
+            return self.follow(self.graph.plan_detour(), ends, meter, &mut ());
         }
         Ok(self.judged(answer.cost, answer, meter))
     }
@@ -108,21 +107,25 @@ impl<W: Cost> Route<W> {
     fn by_potential(
         &self,
         index: &Arc<Hierarchy<W>>,
+        ends: &[Ends<W>; 2],
         meter: &mut Meter,
         observer: &mut impl Observer<NodeId, W>,
     ) -> RouteResult<W> {
-        let mut potential = Potential::new(index, self.checked_nodes()?.1, Heading::Forward, meter)?;
-        self.by_astar(|node| potential.of_node(node.0), meter, observer)
+        let mut potential = Potential::of_ends(index, ends[1].clone(), Heading::Forward, meter)?;
+        self.by_astar(|node| potential.of_node(node.0), ends, meter, observer)
     }
 
     fn by_astar(
         &self,
-        estimate: impl FnMut(&NodeId) -> Option<W>,
+        mut estimate: impl FnMut(NodeId) -> Option<W>,
+        ends: &[Ends<W>; 2],
         meter: &Meter,
         observer: &mut impl Observer<NodeId, W>,
     ) -> RouteResult<W> {
-        let (from, to) = self.checked_nodes()?;
-        let query = Query::between(&self.graph, from, to).heuristic(estimate).limits(meter.remaining());
+        let between = Between::new(&self.graph, ends);
+        let query = Query::between(&between, between.start, between.goal)
+            .heuristic(|&node| if between.is_extra(node) { Some(W::ZERO) } else { estimate(node) })
+            .limits(meter.remaining());
         let query = self.max_cost.into_iter().fold(query, Query::max_cost);
         let mut outcome = self
             .graph
@@ -130,7 +133,7 @@ impl<W: Cost> Route<W> {
             .memory
             .searchers
             .lease()
-            .search(query.observer(|event| observer.observe(event)))?;
+            .search(query.observer(|event| between.relay(event, observer)))?;
         let (Outcome::Found { stats, .. }
         | Outcome::Unreachable { stats, .. }
         | Outcome::Stopped { stats, .. }) = &mut outcome;
@@ -140,7 +143,7 @@ impl<W: Cost> Route<W> {
             meter.stats().elapsed,
         );
         // The other methods have no partial path, and the kind of answer must not depend on the method.
-        Ok(outcome.map(std::convert::identity))
+        Ok(outcome.map(|path| between.without_extras(path)))
     }
 
     fn by_waves(
@@ -175,7 +178,7 @@ impl<W: Cost> Route<W> {
 }
 
 /// Adds the offsets of a path's ends to the cost of its edges.
-fn with_offsets<W: Cost>(mut path: GraphPath<W>, [from, to]: &[Ends<W>; 2]) -> GraphPath<W> {
+pub(super) fn with_offsets<W: Cost>(mut path: GraphPath<W>, [from, to]: &[Ends<W>; 2]) -> GraphPath<W> {
     let offsets = [from.offset_of(path.nodes[0]), to.offset_of(path.nodes[path.edges.len()])];
     path.cost = offsets.into_iter().flatten().fold(path.cost, W::capped_plus);
     path

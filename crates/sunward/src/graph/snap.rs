@@ -1,7 +1,7 @@
-//! From a position to the nearest open node, unless the position is off the map.
+//! From a position to the nearest open node or point on a road, unless the position is off the map.
 
 use super::extent::could_be_degrees;
-use super::{Changes, Coordinates, Graph, NodeId, Surface};
+use super::{Changes, Coordinates, EdgeId, Graph, Location, Names, NodeId, NodeRef, Surface};
 use crate::{Cost, Error, Message, Setting, message};
 
 /// On a projected map, what could be degrees and is this far from every node is taken to be degrees. The map's
@@ -15,8 +15,10 @@ const MAX_DISTANCE: Setting = Setting::new("max_distance");
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Snapped {
-    /// The nearest open node. Of equally near ones, the first.
+    /// The nearest open node. Of equally near ones, the first. On roads, the nearer end of the edge of `location`.
     pub node: NodeId,
+    /// That node, or on [roads](Graph::roads) the nearest point of an open one. It is what a query takes this for.
+    pub location: Location,
     /// How far that is: in metres on the Earth, and otherwise in the map's unit.
     pub distance: f64,
     /// The position as it was read: `[x, y]`, or `[longitude, latitude]`.
@@ -24,7 +26,21 @@ pub struct Snapped {
     surface: Surface,
 }
 
+impl NodeRef for Snapped {
+    fn resolve(&self, names: &Names) -> Result<NodeId, Error> {
+        self.node.resolve(names)
+    }
+
+    fn point_on_edge(&self) -> Option<(EdgeId, f64)> {
+        self.location.along()
+    }
+}
+
 impl Snapped {
+    fn new((location, distance): (Location, f64), position: [f64; 2], surface: Surface) -> Self {
+        Self { node: location.node(), location, distance, position, surface }
+    }
+
     /// The distance and the position in words, such as "7 m from latitude 54.1, longitude 10.8".
     pub fn describe(&self) -> String {
         format!("{} from {}", self.distance_in_words(), self.position_in_words())
@@ -59,6 +75,9 @@ pub struct Snapper<W: Cost> {
 impl<W: Cost> Graph<W> {
     /// Finds the nodes at positions. Unlike [`Coordinates::nearest`], it refuses a position that is far off the
     /// map or is in degrees where the map is projected, and it can pass over closed nodes.
+    ///
+    /// On [roads](Self::roads) it finds the nearest point of a road instead. It passes over ferries, and over a fragment
+    /// that is cut off from the main network unless that is more than 1 km further.
     ///
     /// ```
     /// use sunward::graph::{Coordinates, Graph, Surface};
@@ -106,24 +125,37 @@ impl<W: Cost> Snapper<W> {
         if let Some(most) = self.max_distance.filter(|most| !(0.0..).contains(most)) {
             return Err(Error::Refused(message![MAX_DISTANCE, format!(" is {most}, but must be 0 or more")]));
         }
+        let nearest = |position| self.nearest(graph, map, position);
         let mut snapped = match map.surface() {
-            Surface::Earth if self.is_latitude_first => in_either_order(map, position)?,
-            _ => nearest(map, position)?,
+            Surface::Earth if self.is_latitude_first => in_either_order(map, position, nearest)?,
+            _ => nearest(position)?,
         };
         // A closed node is still part of the map.
         if self.max_distance.is_none() {
-            check_on_map(map, &snapped)?;
+            check_on_map(map, &snapped, nearest)?;
         }
-        if graph.is_closed(snapped.node) {
+        if graph.roads().is_none() && graph.is_closed(snapped.node) {
             let open = map.nearest_among(snapped.position, |node| !graph.is_closed(node));
-            (snapped.node, snapped.distance) =
+            let (node, distance) =
                 open.ok_or_else(|| Error::Invalid("every node that has a position is closed".into()))?;
+            snapped = Snapped::new((node.into(), distance), snapped.position, map.surface());
         }
         if self.max_distance.is_some_and(|most| snapped.distance > most) {
-            let fault = format!("the nearest open node is {}, which is more than ", snapped.describe());
+            let kind = if graph.roads().is_some() { "road" } else { "node" };
+            let fault = format!("the nearest open {kind} is {}, which is more than ", snapped.describe());
             return Err(Error::Refused(message![fault, MAX_DISTANCE, " allows"]));
         }
         Ok(snapped)
+    }
+
+    fn nearest(&self, graph: &Graph<W>, map: &Coordinates, position: [f64; 2]) -> Result<Snapped, Error> {
+        let found = match graph.roads() {
+            None => map.nearest(position).map(|(node, distance)| (node.into(), distance))?,
+            Some(_) => graph
+                .nearest_road(map.surface().check(position)?, self.max_distance.unwrap_or(f64::INFINITY))
+                .ok_or_else(|| Error::Invalid("every road is closed, or is a ferry".into()))?,
+        };
+        Ok(Snapped::new(found, position, map.surface()))
     }
 
     /// [`snap`](Self::snap) for each position, lazily. All but the first few take logarithmic time.
@@ -135,28 +167,30 @@ impl<W: Cost> Snapper<W> {
     }
 }
 
-fn nearest(map: &Coordinates, position: [f64; 2]) -> Result<Snapped, Error> {
-    let (node, distance) = map.nearest(position)?;
-    Ok(Snapped { node, distance, position, surface: map.surface() })
-}
-
 fn is_outside(map: &Coordinates, snapped: &Snapped) -> bool {
     map.extent().excludes(snapped.position, snapped.distance)
 }
 
-fn in_either_order(map: &Coordinates, [first, second]: [f64; 2]) -> Result<Snapped, Error> {
-    match (nearest(map, [second, first]), nearest(map, [first, second])) {
-        (Err(_), Ok(swapped)) => Ok(swapped),
-        (Ok(usual), Ok(swapped))
-            if swapped.distance < usual.distance / CLEARLY_NEARER && is_outside(map, &usual) =>
-        {
-            Ok(swapped)
-        }
-        (usual, _) => usual,
+fn in_either_order(
+    map: &Coordinates,
+    [first, second]: [f64; 2],
+    nearest: impl Fn([f64; 2]) -> Result<Snapped, Error>,
+) -> Result<Snapped, Error> {
+    match nearest([second, first]) {
+        Ok(usual) if !is_outside(map, &usual) => Ok(usual),
+        Ok(usual) => Ok(nearest([first, second])
+            .ok()
+            .filter(|it| it.distance < usual.distance / CLEARLY_NEARER)
+            .unwrap_or(usual)),
+        Err(error) => nearest([first, second]).or(Err(error)),
     }
 }
 
-fn check_on_map(map: &Coordinates, snapped: &Snapped) -> Result<(), Error> {
+fn check_on_map(
+    map: &Coordinates,
+    snapped: &Snapped,
+    nearest: impl Fn([f64; 2]) -> Result<Snapped, Error>,
+) -> Result<(), Error> {
     let ([x, y], is_off) = (snapped.position, is_outside(map, snapped));
     let like_degrees =
         map.surface() == Surface::Plane && (could_be_degrees([x, y]) || could_be_degrees([y, x]));
@@ -168,7 +202,7 @@ fn check_on_map(map: &Coordinates, snapped: &Snapped) -> Result<(), Error> {
         let advice = message![", give the nodes' latitudes and longitudes with ", Setting::new("coords")];
         ("whose coordinates are projected, not latitude and longitude".into(), advice)
     } else {
-        let advice = if nearest(map, [y, x]).is_ok_and(|swapped| !is_outside(map, &swapped)) {
+        let advice = if nearest([y, x]).is_ok_and(|swapped| !is_outside(map, &swapped)) {
             ", swap the two numbers".into()
         } else {
             Message::default()

@@ -31,4 +31,4 @@ pub use choice::{Choice, Name};
 pub use grid::{Corners, GridOptions};
 pub use puzzle::PuzzleOptions;
 pub use route::RouteOptions;
-pub use tour::{TourOptions, distinct_stops};
+pub use tour::{TourOptions, distinct_locations, distinct_stops};

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::{Choice, Name};
-use crate::graph::NodeId;
+use crate::graph::{Location, NodeId};
 use crate::tour::{Method, TourQuery};
 use crate::{Cost, Note};
 
@@ -48,6 +48,17 @@ pub fn distinct_stops(
     ends: impl IntoIterator<Item = NodeId>,
     name: impl FnOnce(NodeId) -> String,
 ) -> (Vec<NodeId>, Option<Note>) {
+    let (listed, ends) = (listed.into_iter().map(Location::from), ends.into_iter().map(Location::from));
+    let (stops, note) = distinct_locations(listed, ends, |stop| name(stop.node()));
+    (stops.into_iter().map(Location::node).collect(), note)
+}
+
+/// [`distinct_stops`], where a stop may lie part-way along an edge.
+pub fn distinct_locations(
+    listed: impl IntoIterator<Item = Location>,
+    ends: impl IntoIterator<Item = Location>,
+    name: impl FnOnce(Location) -> String,
+) -> (Vec<Location>, Option<Note>) {
     let mut seen = HashSet::default();
     let (mut stops, repeated): (Vec<_>, Vec<_>) = listed.into_iter().partition(|&node| seen.insert(node));
     stops.extend(ends.into_iter().filter(|&node| seen.insert(node)));

@@ -77,6 +77,9 @@ pub struct Tour<W> {
     pub is_closed: bool,
     /// For [stops on a graph](crate::Graph::tour), the whole way, unless a limit stopped its routing.
     pub path: Option<GraphPath<W>>,
+    /// With `path`, each leg's own. Only these show where the tour turns round at a stop part-way along an edge.
+    #[cfg_attr(feature = "serde", serde(default = "Vec::new"))]
+    pub legs: Vec<GraphPath<W>>,
     /// The method that was used.
     pub method: Method,
     /// How the best cost fell.

@@ -45,7 +45,7 @@ impl<W: Cost> Stops<W> {
 impl<W: Cost> Graph<W> {
     /// Begins a request for a tour of some nodes, whose legs are shortest paths. The answer has the whole
     /// [`path`](Tour::path). A stop is known by its position in `stops`. Without a budget, the 2 seconds
-    /// begin once the legs' costs are known.
+    /// begin once the legs' costs are known. Turn rules hold within each leg, and a stop may be left in any direction.
     ///
     /// ```
     /// let town = sunward::Graph::undirected([("depot", "x", 1), ("x", "a", 2), ("x", "b", 3)])?;
@@ -175,7 +175,8 @@ impl<W: Cost> TourQuery<W> {
             None => limits,
         };
         let legs = self.checked_shape(tour.order.len())?.legs(&tour.order).collect();
-        let routed = on_graph.path(tour.order[0], legs, tour.cost, limits).map(|path| tour.path = Some(path));
+        let routed = on_graph.path(tour.order[0], legs, tour.cost, limits);
+        let routed = routed.map(|(path, legs)| (tour.path, tour.legs) = (Some(path), legs));
         *stats = meter.stats();
         match (routed, outcome) {
             (Err(Error::Stopped(reason)), Outcome::Found { answer, stats, .. }) => {
@@ -337,6 +338,7 @@ impl<W: Cost> TourQuery<W> {
             .try_fold(W::ZERO, W::checked_plus)
             .filter(|&cost| cost < W::CAP)
             .ok_or(Error::Overflow)?;
-        Ok(Some(Tour { order, cost, is_closed: !shape.is_open, path: None, method, history: Vec::new() }))
+        let (path, legs, history) = Default::default();
+        Ok(Some(Tour { order, cost, is_closed: !shape.is_open, path, legs, method, history }))
     }
 }

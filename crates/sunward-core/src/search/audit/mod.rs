@@ -246,9 +246,9 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
         }
         let mut overestimate = None;
         if let Some((node, query)) = nearest_fault.zip(from_goals(nearest_fault)) {
-            let Path { cost, nodes, edges } = searcher.search(query)?.found()?;
+            let Path { cost, nodes, edges, .. } = searcher.search(query)?.found()?;
             let edges = edges.iter().rev().map(|&edge| labels[edge].clone()).collect();
-            let path = Path { cost, nodes: nodes.into_iter().rev().map(state_of).collect(), edges };
+            let path = Path::new(cost, nodes.into_iter().rev().map(state_of).collect(), edges);
             overestimate = Some(Overestimate { estimate: states[node as usize].estimate, path });
         }
 
@@ -261,11 +261,7 @@ impl<P: Problem<State: Eq + Hash>> Sample<P> {
             leaps.reduce(|best, leap| if distance(leap.0) < distance(best.0) { leap } else { best });
         let inconsistency = nearest.map(|(edge, label, estimates)| Inconsistency {
             estimates,
-            step: Path {
-                cost: edge.cost,
-                nodes: vec![state_of(edge.from), state_of(edge.to)],
-                edges: vec![label.clone()],
-            },
+            step: Path::new(edge.cost, vec![state_of(edge.from), state_of(edge.to)], vec![label.clone()]),
         });
         let states_with_a_path = distances.iter().flatten().count();
         Ok(Audit {

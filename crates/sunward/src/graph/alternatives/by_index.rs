@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::choice::{Choice, Rivals, Verdict};
 use crate::graph::hierarchy::{Heading, Hierarchy, Potential};
+use crate::graph::shortest::with_offsets;
 use crate::graph::{GraphPath, NodeId};
 use crate::{Cost, Error, Path};
 use sunward_core::raw::overshoots;
@@ -95,9 +96,9 @@ struct FirstRoute<W> {
 }
 
 pub(super) fn propose<W: Cost>(choice: &mut Choice<'_, W>, index: &Arc<Hierarchy<W>>) -> Result<(), Error> {
-    let [source, target] = choice.ends();
-    let mut before = Potential::new(index, source, Heading::Backward, &mut choice.meter)?;
-    let mut after = Potential::new(index, target, Heading::Forward, &mut choice.meter)?;
+    let [source, target] = choice.ends.clone();
+    let mut before = Potential::of_ends(index, source, Heading::Backward, &mut choice.meter)?;
+    let mut after = Potential::of_ends(index, target, Heading::Forward, &mut choice.meter)?;
     let nodes = &choice.shortest().nodes;
     nodes.iter().step_by(nodes.len().div_ceil(PLACES)).for_each(|node| _ = before.of_node(node.0));
     let mut whole = Between { before: &mut before, after: &mut after };
@@ -195,7 +196,8 @@ fn vary<W: Cost>(
                 ([&other.nodes, &walk.nodes[pivot + 1..]], [&other.edges, &walk.edges[pivot..]])
             }
         };
-        walks.push(choice.graph.recosted(Path::new(W::ZERO, nodes.concat(), edges.concat())));
+        let walk = choice.graph.recosted(Path::new(W::ZERO, nodes.concat(), edges.concat()));
+        walks.push(with_offsets(walk, choice.ends));
     }
     for walk in walks {
         if walk.cost <= choice.ceiling && !choice.is_complete() {

@@ -4,10 +4,9 @@ use std::cmp::Reverse;
 
 use super::choice::{Choice, Rivals};
 use crate::graph::bidirectional::joined;
-use crate::graph::ends::Ends;
 use crate::graph::hierarchy::Heading;
 use crate::graph::wave::{TowardsSource, Unguided};
-use crate::graph::{EdgeId, NONE};
+use crate::graph::{EdgeId, NONE, NodeId};
 use crate::{Cost, Error};
 
 /// How many candidates are looked at.
@@ -15,7 +14,7 @@ const CANDIDATES: usize = 400;
 
 pub(super) fn propose<W: Cost>(choice: &mut Choice<'_, W>) -> Result<(), Error> {
     let (graph, ceiling) = (choice.graph, choice.ceiling);
-    let [mut forward, mut backward] = choice.ends().map(|end| graph.wave_from(&Ends::Node(end)));
+    let [mut forward, mut backward] = choice.ends.each_ref().map(|end| graph.wave_from(end));
     // An exhausted wave's radius is above every ceiling.
     while forward.radius() <= ceiling {
         forward.advance(graph.forward(), &mut Unguided, &mut choice.meter, 0)?;
@@ -34,7 +33,21 @@ pub(super) fn propose<W: Cost>(choice: &mut Choice<'_, W>) -> Result<(), Error> 
     let mut heads = backward.scanned().to_vec();
     heads.sort_unstable();
     heads.dedup();
+    // The plateau that ends at a node, from which `onward` leaves it. Plateaus share no edge, so this is linear.
+    let plateau_start = |mut start: u32, mut onward: u32| {
+        while backward.label(start).edge == onward && forward.label(start).parent != NONE {
+            (start, onward) = (forward.label(start).parent, forward.label(start).edge);
+        }
+        forward.distance(start)
+    };
     let mut candidates = Vec::new();
+    // Of several targets, each also has a route that never leaves that tree.
+    for (NodeId(end), offset) in choice.ends[1].iter().filter(|_| choice.ends[1].node().is_none()) {
+        let total = forward.distance(end).capped_plus(offset);
+        if total <= ceiling && backward.label(end).parent == NONE && backward.distance(end) == offset {
+            candidates.push((total.minus(plateau_start(end, NONE)), total, end, NONE, NONE));
+        }
+    }
     for (index, head) in heads.into_iter().enumerate() {
         if index.is_multiple_of(1024) {
             choice.meter.check(forward.bytes() + backward.bytes() + size_of_val(&candidates[..]))?;
@@ -46,12 +59,7 @@ pub(super) fn propose<W: Cost>(choice: &mut Choice<'_, W>) -> Result<(), Error> 
             if total > ceiling || tail == head || rest.parent == tail || forward.label(tail).parent == head {
                 continue;
             }
-            // The plateau that ends here, with an edge on each side. Plateaus share no edge, so this is linear.
-            let (mut start, mut onward) = (tail, link.edge);
-            while backward.label(start).edge == onward && forward.label(start).parent != NONE {
-                (start, onward) = (forward.label(start).parent, forward.label(start).edge);
-            }
-            candidates.push((to_head.minus(forward.distance(start)), total, tail, link.edge, head));
+            candidates.push((to_head.minus(plateau_start(tail, link.edge)), total, tail, link.edge, head));
         }
     }
     candidates.sort_by_key(|&(length, total, ..)| (Reverse(length.key()), total.key()));
@@ -62,7 +70,7 @@ pub(super) fn propose<W: Cost>(choice: &mut Choice<'_, W>) -> Result<(), Error> 
         if choice.is_complete() {
             break;
         }
-        let walk = joined(&forward, tail, Some((EdgeId(edge), head)), &backward, total);
+        let walk = joined(&forward, tail, (head != NONE).then_some((EdgeId(edge), head)), &backward, total);
         choice.consider(&walk, Rivals::Chosen, |heading, node| {
             Some(if heading == Heading::Forward { &forward } else { &backward }.distance(node.0))
         })?;

@@ -1,9 +1,10 @@
 //! Testing candidates, and choosing routes among those that pass.
 
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::local::is_locally_shortest;
 use super::{Alternative, Variety};
+use crate::graph::ends::Ends;
 use crate::graph::hierarchy::Heading;
 use crate::graph::{Graph, GraphPath, NodeId};
 use crate::{Cost, Error, Meter};
@@ -17,6 +18,7 @@ const MOST_RESERVES: usize = 48;
 struct Admissible<W> {
     path: GraphPath<W>,
     steps: HashSet<u64>,
+    offsets: [W; 2],
     /// Whether it may be chosen together with each route that was admitted before it.
     fits: Vec<bool>,
 }
@@ -40,6 +42,7 @@ pub(super) enum Rivals {
 
 pub(super) struct Choice<'a, W: Cost> {
     pub graph: &'a Graph<W>,
+    pub ends: &'a [Ends<W>; 2],
     pub ceiling: W,
     pub meter: Meter,
     variety: Variety,
@@ -51,13 +54,29 @@ pub(super) struct Choice<'a, W: Cost> {
 
 /// A step's two nodes, whichever way it is taken.
 #[inline]
-fn unordered(step: &[NodeId]) -> u64 {
-    u64::from(step[0].min(step[1]).0) << 32 | u64::from(step[0].max(step[1]).0)
+fn unordered<W: Cost>(step: &[NodeId], graph: &Graph<W>) -> u64 {
+    let [a, b] = [step[0], step[1]].map(|state| graph.node_at(state).0);
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
+fn outer_nodes<W>(path: &GraphPath<W>) -> [NodeId; 2] {
+    [path.nodes[0], path.nodes[path.edges.len()]]
+}
+
+/// The nodes that a walk comes back to.
+fn revisits<W: Cost>(walk: &GraphPath<W>, graph: &Graph<W>) -> Vec<NodeId> {
+    let mut seen = HashSet::with_capacity(walk.nodes.len());
+    walk.nodes.iter().map(|&state| graph.node_at(state)).filter(|&node| !seen.insert(node)).collect()
+}
+
+fn offsets<W: Cost>(path: &GraphPath<W>, ends: &[Ends<W>; 2]) -> [W; 2] {
+    [0, 1].map(|side| ends[side].offset_of(outer_nodes(path)[side]).unwrap_or(W::ZERO))
 }
 
 impl<W: Cost> Admissible<W> {
-    fn new(path: GraphPath<W>) -> Self {
-        Self { steps: path.nodes.windows(2).map(unordered).collect(), path, fits: Vec::new() }
+    fn new(path: GraphPath<W>, graph: &Graph<W>, ends: &[Ends<W>; 2]) -> Self {
+        let steps = path.nodes.windows(2).map(|step| unordered(step, graph)).collect();
+        Self { steps, offsets: offsets(&path, ends), path, fits: Vec::new() }
     }
 
     /// The share of this route that a later one also uses.
@@ -66,9 +85,13 @@ impl<W: Cost> Admissible<W> {
             .nodes
             .windows(2)
             .zip(&later.edges)
-            .filter(|(step, _)| self.steps.contains(&unordered(step)));
+            .filter(|(step, _)| self.steps.contains(&unordered(step, graph)));
+        let [own, other] =
+            [&self.path, later].map(|path| outer_nodes(path).map(|state| graph.node_at(state)));
+        let shared_ends = (0..2).filter(|&side| own[side] == other[side]).map(|side| self.offsets[side]);
         let cost = shared
             .filter_map(|(_, &edge)| graph.weight_of(edge))
+            .chain(shared_ends)
             .fold(0.0, |sum, weight| sum + weight.to_f64());
         (cost / self.path.cost.to_f64()).min(1.0)
     }
@@ -77,20 +100,17 @@ impl<W: Cost> Admissible<W> {
 impl<'a, W: Cost> Choice<'a, W> {
     pub fn new(
         graph: &'a Graph<W>,
+        ends: &'a [Ends<W>; 2],
         shortest: GraphPath<W>,
         (variety, ceiling): (Variety, W),
         meter: Meter,
     ) -> Self {
-        Self { graph, ceiling, meter, variety, admitted: vec![Admissible::new(shortest)], chosen: vec![0] }
+        let admitted = vec![Admissible::new(shortest, graph, ends)];
+        Self { graph, ends, ceiling, meter, variety, admitted, chosen: vec![0] }
     }
 
     pub fn shortest(&self) -> &GraphPath<W> {
         &self.admitted[0].path
-    }
-
-    pub fn ends(&self) -> [NodeId; 2] {
-        let nodes = &self.shortest().nodes;
-        [nodes[0], nodes[nodes.len() - 1]]
     }
 
     pub fn is_complete(&self) -> bool {
@@ -138,7 +158,7 @@ impl<'a, W: Cost> Choice<'a, W> {
         if !self.is_direct(walk, distance)? {
             return Ok(Verdict::Rejected);
         }
-        self.admit(Admissible::new(walk.clone()));
+        self.admit(Admissible::new(walk.clone(), self.graph, self.ends));
         Ok(Verdict::Admitted)
     }
 
@@ -148,11 +168,25 @@ impl<'a, W: Cost> Choice<'a, W> {
         walk: &GraphPath<W>,
         distance: impl FnMut(Heading, NodeId) -> Option<W>,
     ) -> Result<bool, Error> {
-        let is_loopless = || walk.nodes.iter().collect::<HashSet<_>>().len() == walk.nodes.len();
-        let (least, has_index) = (self.shortest().cost, self.graph.has_exact_index());
+        let (graph, shortest) = (self.graph, &self.admitted[0].path);
+        // A loop that turn rules force on the shortest path may be forced on the others too.
+        let is_loopless = || {
+            let own = revisits(walk, graph);
+            own.is_empty() || {
+                let forced: HashSet<NodeId> = revisits(shortest, graph).into_iter().collect();
+                own.iter().all(|node| forced.contains(node))
+            }
+        };
+        let (least, has_index) = (shortest.cost, graph.has_exact_index());
         // Whichever test is quicker goes first.
         Ok((has_index || is_loopless())
-            && is_locally_shortest(self.graph, walk, least, distance, &mut self.meter)?
+            && is_locally_shortest(
+                graph,
+                (walk, offsets(walk, self.ends)),
+                least,
+                distance,
+                &mut self.meter,
+            )?
             && (!has_index || is_loopless()))
     }
 

@@ -90,6 +90,12 @@ pub struct Alternative<W> {
     pub stretch: f64,
 }
 
+impl<W> Alternative<W> {
+    pub(super) fn first(path: GraphPath<W>) -> Self {
+        Self { path, overlap: 0.0, stretch: 1.0 }
+    }
+}
+
 impl<W: Cost> Route<W> {
     /// The shortest path, and then other routes that a driver would call different, cheapest first.
     ///
@@ -112,7 +118,10 @@ impl<W: Cost> Route<W> {
     /// As for [`shortest`](Self::shortest), and [`Error::Invalid`] for a limit out of range.
     pub fn alternatives(self, variety: impl Into<Variety>) -> Result<Outcome<Vec<Alternative<W>>, W>, Error> {
         let variety = variety.into().checked()?;
-        self.checked_nodes()?;
+        if let Some(translation) = self.translated()? {
+            return translation.alternatives(&self, variety);
+        }
+        let ends = self.checked_ends()?;
         self.graph.plan_path(self.algorithm, false)?;
         let mut meter = Meter::start(self.limits.clone());
         let shortest = match self.clone().shortest()? {
@@ -120,14 +129,14 @@ impl<W: Cost> Route<W> {
                 (meter.expanded, meter.generated) = (stats.expanded, stats.generated);
                 answer
             }
-            other => return Ok(other.map(|path| vec![Alternative { path, overlap: 0.0, stretch: 1.0 }])),
+            other => return Ok(other.map(|path| vec![Alternative::first(path)])),
         };
         let (cost, graph) = (shortest.cost, &self.graph);
         let stretched = W::from_f64(cost.to_f64() * variety.max_stretch * (1.0 + f64::EPSILON));
         let ceiling =
             self.max_cost.into_iter().fold(lesser(W::CAP, greater(cost, tolerant(stretched))), lesser);
         let index = meter.off_the_clock(|| graph.plan(Work::ViaNodes { path_edges: shortest.edges.len() }));
-        let mut choice = Choice::new(graph, shortest, (variety, ceiling), meter);
+        let mut choice = Choice::new(graph, ends, shortest, (variety, ceiling), meter);
         let ended = match index {
             _ if choice.is_complete() || cost == W::ZERO => Ok(()),
             Some(index) => by_index::propose(&mut choice, index),

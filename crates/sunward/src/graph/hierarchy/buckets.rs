@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::dense_buckets::DenseBuckets;
 use super::{Heading, Hierarchy};
 use crate::Meter;
-use crate::graph::NodeId;
 use crate::graph::adjacency::grouped;
+use crate::graph::ends::Ends;
 use crate::{Cost, Reason};
 use sunward_core::raw::lesser;
 
@@ -25,16 +25,16 @@ impl<W: Cost> Hierarchy<W> {
     /// The ranks of an upward search and their distances, less those that a higher rank offers a better way to.
     fn hubs(
         &self,
-        node: NodeId,
+        ends: &Ends<W>,
         heading: Heading,
         through_core: bool,
         meter: &mut Meter,
     ) -> Result<Vec<(u32, W)>, Reason> {
-        let rank = self.rank_of(node.0);
-        if let Some(hubs) = self.hubs_by_labels(rank, heading, meter)? {
+        let sources = self.ranked(ends.iter());
+        if let Some(hubs) = self.hubs_by_labels(sources.clone(), heading, meter)? {
             return Ok(hubs);
         }
-        let search = self.search_upward([(rank, W::ZERO)], heading, through_core, meter)?;
+        let search = self.search_upward(sources, heading, through_core, meter)?;
         let back = self.links(heading.opposite());
         let useful = search
             .reached()
@@ -46,16 +46,16 @@ impl<W: Cost> Hierarchy<W> {
     /// Also returns how many nodes it expanded. `held` is the memory in use already.
     pub fn buckets(
         &self,
-        columns: &[NodeId],
+        columns: &[Ends<W>],
         heading: Heading,
         held: usize,
         meter: &mut Meter,
     ) -> Result<(Buckets<W>, u64), Reason> {
         let (mut searches, mut entries) = (Vec::new(), 0);
         for batch in columns.chunks(1024) {
-            let search = |&node: &NodeId| {
+            let search = |ends: &Ends<W>| {
                 let mut meter = Meter::start(meter.remaining());
-                Ok((self.hubs(node, heading, false, &mut meter)?, meter.expanded))
+                Ok((self.hubs(ends, heading, false, &mut meter)?, meter.expanded))
             };
             let batch = batch.par_iter().map(search).collect::<Result<Vec<_>, Reason>>()?;
             entries += batch.iter().map(|(hubs, _)| hubs.len()).sum::<usize>();
@@ -85,7 +85,7 @@ impl<W: Cost> Hierarchy<W> {
     /// Sets each cell of `row`, which is unreached, to its distance from `origin`, which searches upwards against the buckets' heading.
     pub fn fill_row(
         &self,
-        origin: NodeId,
+        origin: &Ends<W>,
         heading: Heading,
         buckets: &Buckets<W>,
         row: &mut [W],

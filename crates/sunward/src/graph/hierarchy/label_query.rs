@@ -207,18 +207,18 @@ impl<W: Cost> Hierarchy<W> {
         Ok(Some(meeting))
     }
 
-    /// The ranks that a shortest path from or to this one may have as its highest, with their distances. `None` if
+    /// The ranks that a shortest path from or to these may have as its highest, with their distances. `None` if
     /// the general search must find them instead.
     pub(super) fn hubs_by_labels(
         &self,
-        rank: u32,
+        sources: impl IntoIterator<Item = (u32, W)>,
         heading: Heading,
         meter: &mut Meter,
     ) -> Result<Option<Vec<(u32, W)>>, Reason> {
         let Some(labels) = &self.labels else { return Ok(None) };
         let (side, mut memory) = (self.label_side(labels, heading), self.label_memory(labels));
         let LabelMemory { searches: [search, _], by_hub } = &mut *memory;
-        search.restart([(rank, W::ZERO)]);
+        search.restart(sources);
         meter.tick(|| 0)?;
         while !search.is_done(side) {
             meter.tick(|| 0)?;

@@ -183,6 +183,10 @@ impl<W: Cost> Graph<W> {
         limits: Limits,
         progress: impl FnMut(f64),
     ) -> Result<Self, Error> {
+        if let Some(turning) = &self.turning {
+            let states = turning.states.prepare_with_effort(effort, limits, progress)?;
+            return Ok(self.with_same_states(turning, states));
+        }
         let hierarchy =
             Hierarchy::built(self, limits, |limits| contract::build(self, effort, limits, progress))?;
         Ok(Self { hierarchy: Some(Arc::new(hierarchy)), ..self.clone() })
@@ -190,7 +194,7 @@ impl<W: Cost> Graph<W> {
 
     /// The size of the index, if the graph is [prepared](Self::prepare).
     pub fn index_size(&self) -> Option<IndexSize> {
-        let hierarchy = self.hierarchy.as_ref()?;
+        let hierarchy = self.turning.as_ref().map_or(self, |turning| &turning.states).hierarchy.as_ref()?;
         Some(IndexSize { shortcuts: hierarchy.parts.shortcuts.len(), core_nodes: hierarchy.core_size() })
     }
 }

@@ -12,6 +12,7 @@ use super::parts::damaged;
 use super::upward::UpwardSearch;
 use super::{Heading, Hierarchy};
 use crate::Meter;
+use crate::graph::ends::Ends;
 use crate::graph::wave::Label;
 use crate::graph::{Edge, Graph, GraphPath, NONE, NodeId};
 use crate::memory::{lazily_large, prefetch};
@@ -36,7 +37,7 @@ pub(super) struct Memo {
 
 pub(in crate::graph) struct Potential<W: Cost> {
     hierarchy: Arc<Hierarchy<W>>,
-    root: NodeId,
+    roots: Ends<W>,
     /// How other nodes head for the root: forward if it is a target.
     heading: Heading,
     descent: Lease<UpwardSearch>,
@@ -53,12 +54,18 @@ impl<W: Cost> Potential<W> {
         heading: Heading,
         meter: &mut Meter,
     ) -> Result<Self, Reason> {
-        let descent = hierarchy.search_upward(
-            [(hierarchy.rank_of(root.0), W::ZERO)],
-            heading.opposite(),
-            true,
-            meter,
-        )?;
+        Self::of_ends(hierarchy, Ends::Node(root), heading, meter)
+    }
+
+    /// Likewise for the nearest of several roots, with its offset. They have no [`step`](Self::step)s.
+    pub fn of_ends(
+        hierarchy: &Arc<Hierarchy<W>>,
+        roots: Ends<W>,
+        heading: Heading,
+        meter: &mut Meter,
+    ) -> Result<Self, Reason> {
+        let descent =
+            hierarchy.search_upward(hierarchy.ranked(roots.iter()), heading.opposite(), true, meter)?;
         let mut memo = hierarchy.memos.lease();
         let Memo { known, touched, descents, .. } = &mut *memo;
         if known.is_empty() {
@@ -72,7 +79,7 @@ impl<W: Cost> Potential<W> {
         for &rank in descent.reached() {
             known[rank as usize].0 = descent.distance(rank).map_or(NO_DESCENT, |distance: W| !distance.key());
         }
-        Ok(Self { hierarchy: Arc::clone(hierarchy), root, heading, descent, memo, tree: HashMap::default() })
+        Ok(Self { hierarchy: Arc::clone(hierarchy), roots, heading, descent, memo, tree: HashMap::default() })
     }
 
     #[inline]
@@ -162,7 +169,20 @@ impl<W: Cost> Potential<W> {
         })
     }
 
-    /// The cheapest walk from this root, through `rank`, to the root of `onward`. Both must reach it.
+    /// The root at which the [`pieces`](Self::pieces) of a rank end, and its offset.
+    fn root_of(&self, mut rank: u32) -> Option<(NodeId, W)> {
+        if let Some(root) = self.roots.node() {
+            return Some((root, W::ZERO));
+        }
+        while let choice @ 2.. = self.memo.known[rank as usize].1 {
+            rank = self.hierarchy.links(self.heading).of(rank)[choice as usize - 2].node;
+        }
+        let source = self.descent.source_of(rank);
+        let there = self.roots.iter().filter(|(root, _)| self.hierarchy.rank_of(root.0) == source);
+        there.min_by_key(|(_, offset)| offset.key())
+    }
+
+    /// The cheapest walk from these roots, through `rank`, to those of `onward`, with their offsets. Both must reach it.
     pub fn walk_via(
         &mut self,
         graph: &Graph<W>,
@@ -174,7 +194,11 @@ impl<W: Cost> Potential<W> {
         pieces.reverse();
         pieces.extend(onward.pieces(rank));
         let cost = before.capped_plus(after);
-        Ok(self.hierarchy.unpack(graph, [self.root, onward.root], &pieces, cost, W::ZERO)?.walk)
+        let (start, end) = self.root_of(rank).zip(onward.root_of(rank)).ok_or_else(damaged)?;
+        let mut unpacked =
+            self.hierarchy.unpack(graph, [start.0, end.0], &pieces, cost, start.1.capped_plus(end.1))?;
+        unpacked.walk.cost = unpacked.with_offsets;
+        Ok(unpacked.walk)
     }
 
     /// The first step towards a target, for a node that has a distance or lies on the path of one. The steps
@@ -186,21 +210,20 @@ impl<W: Cost> Potential<W> {
 
     /// Unpacks a node's path only until it meets the tree, and adds that to the tree.
     fn lay(&mut self, graph: &Graph<W>, start: u32) -> Option<Label<W>> {
-        let is_first = self.tree.is_empty();
+        let (root, is_first) = (self.roots.node()?, self.tree.is_empty());
         if is_first {
             self.tree.reserve(graph.node_count().isqrt() * 4);
         }
-        self.tree.insert(self.root.0, Label { distance: W::ZERO, parent: NONE, edge: NONE });
+        self.tree.insert(root.0, Label { distance: W::ZERO, parent: NONE, edge: NONE });
         let (edges, mut at, mut steps) = (graph.edges(), start, Vec::new());
         // The first path is wanted whole, and is quicker to unpack at once.
         if let Some(cost) = self.of_node(start).filter(|&cost| is_first && W::INTEGER && cost < W::CAP) {
             let pieces = Vec::from_iter(self.pieces(self.hierarchy.rank_of(start)));
-            let walk =
-                self.hierarchy.unpack(graph, [NodeId(start), self.root], &pieces, cost, W::ZERO).ok()?.walk;
+            let walk = self.hierarchy.unpack(graph, [NodeId(start), root], &pieces, cost, W::ZERO).ok()?.walk;
             steps.extend(walk.nodes.windows(2).zip(&walk.edges).map(|(step, edge)| {
                 (step[0].0, Label { distance: edges[edge.index()].weight, parent: step[1].0, edge: edge.0 })
             }));
-            at = self.root.0;
+            at = root.0;
         }
         // The pieces that are still to be unpacked, the next one last.
         let (mut pending, mut distance, mut covered) = (Vec::new(), W::UNREACHED, W::UNREACHED);

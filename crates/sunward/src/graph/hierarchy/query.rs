@@ -86,7 +86,7 @@ impl<W: Cost> Hierarchy<W> {
         Ok(())
     }
 
-    fn ranked(
+    pub(super) fn ranked(
         &self,
         end: impl Iterator<Item = (NodeId, W)> + Clone,
     ) -> impl Iterator<Item = (u32, W)> + Clone {

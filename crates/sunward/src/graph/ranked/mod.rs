@@ -3,14 +3,17 @@
 //! Any path is the shortest-path tree towards the target ([`tree`]) left at a few [`sidetracks`], and costs
 //! the shortest path plus each sidetrack's extra. Heaps of sidetracks ([`heaps`]) list the walks in order
 //! ([`enumerate`]), as in Eppstein's algorithm. Loopless paths come from the same listing, with each
-//! candidate checked and if need be repaired by a small search ([`spur`]) when it reaches the front.
+//! candidate checked and if need be repaired by a small search ([`spur`]) when it reaches the front. Turn rules and ends
+//! on edges have a listing of their own ([`by_prefix`]).
 
 mod bounds;
+mod by_prefix;
 mod candidates;
 mod dead_forks;
 mod enumerate;
 mod exits;
 mod heaps;
+mod lister;
 mod pockets;
 mod prefix;
 mod sidetracks;
@@ -20,13 +23,12 @@ mod watch;
 
 use std::iter::FusedIterator;
 
-use enumerate::Enumerator;
+use lister::Lister;
 pub(super) use tree::Places;
 use watch::{Watch, Watcher};
 
-use super::hierarchy::damaged;
 use super::{GraphPath, Route};
-use crate::{Cost, Error, Event, Note, Reason, Stats};
+use crate::{Cost, Error, Event, Note, Stats};
 use sunward_core::raw::nth_or_error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,15 +58,14 @@ pub(super) enum Mode {
 #[must_use = "iterators are lazy"]
 pub struct Paths<W: Cost> {
     /// An error here is handed out once, and `None` left behind.
-    search: Result<Box<Enumerator<W>>, Option<Error>>,
+    search: Result<Lister<W>, Option<Error>>,
     ended: bool,
     note: Option<Note>,
 }
 
 impl<W: Cost> Paths<W> {
     pub(super) fn new(route: Route<W>, mode: Mode, note: Option<Note>) -> Self {
-        let search = route.checked_nodes().map(|ends| Box::new(Enumerator::new(route, ends, mode)));
-        Self { search: search.map_err(Some), ended: false, note }
+        Self { search: Lister::new(route, mode).map_err(Some), ended: false, note }
     }
 
     /// Says which of the route's options have no effect on this listing, if any.
@@ -114,12 +115,7 @@ impl<W: Cost> Paths<W> {
             return Ok(None);
         }
         let next = match &mut self.search {
-            Ok(search) => match search.advance(watch) {
-                _ if search.is_damaged() => Err(damaged()),
-                Ok(Some(cost)) if cost >= W::CAP => Err(Error::Overflow),
-                Err(Reason::Cost) if search.has_current() => Ok(None),
-                other => other.map_err(Error::Stopped),
-            },
+            Ok(search) => search.advance(watch),
             Err(error) => error.take().map_or(Ok(None), Err),
         };
         self.ended = !matches!(next, Ok(Some(_)));

@@ -16,6 +16,13 @@ pub(super) trait Watch<W: Cost> {
 
     #[inline(always)]
     fn taken(&mut self, _tree: &Tree<W>, _fork: impl FnOnce() -> Option<Fork>) {}
+
+    /// As `queued`, given what all of the candidate's paths begin with.
+    #[inline(always)]
+    fn queued_path(&mut self, _beginning: impl FnOnce() -> GraphPath<W>, _bound: W) {}
+
+    #[inline(always)]
+    fn taken_path(&mut self, _beginning: impl FnOnce() -> GraphPath<W>) {}
 }
 
 impl<W: Cost> Watch<W> for () {}
@@ -30,12 +37,20 @@ impl<W: Cost, F: FnMut(Event<'_, GraphPath<W>, W>)> Watch<W> for Watcher<F> {
     }
 
     fn queued(&mut self, tree: &Tree<W>, fork: impl FnOnce() -> Option<Fork>, bound: W) {
-        let Some(state) = &fork().map(|fork| beginning(tree, fork)) else { return };
-        self.0(Event::opened(state, None, state.cost, bound.minus(state.cost)));
+        fork().into_iter().for_each(|fork| self.queued_path(|| beginning(tree, fork), bound));
     }
 
     fn taken(&mut self, tree: &Tree<W>, fork: impl FnOnce() -> Option<Fork>) {
-        let Some(state) = &fork().map(|fork| beginning(tree, fork)) else { return };
+        fork().into_iter().for_each(|fork| self.taken_path(|| beginning(tree, fork)));
+    }
+
+    fn queued_path(&mut self, beginning: impl FnOnce() -> GraphPath<W>, bound: W) {
+        let state = &beginning();
+        self.0(Event::opened(state, None, state.cost, bound.minus(state.cost)));
+    }
+
+    fn taken_path(&mut self, beginning: impl FnOnce() -> GraphPath<W>) {
+        let state = &beginning();
         self.0(Event::expanded(state, state.cost));
     }
 }

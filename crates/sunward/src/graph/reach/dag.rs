@@ -3,14 +3,15 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Reach;
-use crate::graph::{EdgeId, NodeId};
+use crate::graph::{EdgeId, Graph, NodeId};
 use crate::{Cost, Error};
 use sunward_core::raw::{count_paths, tolerant};
 pub use sunward_core::search::PathCount;
 
 /// The edges that lie on shortest paths, and the number of those paths; see [`Reach::dag`].
 ///
-/// It is a directed acyclic graph unless a cycle costs nothing, which [`PathCount::Endless`] shows.
+/// It is a directed acyclic graph unless a cycle costs nothing, which [`PathCount::Endless`] shows. Under turn rules the
+/// counts are of legal paths, though not every path along these edges is one.
 #[derive(Clone, Debug)]
 pub struct Dag {
     nodes: Vec<NodeId>,
@@ -19,6 +20,29 @@ pub struct Dag {
 }
 
 impl Dag {
+    /// For a graph of states, the same by nodes and edges. `is_best` tells the states that are their node's cheapest.
+    pub(super) fn projected<W: Cost>(
+        self,
+        states: &Graph<W>,
+        is_best: impl Fn(&NodeId) -> bool,
+        cost: impl Fn(NodeId) -> Option<u64>,
+    ) -> Self {
+        let (mut counts, mut passing) = (HashMap::default(), HashMap::default());
+        for state in &self.nodes {
+            let sums = if is_best(state) { &mut counts } else { &mut passing };
+            let sum = sums.entry(states.node_at(*state)).or_insert(PathCount::Exact(0));
+            *sum = *sum + self.count(*state);
+        }
+        passing.into_iter().for_each(|(node, count)| _ = counts.entry(node).or_insert(count));
+        let (mut nodes, mut seen) = (Vec::from_iter(counts.keys().copied()), HashSet::default());
+        nodes.sort_by_cached_key(|&node| (cost(node), node));
+        let edges = self
+            .edges
+            .into_iter()
+            .map(|(from, to, by)| (states.node_at(from), states.node_at(to), states.edge_at(by)));
+        Self { nodes, edges: edges.filter(|&edge| seen.insert(edge)).collect(), counts }
+    }
+
     /// The nodes on the paths, cheapest first.
     pub fn nodes(&self) -> &[NodeId] {
         &self.nodes
@@ -50,7 +74,9 @@ impl<W: Cost> Reach<W> {
     /// # Ok::<(), sunward::Error>(())
     /// ```
     pub fn dag(&self) -> Dag {
-        self.dag_of(self.nodes().to_vec())
+        let of_states =
+            self.by_states.as_ref().and_then(|it| it.dag_to(self.nodes().iter().copied(), self).ok());
+        of_states.unwrap_or_else(|| self.dag_of(self.nodes().to_vec()))
     }
 
     /// [`dag`](Self::dag) with just the paths to these targets, in time linear in their edges.
@@ -60,6 +86,9 @@ impl<W: Cost> Reach<W> {
     pub fn dag_to(&self, targets: impl IntoIterator<Item: crate::graph::NodeRef>) -> Result<Dag, Error> {
         let mut nodes =
             targets.into_iter().map(|node| self.graph.node(node)).collect::<Result<Vec<_>, _>>()?;
+        if let Some(by_states) = &self.by_states {
+            return by_states.dag_to(nodes.into_iter(), self);
+        }
         let (mut seen, mut done) = (HashSet::default(), 0);
         nodes.retain(|&node| self.cost(node).is_some() && seen.insert(node));
         while let Some(&head) = nodes.get(done) {

@@ -5,13 +5,14 @@
 
 mod contour;
 mod lattice;
+mod reached;
 mod region;
 
-use lattice::{Lattice, Segment};
+use lattice::Lattice;
 
 use super::Reach;
 use crate::Meter;
-use crate::graph::{Coordinates, NodeId};
+use crate::graph::NodeId;
 use crate::{Cost, Error, Limits, Setting, message};
 use sunward_core::raw::{lesser, tolerant};
 
@@ -33,7 +34,7 @@ impl<W: Cost> Reach<W> {
     /// For each band, in the order given, the area that is reached within that cost.
     ///
     /// An area holds every node within its cost, and each edge as far as the cost lasts, with a narrow margin. Edges
-    /// are straight lines, and gaps narrower than about two edges are filled. No rings cross or touch, and an area
+    /// follow their shapes, and gaps narrower than about two edges are filled. No rings cross or touch, and an area
     /// lies within that of any higher band of the same call. On the Earth, longitudes run from -180 to 180, and
     /// polygons are cut at the antimeridian.
     ///
@@ -72,9 +73,11 @@ impl<W: Cost> Reach<W> {
         self.check_bands(bands)?;
         let Some(&highest) = bands.iter().max_by_key(|band| band.key()) else { return Ok(Vec::new()) };
         let meter = Meter::start(limits);
-        let lattice = Lattice::fitted(coordinates.surface(), &self.segments(highest, coordinates, &meter)?);
+        let (segments, edges) = self.segments(highest, coordinates, &meter)?;
+        let lattice = Lattice::fitted(coordinates.surface(), &segments, edges);
+        drop(segments);
         let isochrone = |&cost: &W| {
-            let region = lattice.cover(self.segments(cost, coordinates, &meter)?, &meter)?;
+            let region = lattice.cover(self.segments(cost, coordinates, &meter)?.0, &meter)?;
             let polygons = contour::polygons(&region, |corner| lattice.position(corner), &meter)?;
             Ok(Isochrone { cost, polygons })
         };
@@ -109,34 +112,5 @@ impl<W: Cost> Reach<W> {
             ])),
             _ => Ok(()),
         }
-    }
-
-    /// The parts of edges within `band`, and a segment of no length for each node that no edge leaves.
-    fn segments(&self, band: W, coordinates: &Coordinates, meter: &Meter) -> Result<Vec<Segment>, Error> {
-        let position = |node: NodeId| {
-            coordinates.get(node).ok_or_else(|| {
-                let name = self.graph.names().get(node).unwrap_or_default();
-                Error::Invalid(format!(
-                    "node {name:?} has no position for an isochrone; add it to the coordinates"
-                ))
-            })
-        };
-        let mut segments = Vec::new();
-        for (count, &node) in self.within(band).iter().enumerate() {
-            let cost = self.cost(node).unwrap_or(band);
-            if count % 256 == 0 {
-                meter.interruption()?;
-                meter.check_memory(size_of_val(&segments[..]))?;
-            }
-            let (from, left, before) = (position(node)?, band.minus(cost), segments.len());
-            for (next, weight, _) in self.onward(node) {
-                let share = if weight <= left { 1.0 } else { left.to_f64() / weight.to_f64() };
-                segments.push(Segment::new(coordinates.surface(), from, position(next)?, share));
-            }
-            if segments.len() == before {
-                segments.push(Segment::new(coordinates.surface(), from, from, 0.0));
-            }
-        }
-        Ok(segments)
     }
 }

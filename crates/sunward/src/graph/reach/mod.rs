@@ -1,13 +1,15 @@
 //! All that some sources reach.
 
+mod by_states;
 mod dag;
 mod isochrone;
 mod query;
 mod tree;
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use by_states::ByStates;
 pub use dag::{Dag, PathCount};
 pub use isochrone::Isochrone;
 pub use query::ReachQuery;
@@ -16,7 +18,7 @@ use tree::Tree;
 use super::adjacency::grouped;
 use super::ends::Ends;
 use super::hierarchy::Heading;
-use super::{EdgeId, Graph, GraphPath, NONE, NodeId};
+use super::{EdgeId, Graph, GraphPath, Location, NONE, NodeId, NodeRef};
 use crate::Meter;
 use crate::{Cost, Error, Limits, Outcome, Path, memory};
 
@@ -38,17 +40,35 @@ pub struct Reach<W: Cost> {
     tree: OnceLock<Tree<W>>,
     order: OnceLock<Vec<NodeId>>,
     roots: OnceLock<Vec<u32>>,
+    /// The search itself, if that was one of the states. `sources` are then its own.
+    by_states: Option<Arc<ByStates<W>>>,
 }
 
 impl<W: Cost> Reach<W> {
     fn new(graph: Graph<W>, sources: Ends<W>, heading: Heading, ceiling: Option<W>) -> Self {
         let (tree, order, roots) = Default::default();
-        Self { graph, sources, heading, ceiling, swept: None, tree, order, roots }
+        Self { graph, sources, heading, ceiling, swept: None, tree, order, roots, by_states: None }
+    }
+
+    fn of_states(graph: Graph<W>, by_states: ByStates<W>) -> Self {
+        let Self { sources, heading, ceiling, .. } = &by_states.reach;
+        let (swept, plain) =
+            (by_states.swept(graph.node_count()), Self::new(graph, sources.clone(), *heading, *ceiling));
+        let reach = Self { swept, by_states: Some(Arc::new(by_states)), ..plain };
+        // Only a search that the index answered may lack its tree.
+        if reach.swept.is_none() {
+            reach.tree();
+        }
+        reach
     }
 
     fn tree(&self) -> &Tree<W> {
-        self.tree.get_or_init(|| {
-            Tree::grow(&self.graph, &self.sources, self.heading, W::CAP, &mut Meter::start(Limits::new())).0
+        self.tree.get_or_init(|| match &self.by_states {
+            Some(by_states) => by_states.tree(),
+            None => {
+                Tree::grow(&self.graph, &self.sources, self.heading, W::CAP, &mut Meter::start(Limits::new()))
+                    .0
+            }
         })
     }
 
@@ -93,22 +113,45 @@ impl<W: Cost> Reach<W> {
         is_unreached
     }
 
-    /// The next node towards the source, and the edge between the two. `None` also for a node that is its own source.
+    /// The next node towards the source, and the edge between the two. `None` also for a node that is its own source,
+    /// or is the first after a source on an edge. Under turn rules, only [`path`](Self::path) gives the rest of the way.
     #[inline]
     pub fn parent(&self, node: NodeId) -> Option<(NodeId, EdgeId)> {
         let label = self.tree().label(node).filter(|label| label.parent != NONE)?;
         Some((NodeId(label.parent), EdgeId(label.edge)))
     }
 
-    /// The nearest source: the one that the parents lead to.
+    /// The nearest source, exactly: it may lie on an edge.
+    pub fn source_location(&self, node: NodeId) -> Option<Location> {
+        match &self.by_states {
+            Some(by_states) => self.cost(node).and_then(|_| by_states.source(node)),
+            None => self.source(node).map(Location::from),
+        }
+    }
+
+    /// The sources, as they were given.
+    pub fn sources(&self) -> Vec<Location> {
+        match &self.by_states {
+            Some(by_states) => by_states.sources.iter().map(|source| source.0).collect(),
+            None => self.sources.iter().map(|(node, _)| node.into()).collect(),
+        }
+    }
+
+    /// The nearest source: the one that the node's path starts from. For one on an edge, its [node](Location::node).
     #[inline]
     pub fn source(&self, node: NodeId) -> Option<NodeId> {
+        if self.by_states.is_some() {
+            return self.source_location(node).map(Location::node);
+        }
         let tree = self.tree();
         tree.slot(node).map(|slot| NodeId(self.roots.get_or_init(|| tree.roots())[slot]))
     }
 
     /// A shortest path from the nearest source to the node; for a backward search, from the node to the source.
     pub fn path(&self, node: NodeId) -> Option<GraphPath<W>> {
+        if let Some(by_states) = &self.by_states {
+            return self.cost(node).and_then(|_| by_states.path(&self.graph, node.into()));
+        }
         let (cost, mut steps) = (self.cost(node)?, (vec![node], Vec::new()));
         steps.extend(std::iter::successors(self.parent(node), |&(parent, _)| self.parent(parent)));
         if self.heading == Heading::Forward {
@@ -116,6 +159,23 @@ impl<W: Cost> Reach<W> {
             steps.1.reverse();
         }
         Some(Path::new(cost, steps.0, steps.1))
+    }
+
+    /// [`path`](Self::path) for a node by any name, or for a [`Location`] on an edge.
+    ///
+    /// # Errors
+    /// As for [`Graph::location`].
+    pub fn path_to(&self, place: impl NodeRef) -> Result<Option<GraphPath<W>>, Error> {
+        let location = self.graph.location(place)?;
+        Ok(match &self.by_states {
+            _ if location.along().is_none() => self.path(location.node()),
+            Some(by_states) => by_states.path(&self.graph, location),
+            None => {
+                let sources = Vec::from_iter(self.sources.iter().map(|(node, offset)| (node.into(), offset)));
+                let ports = self.graph.departures(&self.graph, &sources);
+                ByStates { reach: self.clone(), sources, ports }.path(&self.graph, location)
+            }
+        })
     }
 
     /// The graph that was searched.
@@ -141,7 +201,8 @@ impl<W: Cost> Reach<W> {
         self.ceiling
     }
 
-    /// The ways on from a node as the search saw them, changes included: the next node, the weight and the edge.
+    /// The ways on from a node as the search saw them, with changes but whatever the turn: the next node, the weight
+    /// and the edge.
     pub fn onward(&self, node: NodeId) -> impl Iterator<Item = (NodeId, W, EdgeId)> {
         let links =
             (node.index() < self.graph.node_count()).then(|| self.graph.side(self.heading).of(node.0));

@@ -1,11 +1,13 @@
 //! Asking what some sources reach.
 
+use super::by_states::ByStates;
 use super::tree::Tree;
 use super::{Reach, ReachResult};
 use crate::Meter;
 use crate::graph::ends::Ends;
 use crate::graph::hierarchy::Heading;
 use crate::graph::planner::Work;
+use crate::graph::ports::Located;
 use crate::graph::{Changes, EndRef, Graph};
 use crate::{Cost, Error, Guarantee, Limits, Outcome};
 use sunward_core::raw::{lesser, tolerant};
@@ -15,7 +17,7 @@ use sunward_core::raw::{lesser, tolerant};
 #[must_use = "nothing happens until `solve` is called"]
 pub struct ReachQuery<W: Cost> {
     graph: Graph<W>,
-    sources: Result<Ends<W>, Error>,
+    sources: Result<Vec<Located<W>>, Error>,
     heading: Heading,
     max_cost: Option<W>,
     limits: Limits,
@@ -43,7 +45,7 @@ impl<W: Cost> Graph<W> {
     pub fn reach(&self, sources: impl IntoIterator<Item: EndRef<W>>) -> ReachQuery<W> {
         ReachQuery {
             graph: self.clone(),
-            sources: self.ends(sources),
+            sources: self.located(sources),
             heading: Heading::Forward,
             max_cost: None,
             limits: Limits::new(),
@@ -83,9 +85,29 @@ impl<W: Cost> ReachQuery<W> {
         let Self { graph, sources, heading, max_cost, limits } = self;
         let (sources, ceiling) =
             (sources?, max_cost.map(|it| Error::check(it, "the cost ceiling")).transpose()?);
-        if sources.iter().next().is_none() {
+        if sources.is_empty() {
             return Err(Error::Invalid("there are no sources; give at least one".into()));
+        } else if !graph.needs_ports(sources.iter().map(|source| source.0)) {
+            return Reach::search(graph, Ends::of_nodes(&sources), heading, ceiling, limits);
         }
+        let states = graph.states();
+        let ports = match heading {
+            Heading::Forward => graph.departures(&states, &sources),
+            Heading::Backward => graph.arrivals(&states, &sources),
+        };
+        let outcome = Reach::search(states, ports.ends(), heading, ceiling, limits)?;
+        Ok(outcome.map(|reach| Reach::of_states(graph, ByStates { reach, sources, ports })))
+    }
+}
+
+impl<W: Cost> Reach<W> {
+    fn search(
+        graph: Graph<W>,
+        sources: Ends<W>,
+        heading: Heading,
+        ceiling: Option<W>,
+        limits: Limits,
+    ) -> ReachResult<W> {
         let bound = ceiling.map_or(W::CAP, |ceiling| lesser(W::CAP, tolerant(ceiling)));
         let index = graph.plan(Work::Reach { has_ceiling: bound < W::CAP });
         let mut meter = Meter::start(limits);

@@ -68,6 +68,12 @@ impl<W: Cost> Tree<W> {
         (Self { nodes, slots: Some(slots), labels, bound, overflows }, ended)
     }
 
+    /// From labels that are final, one for each node.
+    pub fn of(labelled: impl Iterator<Item = (NodeId, Label<W>)>, bound: W) -> Self {
+        let (nodes, labels): (Vec<u32>, _) = labelled.map(|(node, label)| (node.0, label)).unzip();
+        Self { slots: Some(nodes.iter().copied().zip(0..).collect()), nodes, labels, bound, overflows: false }
+    }
+
     /// The slot of a node in the tree.
     #[inline]
     pub fn slot(&self, node: NodeId) -> Option<usize> {

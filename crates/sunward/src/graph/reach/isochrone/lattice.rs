@@ -5,7 +5,7 @@ use crate::Meter;
 use crate::Reason;
 use crate::graph::Surface;
 
-/// A *block* is the mean length of the reached segments. Few segments get many cells to a block, and many get few.
+/// A *block* is the mean length of the reached edges. Few edges get many cells to a block, and many get few.
 const CELLS_PER_BLOCK: [f64; 2] = [4.0, 24.0];
 /// About how many cells all blocks have together, between those bounds.
 const CELL_BUDGET: f64 = 4e5;
@@ -47,10 +47,11 @@ pub(super) struct Lattice {
 }
 
 impl Lattice {
-    /// The lattice in which these segments cross a bounded number of cells each, on average.
-    pub fn fitted(surface: Surface, segments: &[Segment]) -> Self {
-        let count = segments.len().max(1) as f64;
-        let latitude = segments.iter().map(|segment| segment.from[1].abs()).sum::<f64>() / count;
+    /// The lattice in which these segments cross a bounded number of cells each, on average. They make up so many edges.
+    pub fn fitted(surface: Surface, segments: &[Segment], edges: usize) -> Self {
+        let count = edges.max(1) as f64;
+        let latitude =
+            segments.iter().map(|segment| segment.from[1].abs()).sum::<f64>() / segments.len().max(1) as f64;
         // How long a unit of x is beside one of y.
         let squeeze = if surface == Surface::Earth { latitude.to_radians().cos().max(0.01) } else { 1.0 };
         let length = |segment: &Segment| (squeeze * segment.step[0]).hypot(segment.step[1]);

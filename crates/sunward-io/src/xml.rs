@@ -15,7 +15,7 @@ const DEEPEST: usize = 256;
 /// The most bytes in one tag, text or comment, with the tags that are open around it. The parser holds them all.
 const LARGEST_PIECE: usize = 64 << 20;
 /// The most bytes in a value that is kept, such as an id, a name or a weight.
-pub(super) const LONGEST_VALUE: usize = 64 << 10;
+pub(crate) const LONGEST_VALUE: usize = 64 << 10;
 
 /// Counts the lines and bytes that the parser consumes.
 struct Counted<'a> {
@@ -45,16 +45,18 @@ impl BufRead for Counted<'_> {
     }
 }
 
-pub(super) struct Xml<'a> {
+pub(crate) struct Xml<'a> {
     pub file: String,
     pub notes: Notes,
     reader: Reader<Counted<'a>>,
     buffer: Vec<u8>,
     /// For each open element, the bytes in its tag and in those around it.
     open: Vec<usize>,
+    /// The most bytes that are kept of the text that is being read.
+    longest_text: usize,
 }
 
-pub(super) struct Element(BytesStart<'static>);
+pub(crate) struct Element(BytesStart<'static>);
 
 impl Element {
     pub fn name(&self) -> &str {
@@ -68,7 +70,7 @@ impl<'a> Xml<'a> {
         let (file, bytes) = lines.into_rest();
         let mut reader = Reader::from_reader(Counted { bytes: BufReader::new(bytes), line: 1, room: 0 });
         reader.config_mut().expand_empty_elements = true;
-        Self { file, notes, reader, buffer: Vec::new(), open: Vec::new() }
+        Self { file, notes, reader, buffer: Vec::new(), open: Vec::new(), longest_text: LONGEST_VALUE }
     }
 
     pub fn line(&self) -> u64 {
@@ -118,6 +120,21 @@ impl<'a> Xml<'a> {
         ))
     }
 
+    /// Calls `each` with every attribute's name and value, in one pass.
+    #[cfg(feature = "osm")]
+    pub fn each_attribute(&self, element: &Element, mut each: impl FnMut(&str, &str)) -> Result<(), Error> {
+        for attribute in element.0.attributes().with_checks(false) {
+            let attribute = attribute.map_err(|error| self.malformed(error))?;
+            if attribute.value.len() > LONGEST_VALUE {
+                return Err(self.too_long("attribute"));
+            }
+            let value =
+                attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| self.malformed(error))?;
+            each(attribute.key.into_inner(), &value);
+        }
+        Ok(())
+    }
+
     pub fn required(&self, element: &Element, name: &str) -> Result<String, Error> {
         self.attribute(element, name)?
             .ok_or_else(|| self.error(format_args!("this <{}> has no {name}; give it one", element.name())))
@@ -150,14 +167,18 @@ impl<'a> Xml<'a> {
                     self.open.pop();
                     return Ok(None);
                 }
-                (Event::Text(part), Some(text)) => append(text, &part.xml10_content()),
-                (Event::CData(part), Some(text)) => append(text, &part.xml10_content()),
+                (Event::Text(part), Some(text)) => append(text, &part.xml10_content(), self.longest_text),
+                (Event::CData(part), Some(text)) => append(text, &part.xml10_content(), self.longest_text),
                 (Event::GeneralRef(name), Some(text)) => match name
                     .resolve_char_ref()
                     .map_err(|error| self.malformed(error))?
                 {
-                    Some(character) => append(text, character.encode_utf8(&mut [0; 4])),
-                    None => append(text, resolve_predefined_entity(&name.xml10_content()).unwrap_or("&?;")),
+                    Some(character) => append(text, character.encode_utf8(&mut [0; 4]), self.longest_text),
+                    None => append(
+                        text,
+                        resolve_predefined_entity(&name.xml10_content()).unwrap_or("&?;"),
+                        self.longest_text,
+                    ),
                 },
                 _ => {}
             }
@@ -187,14 +208,22 @@ impl<'a> Xml<'a> {
         }
         Ok(text.trim().to_owned())
     }
+
+    /// [`text`](Self::text), for a value that may be as long as any piece.
+    pub fn long_text(&mut self) -> Result<String, Error> {
+        self.longest_text = LARGEST_PIECE;
+        let text = self.text();
+        self.longest_text = LONGEST_VALUE;
+        text
+    }
 }
 
-fn append(text: &mut String, part: &str) {
-    if text.len() > LONGEST_VALUE {
+fn append(text: &mut String, part: &str, longest: usize) {
+    if text.len() > longest {
         return;
     }
     let part = if text.is_empty() { part.trim_start() } else { part };
-    let (kept, rest) = part.split_at(part.floor_char_boundary(LONGEST_VALUE - text.len()));
+    let (kept, rest) = part.split_at(part.floor_char_boundary(longest - text.len()));
     text.push_str(kept);
     if !rest.trim_start().is_empty() {
         text.push_str("……");
