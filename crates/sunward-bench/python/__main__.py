@@ -8,9 +8,23 @@ from calls import callbacks, interrupts, trivial
 from graphs import bay, gnutella, towns_and_flights
 from grids import grids
 from reach import reach
+from roads import roads
+from tiled_roads import tiled_roads
 
 SUITES = {
-    it.__name__: it for it in (gnutella, towns_and_flights, bay, reach, grids, callbacks, trivial, interrupts)
+    it.__name__: it
+    for it in (
+        gnutella,
+        towns_and_flights,
+        bay,
+        reach,
+        grids,
+        callbacks,
+        trivial,
+        interrupts,
+        roads,
+        tiled_roads,
+    )
 }
 
 if "SUNWARD_DATA" not in os.environ:

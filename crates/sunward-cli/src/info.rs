@@ -88,7 +88,7 @@ fn counts(file: &GraphFile) -> Vec<Fact> {
         let counts = Vec::from_iter(file.counts.iter().filter(|it| it.is_skipped == is_skipped));
         let object: Value = counts.iter().map(|it| (it.code, it.count)).collect();
         facts.extend((!file.counts.is_empty()).then(|| (label, String::new(), json!({ label: object }))));
-        facts.extend(counts.iter().map(|it| (label, format!("{} {}", it.count, it.text), Value::Null)));
+        facts.extend(counts.iter().map(|it| (label, format!("{}: {}", it.text, it.count), Value::Null)));
     }
     facts
 }

@@ -10,6 +10,7 @@ mod networks;
 mod pictures;
 mod puzzle;
 mod reach;
+mod roads;
 mod route;
 mod tables;
 mod tour;

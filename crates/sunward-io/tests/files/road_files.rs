@@ -13,7 +13,7 @@ const VILLAGE_PBF: &[u8] = include_bytes!("../fixtures/village.osm.pbf");
 #[test]
 fn both_forms_give_the_same_roads_on_any_number_of_threads() {
     let expected = read(VILLAGE);
-    assert_eq!(expected.split(' ').count(), 29);
+    assert_eq!(expected.split(' ').count(), 25);
     for threads in [1, 3] {
         assert_eq!(read_with("f", VILLAGE_PBF, &GraphOptions::new().threads(threads)), expected);
     }

@@ -2,13 +2,14 @@
 
 use crate::roads::{Map, between};
 
-/// A crossing at 22, whose arms are ways 1 (south), 2 (west), 3 (north) and 4 (east). Way 5 leads round from north to east.
+/// A crossing at 22, whose arms are ways 1 (south), 2 (west), 3 (north) and 4 (east). Way 5 leads round from north to east,
+/// and way 8 away from there.
 fn crossing() -> Map {
     let arms = [21, 12, 23, 32]
         .into_iter()
         .zip(1..)
         .fold(Map::default(), |map, (end, way)| map.way(way, &[end, 22], ""));
-    arms.way(5, &[23, 33, 32], "oneway=yes")
+    arms.way(5, &[23, 33, 32], "oneway=yes").way(8, &[32, 42], "oneway=yes")
 }
 
 #[test]

@@ -18,13 +18,13 @@ fn every_reader_names_a_kind_that_it_cannot_read() {
         (b"\0\0\0\x0d\x0a\x09OSMHeader\x18", "an OpenStreetMap PBF file"),
     ] {
         let source = || Source::new("f", start);
-        for message in [
-            read(start),
+        let as_graph = (!called.contains("OpenStreetMap")).then(|| read(start));
+        for message in as_graph.into_iter().chain([
             read_map(source(), &MapOptions::new()).unwrap_err().to_string(),
             read_stops(source(), &StopsOptions::new()).unwrap_err().to_string(),
             read_boards(source(), None).unwrap_err().to_string(),
             read_nodes(source(), &Names::new()).unwrap_err().to_string(),
-        ] {
+        ]) {
             assert!(message.starts_with(&format!("f: this is {called}")), "{message}");
         }
     }

@@ -138,7 +138,7 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods):
         zero_edges: bool | None = None,
         sum_duplicates: bool | None = None,
     ) -> Graph:
-        """Reads an edge list, CSV, adjacency matrix, DIMACS, GraphML, Matrix Market, TNTP, OpenStreetMap or saved graph.
+        """Reads an edge list, CSV, matrix, DIMACS, GraphML, Matrix Market, TNTP, OpenStreetMap or saved graph.
 
         It may be gzipped. Nodes are integers in formats that number them (such as DIMACS and matrices), and otherwise
         strings. A query finds the node "7" as 7 too, and the other way round. On OpenStreetMap's roads, an end of any
@@ -281,7 +281,9 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods):
         before = self._changes or Changes([], [], [])
         numbers = self._numbering.numbers(nodes).tolist()
         junctions, roads = self._road_closures(ways, positions)
-        changes = Changes(before.nodes + numbers + junctions, before.edges + closed + roads, before.weights + raised)
+        changes = Changes(
+            before.nodes + numbers + junctions, before.edges + closed + roads, before.weights + raised
+        )
         return self._with(self._native, changes)
 
     def with_positions(
@@ -424,7 +426,9 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods):
         listed = self._numbering.numbers(stops).tolist()
         numbers = _native.Stops.distinct(listed, ends, lambda number: repr(self._numbering.nodes[number]))
         names = Numbering(self._numbering.named(numbers), self._numbering.from_file)
-        return _tour.solve(partial(self._native.tour, numbers), names, _tour.OnGraph(self, self._native, numbers), **options)
+        return _tour.solve(
+            partial(self._native.tour, numbers), names, _tour.OnGraph(self, self._native, numbers), **options
+        )
 
     def _with(self, native: _native.Graph, changes: Changes | None) -> Graph:
         return Graph(Parts(native, self._numbering, self._keys), changes)

@@ -45,13 +45,19 @@ class GraphBase:
         if self._profile is None:
             return self._native, [self._numbering.numbers(nodes) for nodes in lists]
         ends = [_locations.labelled(items)[1] for items in lists]
-        native, numbers = _locations.resolve(self._native, self._numbering, [it for each in ends for it in each])
-        return native, np.split(np.array(numbers, np.uint32), np.cumsum([len(each) for each in ends[:-1]], dtype=int))
+        native, numbers = _locations.resolve(
+            self._native, self._numbering, [it for each in ends for it in each]
+        )
+        return native, np.split(
+            np.array(numbers, np.uint32), np.cumsum([len(each) for each in ends[:-1]], dtype=int)
+        )
 
     def _pairs(self, sources: Any, targets: Any) -> tuple[_native.Graph, NDArray[np.uint32]]:
         native, ends = self._lists(sources, targets)
         if len(ends[0]) != len(ends[1]):
-            raise InputError(f"there are {len(ends[0])} sources but {len(ends[1])} targets; matrix() pairs all")
+            raise InputError(
+                f"there are {len(ends[0])} sources but {len(ends[1])} targets; matrix() pairs all"
+            )
         return native, np.column_stack(ends)
 
     def _with(self, native: _native.Graph, changes: Changes | None) -> Self:

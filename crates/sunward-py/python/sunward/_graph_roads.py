@@ -77,10 +77,15 @@ class RoadMethods(GraphBase):
     ) -> list[Location]:
         """`locate` for each of many positions, in any form that `with_positions` takes."""
         if self._profile is None:
-            raise InputError("only roads from OpenStreetMap have points between their nodes; use nearest() or snap()")
+            raise InputError(
+                "only roads from OpenStreetMap have points between their nodes; use nearest() or snap()"
+            )
         found = _native.locate(self._native, _frames.positions(positions).array.tolist(), max_distance)
         nodes = self._numbering.nodes
-        return [Location((x, y), distance, nodes[node], *(along or (None, 0.0))) for node, along, (x, y), distance in found]
+        return [
+            Location((x, y), distance, nodes[node], *(along or (None, 0.0)))
+            for node, along, (x, y), distance in found
+        ]
 
     def with_shapes(self, lines: Iterable[Any]) -> Self:
         """Returns the graph with a line for each of `edges`, which pictures, isochrones and a path's `geometry` follow.
@@ -115,14 +120,18 @@ class RoadMethods(GraphBase):
         """
         prices = {turn: cost for turn, cost in (costs or {}).items() if cost != np.inf}
         turns = [*prices, *banned, *(turn for turn in costs or {} if turn not in prices)]
-        amounts = _edges.checked_weights(list(prices.values()), len(prices), lambda at: f"the cost of {turns[at]!r}")
+        amounts = _edges.checked_weights(
+            list(prices.values()), len(prices), lambda at: f"the cost of {turns[at]!r}"
+        )
         native = self._native
         if prices and amounts.dtype.kind == "f" and native.has_integer_weights():
             native = _native.with_weights(native, native.edges()[1].astype(np.float64), None, {})
         numbers = [self._numbering.numbers(turn).tolist() for turn in turns]
         for turn, nodes in zip(turns, numbers, strict=True):
             if len(nodes) < 3 or not all(native.edges_between(*step) for step in pairwise(nodes)):
-                raise InputError(f"the turn {turn!r} must be three or more nodes, each with an edge to the next")
+                raise InputError(
+                    f"the turn {turn!r} must be three or more nodes, each with an edge to the next"
+                )
         rules = list(zip(numbers, amounts.tolist() + [None] * (len(turns) - len(prices)), strict=True))
         ruled = _native.with_turns(native, rules, self._numbering.numbers(no_through).tolist(), u_turns)
         return self._with(ruled, self._changes)
@@ -142,7 +151,9 @@ class RoadMethods(GraphBase):
         """
         (native, pairs), array = self._pairs(sources, targets), numeric(amounts, "amounts")
         if array.shape not in ((), (len(pairs),)):
-            raise InputError(f"{len(pairs)} trips need as many amounts, not an array of the shape {array.shape}")
+            raise InputError(
+                f"{len(pairs)} trips need as many amounts, not an array of the shape {array.shape}"
+            )
         each = np.array(np.broadcast_to(array, len(pairs)), np.float64)
         return Load(*_native.load(native, pairs, each, thread_count(threads), limits))
 
@@ -163,7 +174,11 @@ class RoadMethods(GraphBase):
             # How far it was snapped is in the file's note.
             return nodes[node] if along is None else Location((np.nan, np.nan), np.nan, nodes[node], *along)
 
-        return Trips([end(*row[0]) for row in rows], [end(*row[1]) for row in rows], np.array([row[2] for row in rows], np.float64))
+        return Trips(
+            [end(*row[0]) for row in rows],
+            [end(*row[1]) for row in rows],
+            np.array([row[2] for row in rows], np.float64),
+        )
 
     def _road_closures(self, ways: Iterable[int], positions: Any) -> tuple[list[int], list[int]]:
         """The nodes and edges that `avoid` closes for these."""

@@ -101,7 +101,12 @@ def pack_graph(graph: _native.Graph) -> bytes | tuple[Any, ...]:
 def unpack_graph(packed: bytes | tuple[Any, ...]) -> _native.Graph:
     if isinstance(packed, bytes):
         return _native.Graph.read(
-            packed, (None, None, None, None), (False, False, False), (False, None, None), (None, None, None, None), ()
+            packed,
+            (None, None, None, None),
+            (False, False, False),
+            (False, None, None),
+            (None, None, None, None),
+            (),
         )[0]
     count, ends, weights, directed, positions = packed
     graph = _native.Graph(count, unpack(ends), unpack(weights), directed)

@@ -48,7 +48,9 @@ class Reach(TiedToGraph, Drawable):
         is_backward: Whether the costs are those of going to the sources.
     """
 
-    def __init__(self, graph: GraphBase, max_cost: float | None, is_backward: bool, labels: list[Any] | None, raw: Raw) -> None:
+    def __init__(
+        self, graph: GraphBase, max_cost: float | None, is_backward: bool, labels: list[Any] | None, raw: Raw
+    ) -> None:
         self._graph = graph
         self._labels = labels
         self._raw = raw
@@ -162,7 +164,9 @@ class Reach(TiedToGraph, Drawable):
 
     def _labelled(self, by_node: bool) -> MaskedNodes:
         positions = self._native.source_positions(by_node)
-        return np.ma.MaskedArray(np.fromiter([*(self._labels or ()), None], object).take(positions), positions < 0)
+        return np.ma.MaskedArray(
+            np.fromiter([*(self._labels or ()), None], object).take(positions), positions < 0
+        )
 
     def _masked(self, numbers: NDArray[np.int64]) -> MaskedNodes:
         return np.ma.MaskedArray(self._graph._numbering.array(numbers), numbers < 0)
@@ -247,7 +251,9 @@ class ReachMethods(GraphBase):
                 `lower_bound`. It is None if the index was at work, since that finishes no node before the end.
         """
         native, labels, offsets = self._native, None, []
-        if isinstance(sources, Mapping) and not (self._profile and any(map(_locations.is_end, sources.values()))):
+        if isinstance(sources, Mapping) and not (
+            self._profile and any(map(_locations.is_end, sources.values()))
+        ):
             sources, offsets = list(sources), list(sources.values())
             offsets = _checked_costs(self, offsets, "offsets", lambda at: f"the offset of {sources[at]!r}")
         if self._profile is None:

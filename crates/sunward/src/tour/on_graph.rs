@@ -36,7 +36,9 @@ impl<W: Cost> OnGraph<W> {
         let matrix =
             self.graph.matrix(nodes, nodes).limits(meter.remaining().without_expansions()).solve()?;
         // Floats that are summed from the other end may differ in the last digit.
-        let is_undirected = self.graph.direction() == Direction::Undirected && !self.graph.has_turns() && nodes.iter().all(|stop| stop.along().is_none());
+        let is_undirected = self.graph.direction() == Direction::Undirected
+            && !self.graph.has_turns()
+            && nodes.iter().all(|stop| stop.along().is_none());
         let mut interruption = Ok(());
         let stops = Stops::from_fn(nodes.len(), |from, to| {
             if to == 0 && from.is_multiple_of(64) {

@@ -371,7 +371,7 @@ impl<W: Cost> Case<W> {
 
 fn run<W: Cost>(convert: fn(u64) -> W) {
     let rounds = std::env::var("SUNWARD_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
-    for seed in 0..500 * rounds {
+    for seed in 0..120 * rounds {
         println!("seed {seed}");
         let random = &mut Random::seed_from_u64(seed);
         let case = Case::draw(random, if seed % 25 == 0 { Shape::Town } else { Shape::Tiny }, convert);

@@ -20,6 +20,9 @@ const FEW_HUBS: usize = 256;
 const WORK_PER_LINK: usize = 200;
 /// What a small graph may take beyond its share, in links.
 const ALLOWANCE: usize = 10_000;
+/// If the mean search up to the labels reads more links, the general search is faster, since it stalls.
+const MOST_LINKS_SEARCHED: usize = 300;
+const SAMPLES: usize = 64;
 
 /// The best way from a label's own rank up to one hub, or backwards from the hub down.
 #[derive(Clone, Copy, Debug)]
@@ -101,7 +104,7 @@ impl<W: Cost> HubLabels<W> {
     }
 
     /// Labels the highest ranks, in about as much memory as the links take. `None` if there is a core, since labels
-    /// are made from those above.
+    /// are made from those above, or if the graph is too dense for so few to help.
     pub(super) fn build(parts: &Parts<W>, meter: &Meter) -> Result<Option<Self>, Reason> {
         let rank_count = parts.ranks.len();
         let hub_count = (rank_count / RANKS_PER_HUB).max(FEW_HUBS.min(rank_count / 2)).min(MOST_HUBS);
@@ -131,8 +134,23 @@ impl<W: Cost> HubLabels<W> {
             }
         }
         labels.0.iter_mut().for_each(|side| side.entries.shrink_to_fit());
-        Ok(Some(labels))
+        let lowest_labelled = (rank_count - labels.hub_count()) as u32;
+        Ok(are_searches_short(&parts.forward, lowest_labelled).then_some(labels))
     }
+}
+
+/// Whether upward searches from a sample of ranks reach few others before they stop at the labels.
+fn are_searches_short<W: Cost>(links: &Adjacency<W>, lowest_labelled: u32) -> bool {
+    let mut total = 0;
+    for sample in 0..SAMPLES {
+        let mut reached =
+            std::collections::BTreeSet::from([(lowest_labelled as usize * sample / SAMPLES) as u32]);
+        while let Some(rank) = reached.pop_first().filter(|&rank| rank < lowest_labelled) {
+            reached.extend(links.of(rank).iter().map(|link| link.node));
+            total += links.of(rank).len();
+        }
+    }
+    total <= SAMPLES * MOST_LINKS_SEARCHED
 }
 
 /// The last step of the best way to a hub.
