@@ -21,7 +21,7 @@ EXTRACTS = [
     "monaco.osm.pbf",
     "moscow.osm.gz",
 ]
-ROUTES, TABLE_SIDE, ROUNDS = 1000, 500, 5
+ROUTES, TABLE_SIDE, ROUNDS = 1000, 500, 3
 TARGETS = {
     "file to prepared index, two threads": 5,
     "a route with snapping and full geometry": 5,
@@ -49,7 +49,7 @@ def on_extract(file: Path) -> tuple[list[list[Timing]], list[float]]:
     """The two sides' times for each of `TARGETS`, and our routes' lengths over OSRM's."""
     import osrm
 
-    home, base = Path(osrm.__file__).parent, str(file.with_name(file.name.split(".")[0] + ".osrm"))
+    home, base = Path(osrm.__file__).parent, str(file).removesuffix(".pbf").replace(".osm", "") + ".osrm"
 
     def our_preparation() -> None:
         sunward.Graph.read(file, profile="car").prepare(threads=2).save(file.with_name("ours.sunward"))

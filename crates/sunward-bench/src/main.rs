@@ -4,6 +4,7 @@
 
 #[cfg(feature = "cch")]
 mod cch;
+mod conditions;
 mod game;
 mod general;
 mod generate;
@@ -30,6 +31,7 @@ const SUITES: &[(&str, bool, Suite)] = &[
     ("prepared", true, prepared::run),
     ("prepared-answers", true, prepared_answers::run),
     ("prepared-maps", true, prepared::other_maps),
+    ("conditions", true, conditions::run),
     ("weights", true, weights::run),
     ("growth", false, prepared::growth),
     ("shapes", false, shapes::run),

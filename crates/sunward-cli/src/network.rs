@@ -16,7 +16,7 @@ use crate::notes;
 
 #[derive(clap::Args)]
 pub struct Network {
-    /// An edge list, CSV, adjacency matrix, GraphML, DIMACS, Matrix Market, TNTP, OpenStreetMap or prepared file; - is standard input
+    /// An edge list, CSV, adjacency matrix, GraphML, GML, DOT, node-link JSON, DIMACS, Matrix Market, TNTP, OpenStreetMap or prepared file; - is standard input
     pub graph: PathBuf,
 
     #[command(flatten)]
@@ -66,7 +66,7 @@ struct Reading {
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
 
-    /// The GraphML attribute that holds the nodes' names, or the column for a table of points
+    /// The attribute that holds the nodes' names, or the column for a table of points
     #[arg(long, value_name = "NAME")]
     names: Option<String>,
 

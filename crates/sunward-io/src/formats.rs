@@ -2,13 +2,13 @@
 
 use sunward::{Setting, message};
 
+use crate::attributed::{dot, gml, node_link};
 use crate::dialect::{DECIMAL, DELIMITER, HEADER};
 use crate::graph_options::{
     ADJACENCY, KEEP, NAMES, SOURCE, SUM_DUPLICATES, TARGET, UNWEIGHTED, WEIGHT, ZERO_EDGES,
 };
 use crate::lines::Lines;
 use crate::table::plain;
-use crate::xml::Xml;
 use crate::{
     Error, GraphFile, GraphFormat, GraphOptions, MapFormat, Source, StopsFormat, adjacency, dimacs,
     edge_table, graphml, matrix_market, tntp,
@@ -40,7 +40,7 @@ struct Row {
 }
 
 /// The first that recognises a file reads it.
-static GRAPH_FORMATS: [Row; 6] = [
+static GRAPH_FORMATS: [Row; 9] = [
     Row {
         format: GraphFormat::Tntp,
         name: name("tntp", "TNTP"),
@@ -54,6 +54,27 @@ static GRAPH_FORMATS: [Row; 6] = [
         settings: &[WEIGHT, UNWEIGHTED, KEEP, NAMES],
         recognises: |lines, _| Ok(graphml::recognises(lines)),
         read: |lines, _, options| graphml::read(lines, options),
+    },
+    Row {
+        format: GraphFormat::Gml,
+        name: name("gml", "GML"),
+        settings: &[WEIGHT, UNWEIGHTED, KEEP, NAMES],
+        recognises: |lines, _| Ok(gml::recognises(lines)),
+        read: |lines, _, options| gml::read(lines, options),
+    },
+    Row {
+        format: GraphFormat::Dot,
+        name: name("dot", "DOT"),
+        settings: &[WEIGHT, UNWEIGHTED, KEEP, NAMES],
+        recognises: |lines, _| Ok(dot::recognises(lines)),
+        read: |lines, _, options| dot::read(lines, options),
+    },
+    Row {
+        format: GraphFormat::NodeLink,
+        name: name("node_link", "node-link JSON"),
+        settings: &[WEIGHT, UNWEIGHTED, KEEP, NAMES],
+        recognises: |lines, _| Ok(node_link::recognises(lines)),
+        read: |lines, _, options| node_link::read(lines, options),
     },
     Row {
         format: GraphFormat::MatrixMarket,
@@ -108,29 +129,6 @@ pub(crate) fn read_text_graph(source: Source<'_>, options: &GraphOptions) -> Res
     Err(lines.file_error("this is no kind of graph that Sunward reads"))
 }
 
-pub(crate) fn is_pbf(source: &mut Source<'_>) -> Result<bool, Error> {
-    Ok(source.peek(15)?.get(6..) == Some(b"OSMHeader"))
-}
-
-/// Whether the file is OpenStreetMap's, in either form.
-pub(crate) fn is_osm(source: &mut Source<'_>) -> Result<bool, Error> {
-    if is_pbf(source)? {
-        return Ok(true);
-    }
-    // What is no text is refused later, by its kind.
-    let Ok(lines) = Lines::open(source.sample(8 << 10)?) else { return Ok(false) };
-    let is_xml = lines.unread().trim_ascii_start().starts_with(b"<");
-    Ok(is_xml
-        && Xml::new(lines)
-            .child()
-            .is_ok_and(|root| root.is_some_and(|it| matches!(it.name(), "osm" | "osmChange"))))
-}
-
-/// Whether the file is a road network in a format of its own, which no grid map or list of stops can be taken for.
-pub(crate) fn is_road_network(source: &mut Source<'_>) -> Result<bool, Error> {
-    Ok(is_osm(source)? || Lines::open(source.sample(8 << 10)?).is_ok_and(|lines| tntp::recognises(&lines)))
-}
-
 /// The one name of a weight that roads have.
 pub(crate) fn road_weight(name: &str) -> Option<&'static str> {
     match plain(name).as_str() {
@@ -141,6 +139,11 @@ pub(crate) fn road_weight(name: &str) -> Option<&'static str> {
 }
 
 impl GraphFormat {
+    /// Whether its edges can have several numbers.
+    pub(crate) fn has_columns(self) -> bool {
+        GRAPH_FORMATS.iter().any(|row| row.format == self && row.settings.contains(&KEEP))
+    }
+
     /// What it is called.
     pub fn name(self) -> FormatName {
         let row = GRAPH_FORMATS.iter().find(|row| row.format == self);

@@ -4,10 +4,11 @@ use sunward::graph::{Direction, Roads};
 use sunward::message;
 
 use crate::error::quoted;
-use crate::formats::{is_osm, read_text_graph, road_weight};
+use crate::formats::{read_text_graph, road_weight};
 use crate::graph_file::in_degrees;
-use crate::graph_options::{KEEP, NAMES, PROFILE, SOURCE, TARGET, UNDIRECTED, UNWEIGHTED, WEIGHT};
-use crate::kept_columns::read_with_columns;
+use crate::graph_options::{NAMES, PROFILE, SOURCE, TARGET, UNDIRECTED, UNWEIGHTED, WEIGHT};
+use crate::kept_columns::{name_totals, not_kept, read_with_columns};
+use crate::signatures::is_osm;
 use crate::table::plain;
 use crate::{AnyGraph, Error, GraphFile, GraphFormat, GraphOptions, Source, prepared, spellings};
 
@@ -53,7 +54,7 @@ fn read_any(mut source: Source<'_>, options: &GraphOptions) -> Result<GraphFile,
             None,
             "this is an OpenStreetMap file; build sunward-io with the feature osm",
         ))
-    } else if options.keep.is_empty() {
+    } else if options.keep.is_empty() && options.totals.is_empty() {
         read_text_graph(source, options)
     } else {
         read_with_columns(source, options)
@@ -80,7 +81,7 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
             message!["a prepared file has no choice of names; leave out ", NAMES],
         ));
     }
-    let mut file = prepared::graph::read(source, !options.few_paths)?;
+    let mut file = name_totals(prepared::graph::read(source, !options.few_paths)?, &name, options)?;
     let profile = file.graph.roads().map(Roads::profile);
     if options.profile_name().is_some_and(|(asked, is_built_in)| !is_built_in || profile != Some(asked)) {
         let own = profile
@@ -102,8 +103,7 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
     let lacking =
         options.keep.iter().find(|column| !is_own(column) && file.graph.find_column(column).is_none());
     if let Some(column) = lacking {
-        let cause = format!("this keeps no column {}; prepare the original again with ", quoted(column));
-        return Err(Error::new(&name, None, message![cause, KEEP.to(column.clone())]));
+        return Err(not_kept(&name, column));
     }
     let other_weight = weight.filter(|column| !is_own(column));
     if let Some((column, weights)) = other_weight.and_then(|column| file.graph.find_column(column)) {

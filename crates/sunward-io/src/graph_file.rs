@@ -152,6 +152,12 @@ pub enum GraphFormat {
     OpenStreetMap,
     /// A transport network, whose zones are never passed through.
     Tntp,
+    /// The Graph Modelling Language.
+    Gml,
+    /// Graphviz's language.
+    Dot,
+    /// NetworkX's node-link JSON.
+    NodeLink,
 }
 
 /// How many things of one kind a file has.

@@ -32,6 +32,7 @@ pub struct GraphOptions {
     pub(crate) degrees: bool,
     pub(crate) names: Option<String>,
     pub(crate) keep: Vec<String>,
+    pub(crate) totals: Vec<String>,
     pub(crate) few_paths: bool,
     #[cfg(feature = "osm")]
     pub(crate) profile: Option<crate::Profile>,
@@ -101,7 +102,14 @@ impl GraphOptions {
         self
     }
 
-    /// Names GraphML's nodes by this attribute, such as igraph's `name` or yEd's `label`, and not by their ids.
+    /// Makes a column ready for a [limit](sunward::graph::Route::limit) or a [total](sunward::Graph::total) under this very name.
+    /// Unlike [`keep`](Self::keep), it may be one that the graph has anyway: `hops`, the weight, or a road's `length` or `time`.
+    pub fn total(mut self, column: impl Into<String>) -> Self {
+        self.totals.extend(Some(column.into()).filter(|column| column != sunward::graph::HOPS));
+        self
+    }
+
+    /// Names the nodes of GraphML, GML, DOT or JSON by this attribute, such as igraph's `name` or yEd's `label`, and not by their ids.
     pub fn names(mut self, attribute: impl Into<String>) -> Self {
         self.names = Some(attribute.into());
         self

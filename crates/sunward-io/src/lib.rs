@@ -18,6 +18,7 @@
 
 mod adjacency;
 mod atomic;
+mod attributed;
 mod boards;
 mod choices;
 mod columns;
@@ -58,6 +59,7 @@ mod places;
 mod prepared;
 mod queries;
 mod scenario;
+mod signatures;
 mod source;
 mod spellings;
 mod stops;
@@ -107,6 +109,7 @@ pub use weights::read_weights;
 #[doc = include_str!("../../../docs/porting.md")]
 #[doc = include_str!("../../../docs/graphs.md")]
 #[doc = include_str!("../../../docs/networks.md")]
+#[doc = include_str!("../../../docs/conditions.md")]
 #[doc = include_str!("../../../docs/roads.md")]
 #[doc = include_str!("../../../docs/turns.md")]
 #[doc = include_str!("../../../docs/reach.md")]

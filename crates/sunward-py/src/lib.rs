@@ -39,6 +39,8 @@ mod _native {
     #[pymodule_export]
     use super::graph::batches::{batch_alternatives, batch_paths};
     #[pymodule_export]
+    use super::graph::conditions::{disjoint, least_totals, total};
+    #[pymodule_export]
     use super::graph::reach::{Dag, Reach};
     #[pymodule_export]
     use super::graph::roads::{itinerary, line_along, locate, road_edges, with_points, with_shapes};

@@ -37,7 +37,7 @@ impl Cancel {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Keywords {
     limits: Limits,
     time: Option<Duration>,

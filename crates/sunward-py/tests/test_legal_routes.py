@@ -97,7 +97,8 @@ def test_cars_keep_the_law(name, data, tmp_path):
     ends = np.array([real.places[node] for node in random.choice(list(roads.nodes), 2000)]) / 1e7
     ends += random.normal(0, 2e-4, ends.shape)
     paths = roads.prepare().batch(ends[:1000], ends[1000:])
-    assert sum(path is None for path in paths) <= 20
+    # Monaco's extract holds a village that no road joins to the rest, too far away to be snapped across.
+    assert sum(path is None for path in paths) <= (40 if "monaco" in name else 10)
     plain = roads.costs(ends[:100], ends[1000:1100]).filled(-1)
     assert [-1 if path is None else path.cost for path in paths[:100]] == pytest.approx(plain)
     rules_met = 0

@@ -4,16 +4,20 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::Args;
+use super::conditions::total_as_json;
 use super::print::{Extras, Item, Printer};
 use crate::report::Number;
 use crate::sheet::{text_cell, write_rows};
 
-pub fn columns(args: &Args, Extras { has_distances, has_roads }: Extras) -> Vec<&'static str> {
+pub fn columns(args: &Args, Extras { has_distances, has_roads }: Extras) -> Vec<String> {
     let figures = if args.alternatives.is_some() { &["overlap", "stretch"][..] } else { &[] };
     let steps = if args.costs_only { &[][..] } else { &["step", "node", "edge"] };
     let distances = if has_distances { &["from_distance", "to_distance"][..] } else { &[] };
     let roads = if has_roads && !args.costs_only { &["way", "metres", "seconds"][..] } else { &[] };
-    [&["from", "to", "status", "path", "cost"], distances, figures, steps, roads].concat()
+    let [before, after] =
+        [[&["from", "to", "status", "path", "cost"], distances, figures].concat(), [steps, roads].concat()];
+    let totals = args.columns().into_iter().map(|column| format!("total_{column}"));
+    before.into_iter().map(String::from).chain(totals).chain(after.into_iter().map(String::from)).collect()
 }
 
 impl<W: Number, O: Write> Printer<'_, W, O> {
@@ -29,6 +33,7 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
         common.extend(
             figures.into_iter().flat_map(|(overlap, stretch)| [overlap.to_string(), stretch.to_string()]),
         );
+        common.extend(self.totals.iter().map(|(_, total)| total_as_json(*total).to_string()));
         let Some(path) = path else { return write_rows(&mut self.out, [common]) };
         let (graph, names, itinerary) =
             (self.graph, self.graph.names_along(path), self.graph.itinerary([path]));

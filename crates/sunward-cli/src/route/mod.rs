@@ -1,5 +1,7 @@
 //! `sunward route`: shortest paths in a graph file.
 
+mod answer;
+mod conditions;
 mod csv;
 mod geojson;
 mod print;
@@ -15,22 +17,25 @@ use clap::ArgGroup;
 use sunward::Graph;
 use sunward::graph::{Algorithm, Route, Variety};
 use sunward::options::RouteOptions;
-use sunward_io::AnyGraph;
+use sunward_io::{AnyGraph, GraphOptions};
 
 use crate::args::Shared;
 use crate::choice::{choice, default};
 use crate::draw::Draw;
 use crate::network::{Network, check_geojson, closures};
 use crate::places::Snapping;
-use crate::report::{Exit, Number, Summary};
+use crate::report::{Exit, Number};
 use crate::{compare, ordered, sheet};
-use print::{Extras, Item, Printer};
+use answer::answer;
+use conditions::Conditions;
+use print::{Extras, Printer};
 use single::Single;
 
 const EXAMPLES: &str = "Examples:
   sunward route examples/town.txt --undirected --from Harbour --to Castle -k 3 --draw town.svg
   sunward route roads.gr.gz --queries trips.csv --costs-only --json
   sunward route city.graphml --weight length --from 47.31,8.52 --to 47.37,8.54 --alternatives 3 --geojson
+  sunward route examples/tolls.csv --undirected --from Port --to City --limit toll=6 -k 3
   sunward route examples/village.osm --profile car --from 47.0002,8.001 --to 47.0058,8.0085";
 
 /// Find the shortest path, the K shortest, or real alternatives in a graph
@@ -58,9 +63,9 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "draw")]
     queries: Option<PathBuf>,
 
-    /// How many paths to find, cheapest first
-    #[arg(short, default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
-    k: u64,
+    /// How many paths to find, cheapest first [default: 1]
+    #[arg(short, value_parser = clap::value_parser!(u64).range(1..))]
+    k: Option<u64>,
 
     /// Let paths repeat nodes and edges
     #[arg(long)]
@@ -120,6 +125,9 @@ pub struct Args {
     algo: Vec<Algorithm>,
 
     #[command(flatten)]
+    conditions: Conditions,
+
+    #[command(flatten)]
     network: Network,
 
     #[command(flatten)]
@@ -160,13 +168,29 @@ impl Args {
 
     /// How many paths are asked for.
     fn wanted(&self) -> u64 {
-        self.alternatives.map_or(self.k, |count| count as u64)
+        match &self.conditions {
+            Conditions { pareto: Some(_), .. } => self.k.unwrap_or(u64::MAX),
+            Conditions { disjoint: Some(_), .. } => self.options(self.algo[0]).disjoint_count() as u64,
+            _ => self.alternatives.map_or(self.k.unwrap_or(1), |count| count as u64),
+        }
+    }
+
+    /// Whether the answer is the shortest path alone.
+    fn is_one_path(&self) -> bool {
+        let Conditions { pareto, disjoint, .. } = &self.conditions;
+        self.wanted() == 1 && self.alternatives.is_none() && pareto.is_none() && disjoint.is_none()
+    }
+
+    /// Those whose totals are shown.
+    fn columns(&self) -> Vec<String> {
+        self.options(self.algo[0]).columns().into_iter().map(String::from).collect()
     }
 
     fn options(&self, algorithm: Algorithm) -> RouteOptions {
         let mut options = RouteOptions::default();
         options.algorithm = algorithm;
-        options.k = (self.k > 1).then_some(self.k);
+        options.k = self.k.filter(|&k| k > 1 || self.conditions.disjoint.is_some());
+        self.conditions.set(&mut options);
         options.walks = self.walks;
         options.parallel_edges = self.parallel_edges;
         options.alternatives = self.alternatives;
@@ -178,18 +202,19 @@ impl Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let for_one_algorithm = [
-        ("-k", args.k > 1),
+        ("-k", args.k > Some(1)),
         ("--alternatives", args.alternatives.is_some()),
         ("--queries", args.queries.is_some()),
         ("--csv", args.csv),
         ("--geojson", args.geojson),
     ];
-    compare::check(&args.algo, &for_one_algorithm)?;
+    compare::check(&args.algo, &[&for_one_algorithm[..], &args.conditions.flags()].concat())?;
     args.draw.check(args.network.inputs().chain(&args.avoid))?;
     let checked = args.algo.iter().map(|&algorithm| args.options(algorithm).check());
     compare::add_notes(&checked.collect::<Result<Vec<_>, _>>()?);
-    let read = if args.queries.is_some() { Network::read_for_batch } else { Network::read };
-    match read(&args.network, &args.shared)?.graph {
+    let base = args.shared.graph_options().few_paths(args.queries.is_none());
+    let (base, files) = (args.columns().into_iter().fold(base, GraphOptions::total), &args.shared.files);
+    match args.network.read_from(files.open(&args.network.graph)?, files, base)?.graph {
         AnyGraph::Integer(graph) => answer_all(&graph, args),
         AnyGraph::Float(graph) => answer_all(&graph, args),
     }
@@ -213,6 +238,8 @@ fn answer_all<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> 
         (None, Some(from), Some(to)) => vec![[places.typed("--from", from)?, places.typed("--to", to)?]],
         _ => bail!("give --from and --to, or --queries"),
     };
+    let waypoints = args.conditions.via.iter().map(|text| Ok(places.typed("--via", text)?.location));
+    let waypoints = &waypoints.collect::<anyhow::Result<Vec<_>>>()?;
     // A single query's notes give its distances.
     let (has_roads, has_positions) =
         (graph.roads().is_some(), trips.iter().flatten().any(|end| end.snapped.is_some()));
@@ -223,11 +250,20 @@ fn answer_all<W: Number>(graph: &Graph<W>, args: &Args) -> anyhow::Result<Exit> 
             .route(trips[index][0].location, trips[index][1].location)
             .limits(limits.clone())
             .changes(&closures);
-        let route = args.options(args.algo[0]).apply(route);
+        let route = waypoints.iter().fold(args.options(args.algo[0]).apply(route), Route::via);
         ceiling.into_iter().fold(route, Route::max_cost)
     };
     if args.draw.is_wanted() || args.algo.len() > 1 {
-        return Single { args, graph, ends: &trips[0], extras, closures: &closures, route: route(0) }.run();
+        return Single {
+            args,
+            graph,
+            ends: &trips[0],
+            waypoints,
+            extras,
+            closures: &closures,
+            route: route(0),
+        }
+        .run();
     }
     let ask = |index: usize, out: &mut ordered::Output<'_>| {
         let mut printer = Printer::new(graph, &trips[index], (args, extras), out, index == 0);
@@ -251,40 +287,4 @@ fn framed<T>(args: &Args, extras: Extras, print: impl FnOnce() -> anyhow::Result
         io::stdout().write_all(geojson::CLOSING.as_bytes())?;
     }
     result
-}
-
-fn answer<W: Number>(
-    route: Route<W>,
-    args: &Args,
-    printer: &mut Printer<'_, W, impl Write>,
-) -> anyhow::Result<Summary<W>> {
-    let options = args.options(args.algo[0]);
-    let summary = match options.variety() {
-        Some(variety) => {
-            let (summary, routes) = Summary::of(route.alternatives(variety)?);
-            for route in routes.iter().flatten() {
-                printer.keep(|| Some(route.path.clone()));
-                printer.path(Item {
-                    figures: Some((route.overlap, route.stretch)),
-                    ..Item::of(&route.path, args)
-                })?;
-            }
-            summary
-        }
-        None if args.k == 1 && args.costs_only => {
-            let (summary, cost) = Summary::of(route.cost()?);
-            cost.into_iter().try_for_each(|cost| printer.path(Item { cost, path: None, figures: None }))?;
-            summary
-        }
-        None if args.k == 1 => {
-            let (summary, path) = Summary::of(route.shortest()?);
-            if let Some(path) = path {
-                printer.path(Item::of(&path, args))?;
-            }
-            summary
-        }
-        None => stream::stream(options.listing(route), args, printer)?,
-    };
-    printer.finish(&summary)?;
-    Ok(summary)
 }

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use sunward::Graph;
-use sunward::graph::GraphPath;
+use sunward::graph::{GraphPath, Total};
 use sunward_io::Place;
 
+use super::conditions::{Finding, write_totals};
 use super::{Args, Style};
 use crate::report::{Number, Printable, Summary, write_json_path, write_json_string};
 
@@ -14,15 +15,15 @@ use crate::report::{Number, Printable, Summary, write_json_path, write_json_stri
 #[derive(Clone, Copy)]
 pub struct Item<'a, W> {
     pub cost: W,
-    /// `None` for `--costs-only`.
+    /// It may be missing for `--costs-only`.
     pub path: Option<&'a GraphPath<W>>,
     /// The overlap and stretch of an alternative.
     pub figures: Option<(f64, f64)>,
 }
 
 impl<'a, W: Number> Item<'a, W> {
-    pub fn of(path: &'a GraphPath<W>, args: &Args) -> Self {
-        Self { cost: path.cost, path: Some(path).filter(|_| !args.costs_only), figures: None }
+    pub fn of(path: &'a GraphPath<W>) -> Self {
+        Self { cost: path.cost, path: Some(path), figures: None }
     }
 }
 
@@ -46,6 +47,9 @@ pub struct Printer<'a, W: Number, O> {
     pub printed: u64,
     /// The first paths, if they are to be drawn.
     pub drawn: Vec<GraphPath<W>>,
+    /// The columns that are shown, each with the total of the path being printed.
+    pub totals: Vec<(String, Total)>,
+    pub finding: Option<Finding<W>>,
 }
 
 impl<'a, W: Number, O: Write> Printer<'a, W, O> {
@@ -59,12 +63,31 @@ impl<'a, W: Number, O: Write> Printer<'a, W, O> {
         let distances = extras
             .has_distances
             .then(|| ends.each_ref().map(|end| end.snapped.map_or(0.0, |it| it.distance)));
-        Self { graph, ends, extras, distances, args, out, is_first, printed: 0, drawn: Vec::new() }
+        let totals = args.columns().into_iter().map(|column| (column, Total::Integer(0))).collect();
+        Self {
+            graph,
+            ends,
+            extras,
+            distances,
+            args,
+            out,
+            is_first,
+            printed: 0,
+            drawn: Vec::new(),
+            totals,
+            finding: None,
+        }
     }
 
-    /// Keeps a path for the drawing, if there is one and it has room.
+    pub fn needs_paths(&self) -> bool {
+        !self.args.costs_only || !self.totals.is_empty() || self.args.draw.is_wanted()
+    }
+
+    /// Keeps a path for the drawing, if there is one and it has room. A front's chart has room for all.
     pub fn keep(&mut self, path: impl FnOnce() -> Option<GraphPath<W>>) {
-        if self.args.draw.is_wanted() && self.drawn.len() < sunward_viz::MAX_PATHS {
+        if self.args.draw.is_wanted()
+            && (self.drawn.len() < sunward_viz::MAX_PATHS || self.args.conditions.pareto.is_some())
+        {
             self.drawn.extend(path());
         }
     }
@@ -84,6 +107,12 @@ impl<'a, W: Number, O: Write> Printer<'a, W, O> {
     }
 
     pub fn path(&mut self, item: Item<'_, W>) -> io::Result<()> {
+        if let Some(path) = item.path {
+            for (column, total) in &mut self.totals {
+                *total = self.graph.total(path, column).map_err(io::Error::other)?;
+            }
+        }
+        let item = Item { path: item.path.filter(|_| !self.args.costs_only), ..item };
         match self.args.style() {
             Style::Words => self.path_in_words(item),
             Style::Json => self.path_as_json(item),
@@ -95,13 +124,20 @@ impl<'a, W: Number, O: Write> Printer<'a, W, O> {
     }
 
     pub fn finish(&mut self, summary: &Summary<W>) -> io::Result<()> {
+        if matches!(self.args.style(), Style::Csv | Style::GeoJson)
+            && let Some(obstacle) = self.finding.as_ref().and_then(|it| it.obstacle(self.graph))
+        {
+            crate::notes::remark(format_args!("{}, {obstacle}", self.trip()));
+        }
         match self.args.style() {
             Style::Words => self.finish_in_words(summary),
             Style::Json => {
                 if self.printed == 0 {
                     self.open_json()?;
                 }
-                self.out.write_all(b"],")?;
+                self.out.write_all(b"]")?;
+                self.finding.iter().try_for_each(|it| it.write_json(&mut self.out, self.graph))?;
+                self.out.write_all(b",")?;
                 summary.finish_json(&mut self.out)
             }
             // A path speaks for itself in these, so only its absence or a stop needs saying.
@@ -143,6 +179,9 @@ impl<'a, W: Number, O: Write> Printer<'a, W, O> {
         cost.write_exactly(out)?;
         if let Some((overlap, stretch)) = figures {
             write!(out, r#","overlap":{overlap:?},"stretch":{stretch:?}"#)?;
+        }
+        if !self.totals.is_empty() {
+            write_totals(out, "totals", self.totals.iter().map(|(column, total)| (column.as_str(), *total)))?;
         }
         path.map_or(Ok(()), |path| write_json_path(out, self.graph, path))
     }

@@ -4,10 +4,11 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Context;
 use sunward::Graph;
-use sunward::graph::{Algorithm, Changes, EdgeId, NodeId, Route};
+use sunward::graph::{Algorithm, Changes, EdgeId, Location, NodeId, Route};
 use sunward_io::Place;
 use sunward_viz::{Drawing, MAX_PATHS, Panel, Trace};
 
+use super::conditions::Conditions;
 use super::print::{Extras, Item, Printer};
 use super::{Args, answer, framed};
 use crate::choice::name_of;
@@ -19,6 +20,7 @@ pub struct Single<'a, W: Number> {
     pub args: &'a Args,
     pub graph: &'a Graph<W>,
     pub ends: &'a [Place; 2],
+    pub waypoints: &'a [Location],
     pub extras: Extras,
     pub closures: &'a Changes<W>,
     pub route: Route<W>,
@@ -30,20 +32,16 @@ impl<W: Number> Single<'_, W> {
     }
 
     fn drawing(&self, panels: &[Panel<NodeId, W, EdgeId>]) -> Result<Drawing, sunward::Error> {
-        Drawing::graph_between(
-            self.graph,
-            self.ends.each_ref().map(|end| end.location),
-            Some(self.closures),
-            panels,
-        )
+        Drawing::graph_via(self.graph, self.locations(), self.waypoints, Some(self.closures), panels)
+    }
+
+    fn locations(&self) -> [Location; 2] {
+        self.ends.each_ref().map(|end| end.location)
     }
 
     pub fn run(&self) -> anyhow::Result<Exit> {
-        if self.args.k > 1 || self.args.alternatives.is_some() {
-            self.several_paths()
-        } else {
-            self.one_path()
-        }
+        let has_conditions = self.args.conditions.flags().iter().any(|(_, is_given)| *is_given);
+        if self.args.is_one_path() && !has_conditions { self.one_path() } else { self.several_paths() }
     }
 
     fn trial(&self, algo: Algorithm) -> anyhow::Result<Trial<NodeId, W, EdgeId>> {
@@ -65,7 +63,7 @@ impl<W: Number> Single<'_, W> {
         let panels = compare::panels(&mut trials);
         let write = |out: &mut dyn Write, index: usize| {
             let (mut printer, Trial { summary, path, .. }) = (self.printer(out), &trials[index]);
-            path.iter().try_for_each(|path| printer.path(Item::of(path, self.args)))?;
+            path.iter().try_for_each(|path| printer.path(Item::of(path)))?;
             printer.finish(summary)
         };
         let print = || match &trials[..] {
@@ -88,7 +86,12 @@ impl<W: Number> Single<'_, W> {
         });
         let is_cut_off = |error: &anyhow::Error| error.downcast_ref::<io::Error>().is_some();
         let kind = if self.args.walks { "walks" } else { "paths" };
+        let Conditions { pareto, disjoint, .. } = &self.args.conditions;
+        let kind = if disjoint.is_some() { "disjoint paths" } else { kind };
         let caption = match &summary {
+            Ok(summary) if pareto.is_some() && printer.printed > 1 => {
+                format!("{} trade-offs, {}", printer.printed, summary.caption())
+            }
             Ok(summary) if printer.printed > MAX_PATHS as u64 => {
                 format!("the first {MAX_PATHS} of {} {kind}, {}", printer.printed, summary.caption())
             }
@@ -103,8 +106,14 @@ impl<W: Number> Single<'_, W> {
             Err(error) if is_cut_off(error) => "the paths that were printed".into(),
             Err(_) => return summary.map(|summary| summary.exit()),
         };
+        if let Some(column) = pareto {
+            let (ends, closures) = (self.locations(), Some(self.closures));
+            let drawing =
+                || Drawing::pareto(self.graph, ends, self.waypoints, closures, &printer.drawn, column);
+            return self.args.draw.save_then(|| Ok(drawing()?.caption(caption)), || Ok(summary?.exit()));
+        }
         let listing = || self.args.options(self.args.algo[0]).listing(self.route.clone());
-        let trace = (self.args.draw.is_replay() && self.args.alternatives.is_none())
+        let trace = (self.args.draw.is_replay() && self.args.alternatives.is_none() && disjoint.is_none())
             .then(|| Trace::listing(listing(), printer.drawn.len().max(1)));
         let panel = Panel::new(printer.drawn).caption(caption).trace(trace);
         self.args.draw.save_then(|| self.drawing(&[panel]), || Ok(summary?.exit()))

@@ -19,7 +19,7 @@ pub fn stream<W: Number>(
     /// The most nodes, or costs, in a chunk.
     const CHUNK: usize = 1 << 14;
     let mut chunk: Vec<(W, Option<GraphPath<W>>)> = Vec::new();
-    let (mut count, mut elapsed) = (0, paths.stats().elapsed);
+    let (wanted, mut count, mut elapsed) = (args.wanted(), 0, paths.stats().elapsed);
     let mut end: Option<Result<(), Error>> = None;
     // Chunks begin small, so that the first paths show while a slow search goes on.
     let mut chunk_paths = 1;
@@ -28,12 +28,12 @@ pub fn stream<W: Number>(
         while end.is_none() && size < CHUNK && chunk.len() < chunk_paths {
             match paths.next_cost() {
                 Ok(Some(cost)) => {
-                    let path = if args.costs_only { None } else { paths.current() };
+                    let path = if printer.needs_paths() { paths.current() } else { None };
                     printer.keep(|| paths.current());
                     size += path.as_ref().map_or(1, |path| path.nodes.len());
                     chunk.push((cost, path));
                     count += 1;
-                    end = (count == args.k).then_some(Ok(()));
+                    end = (count == wanted).then_some(Ok(()));
                 }
                 other => end = Some(other.map(drop)),
             }

@@ -2,6 +2,10 @@
 
 use std::io::{self, Write};
 
+use sunward::Guarantee;
+use sunward::graph::Disjoint;
+
+use super::conditions::Finding;
 use super::print::{Item, Printer};
 use crate::network::may_be_two_way;
 use crate::report::{Number, Printable, Status, StoppedBy, Summary, write_streets};
@@ -9,7 +13,11 @@ use crate::report::{Number, Printable, Status, StoppedBy, Summary, write_streets
 impl<W: Number, O: Write> Printer<'_, W, O> {
     pub fn path_in_words(&mut self, Item { cost, path, figures }: Item<'_, W>) -> io::Result<()> {
         if self.args.wanted() > 1 {
-            let width = self.args.wanted().ilog10().min(6) as usize + 1;
+            let width = self
+                .args
+                .k
+                .or(self.args.alternatives.map(|it| it as u64))
+                .map_or(1, |it| it.ilog10().min(6) as usize + 1);
             write!(self.out, "{:>width$}. ", self.printed + 1)?;
         }
         let itinerary = path.and_then(|path| self.graph.itinerary([path]));
@@ -22,6 +30,10 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
         }?;
         if let Some((overlap, stretch)) = figures {
             write!(self.out, " (overlap {:.0}%, stretch {stretch:.2})", 100.0 * overlap)?;
+        }
+        if !self.totals.is_empty() {
+            let totals = self.totals.iter().map(|(column, total)| format!("{} {total}", Printable(column)));
+            write!(self.out, " ({})", Vec::from_iter(totals).join(", "))?;
         }
         if let Some(itinerary) = &itinerary {
             return writeln!(self.out).and_then(|()| write_streets(&mut self.out, itinerary));
@@ -40,10 +52,29 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
     }
 
     pub fn finish_in_words(&mut self, summary: &Summary<W>) -> io::Result<()> {
-        let kind = if self.args.walks { "walk" } else { "path" };
+        let (conditions, wanted) = (&self.args.conditions, self.args.wanted());
+        let kind = match conditions.disjoint {
+            Some(Disjoint::Nodes) => "node-disjoint path",
+            Some(_) => "edge-disjoint path",
+            None if conditions.pareto.is_some() => "trade-off",
+            None if self.args.walks => "walk",
+            None => "path",
+        };
+        let obstacle = self.finding.as_ref().and_then(|it| it.obstacle(self.graph)).unwrap_or_default();
         let found =
             format!("{} {kind}{} {}", self.printed, if self.printed == 1 { "" } else { "s" }, self.trip());
+        let found = match &self.finding {
+            Some(Finding::Disjoint { cost, .. }) => format!("{found}, costing {} in all", cost.tidy()),
+            _ => found,
+        };
         let verdict = match summary.status {
+            Status::Found if !obstacle.is_empty() => format!("{found}; no more exist, as {obstacle}"),
+            Status::Unreachable if !obstacle.is_empty() => {
+                format!("No path {} fits --limit; {obstacle}", self.trip())
+            }
+            Status::Found if summary.guarantee != Guarantee::Optimal && conditions.thin.is_some() => {
+                format!("{found}, thinned by a factor of {}", conditions.thin.unwrap_or(1.0))
+            }
             Status::Found if self.args.alternatives.is_some() => {
                 let end = if self.printed < self.args.wanted() {
                     "; no more were found within --max-overlap and --max-stretch"
@@ -52,11 +83,20 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
                 };
                 format!("{found}, the first {}{end}", summary.guarantee)
             }
-            Status::Found if self.printed == self.args.k => format!("{found}, {}", summary.guarantee),
+            Status::Found if self.printed == wanted => format!("{found}, {}", summary.guarantee),
             Status::Found if self.args.max_cost.is_some() => {
                 format!("{found}, and no more within --max-cost")
             }
+            Status::Found
+                if conditions.disjoint.is_some() && self.ends[0].location != self.ends[1].location =>
+            {
+                format!("{found}; turn rules allow no more")
+            }
+            Status::Found if !conditions.limit.is_empty() => format!("{found}, and no more fit --limit"),
             Status::Found => format!("{found}, and no more exist"),
+            Status::Unreachable if !conditions.via.is_empty() => {
+                format!("No path {} passes each --via", self.trip())
+            }
             Status::Unreachable if self.args.avoid.is_some() => {
                 format!("No {kind} {} avoids what is closed", self.trip())
             }
@@ -68,7 +108,11 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
             Status::Unreachable => format!("No {kind} {}", self.trip()),
             Status::Failed => format!("{found}, then an error"),
             Status::Stopped { reason, lower_bound } => {
-                let which = if self.args.k > 1 && self.printed > 0 { "any other" } else { "the shortest" };
+                let which = if wanted > 1 && self.printed > 0 && conditions.disjoint.is_none() {
+                    "any other"
+                } else {
+                    "the shortest"
+                };
                 let bound = lower_bound
                     .map_or(String::new(), |bound| format!("; {which} costs at least {}", bound.tidy()));
                 format!("{found} so far, {}{bound}", StoppedBy(reason))

@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod conditions;
 mod formats;
 mod grid;
 mod help;

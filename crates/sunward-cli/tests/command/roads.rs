@@ -22,7 +22,8 @@ fn all_subcommands_agree_prepared_or_not() {
         assert!(answer["attribution"].as_str().unwrap().contains("OpenStreetMap"));
 
         let table = run(&format!("matrix {graph} --stops - --json"), STOPS).json();
-        let [there, back] = [(0, 1), (1, 0)].map(|(row, column)| table["costs"][row][column].as_f64().unwrap());
+        let [there, back] =
+            [(0, 1), (1, 0)].map(|(row, column)| table["costs"][row][column].as_f64().unwrap());
         assert!((there - cost).abs() < 1e-9 && back < there / 2.0);
         let tour = run(&format!("tour {graph} --stops - --json"), STOPS).json();
         assert!((tour["cost"].as_f64().unwrap() - there - back).abs() < 1e-9, "{tour}");
@@ -36,7 +37,8 @@ fn all_subcommands_agree_prepared_or_not() {
 #[test]
 fn geojson_follows_the_bends() {
     let out = run(&format!("route {VILLAGE} --from 8 --to 13 --geojson"), "").out;
-    let line = &serde_json::from_str::<serde_json::Value>(&out).unwrap()["features"][0]["geometry"]["coordinates"];
+    let line =
+        &serde_json::from_str::<serde_json::Value>(&out).unwrap()["features"][0]["geometry"]["coordinates"];
     assert_eq!(*line, json!([[8.006, 47.004], [8.0068, 47.0052], [8.008, 47.0058], [8.0095, 47.0059]]));
     assert!(out.contains("OpenStreetMap"));
 }
@@ -50,7 +52,10 @@ fn a_printed_profile_can_be_edited() {
     };
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, slow).unwrap();
-    assert_eq!([ways("car", ""), ways(file.path().to_str().unwrap(), "")], [json!([105, 109]), json!([103, 110])]);
+    assert_eq!(
+        [ways("car", ""), ways(file.path().to_str().unwrap(), "")],
+        [json!([105, 109]), json!([103, 110])]
+    );
 }
 
 #[test]
@@ -59,8 +64,13 @@ fn turn_tables_and_no_through_nodes_bind_routes_and_loads() {
     let cost = |flags: &str, input: &str| {
         run(&format!("route {town} --from Harbour --to Castle --json {flags}"), input).json()["paths"][0]["cost"].clone()
     };
-    assert_eq!([cost("", ""), cost("--turns examples/turns.csv", ""), cost("--no-through -", "Mill")], [15, 17, 17]);
-    let load = run(&format!("load {town} --turns examples/turns.csv --trips - --json"), "Harbour Castle 10").json();
+    assert_eq!(
+        [cost("", ""), cost("--turns examples/turns.csv", ""), cost("--no-through -", "Mill")],
+        [15, 17, 17]
+    );
+    let load =
+        run(&format!("load {town} --turns examples/turns.csv --trips - --json"), "Harbour Castle 10").json();
     assert_eq!(load["cost"], 170.0);
-    run(&format!("route {town} --from Harbour --to Castle --turns -"), "Harbour Castle Mill").assert_refused(":1");
+    run(&format!("route {town} --from Harbour --to Castle --turns -"), "Harbour Castle Mill")
+        .assert_refused(":1");
 }

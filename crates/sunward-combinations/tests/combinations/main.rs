@@ -2,6 +2,7 @@
 //!
 //! `SUNWARD_ROUNDS=100` makes the run a hundred times as long.
 
+mod conditions;
 mod draw;
 mod oracle;
 mod sets;

@@ -120,7 +120,7 @@ fn other_option(setting: Setting) -> Message {
 /// # Errors
 /// If its beginning cannot be read.
 pub fn is_map(source: &mut Source<'_>) -> Result<bool, Error> {
-    if crate::formats::is_road_network(source)? {
+    if crate::signatures::is_network(source)? {
         return Ok(false);
     }
     match recognise(source)? {

@@ -20,9 +20,10 @@ use sunward::{Cancel, Graph, Threads, message};
 use survey::Reason;
 
 use crate::error::quoted;
-use crate::formats::{is_pbf, road_weight};
+use crate::formats::road_weight;
 use crate::graph_options::{PROFILE, UNDIRECTED, WEIGHT};
 use crate::lines::Lines;
+use crate::signatures::is_pbf;
 use crate::xml::Xml;
 use crate::{Error, GraphFile, GraphFormat, GraphOptions, Source};
 

@@ -150,5 +150,5 @@ fn read_any(mut source: Source<'_>, options: &StopsOptions) -> Result<StopsFile,
 /// # Errors
 /// If its beginning cannot be read.
 pub fn is_stops(source: &mut Source<'_>) -> Result<bool, Error> {
-    Ok(!crate::formats::is_road_network(source)? && kind::is_plain(source)?)
+    Ok(!crate::signatures::is_network(source)? && kind::is_plain(source)?)
 }

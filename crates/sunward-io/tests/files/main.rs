@@ -1,6 +1,7 @@
 //! Small files, clean and otherwise.
 
 mod adjacency;
+mod attributed;
 mod columns;
 mod dialects;
 mod dimacs;

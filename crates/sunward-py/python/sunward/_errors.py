@@ -31,7 +31,10 @@ class NoPath(SunwardError):
     Attributes:
         stats: The work done.
         stops: For a tour, the stops that cannot be reached or left.
+        least_totals: If no path fits a route's `limit`, the least that any can total in each of its columns.
     """
+
+    least_totals: dict[str, float] | None = None
 
     def __init__(self, message: str, stats: Stats | None = None, stops: Sequence[Hashable] = ()) -> None:
         super().__init__(message)

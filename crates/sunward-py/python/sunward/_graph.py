@@ -16,6 +16,7 @@ from ._edges import DEFAULT_WEIGHT, Parts
 from ._errors import InputError, check_version
 from ._graph_base import Changes
 from ._graph_batches import BatchMethods
+from ._graph_conditions import CONDITIONS, ConditionMethods, no_path
 from ._graph_paths import Alternatives, GraphPath, GraphPaths, RouteOptions
 from ._graph_roads import RoadMethods
 from ._graph_weights import WeightMethods
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods):
+class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods, ConditionMethods):
     """An immutable multigraph, made by `from_networkx`, `from_scipy`, `from_edges`, `from_pandas` or `read`.
 
     Nodes are any hashable objects. Weights are 0 or more; if all are integers, costs are exact integers. Any number
@@ -333,15 +334,17 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods):
         """A shortest path; see `RouteOptions`.
 
         Raises:
-            NoPath: There is none.
+            NoPath: There is none, or none fits `limit`.
             LimitReached: A limit came first, or every path costs more than `max_cost`.
             UnknownNode: An end is not in the graph.
         """
+        if options and not CONDITIONS.isdisjoint(options):
+            return self._conditioned_path(source, target, max_cost, options)
         native, start, end = self._pair(source, target)
         raw = native.path(start, end, max_cost, options)
         if raw[0] is None:
             return GraphPath(self, raw, options)
-        raise failure(raw, partial(GraphPath, self), _no_path(source, target))
+        raise failure(raw, partial(GraphPath, self), no_path(source, target))
 
     def cost(
         self,
@@ -352,12 +355,14 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods):
         **options: Unpack[RouteOptions],
     ) -> float:
         """The cost of `path`, which on a prepared graph is several times faster to find. It raises as `path` does."""
+        if options and not CONDITIONS.isdisjoint(options):
+            return self._conditioned_path(source, target, max_cost, options).cost
         native, start, end = self._pair(source, target)
         raw = native.cost(start, end, max_cost, options)
         if raw[0] is None:
             cost: float = raw[1]
             return cost
-        raise failure(raw, lambda stopped: stopped[1], _no_path(source, target))
+        raise failure(raw, lambda stopped: stopped[1], no_path(source, target))
 
     def paths(
         self,
@@ -377,8 +382,7 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods):
         Args:
             parallel_edges: Whether paths with the same nodes and different edges count as different.
         """
-        kind = "edges" if parallel_edges else "nodes"
-        return GraphPaths(self, (*self._pair(source, target), kind, max_cost, options), k)
+        return self._listing(source, target, "edges" if parallel_edges else "nodes", max_cost, options, k)
 
     def walks(
         self,
@@ -390,7 +394,7 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods):
         **options: Unpack[RouteOptions],
     ) -> GraphPaths:
         """As `paths`, but nodes and edges may repeat, so there are often infinitely many."""
-        return GraphPaths(self, (*self._pair(source, target), "walks", max_cost, options), k)
+        return self._listing(source, target, "walks", max_cost, options, k)
 
     def alternatives(
         self,
@@ -410,9 +414,9 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods):
             max_stretch: The most that one may cost, as a multiple of the shortest; 1.3 by default.
             max_cost: Leaves out routes that cost more. If the shortest does, it raises `LimitReached`.
         """
-        native, start, end = self._pair(source, target)
-        raw = native.alternatives(start, end, (whole(k, "k"), max_overlap, max_stretch), max_cost, options)
-        return answer(raw, partial(_graph_paths.alternatives, self), _no_path(source, target))
+        native, start, end, keywords = self._query(source, target, options)
+        raw = native.alternatives(start, end, (whole(k, "k"), max_overlap, max_stretch), max_cost, keywords)
+        return answer(raw, partial(_graph_paths.alternatives, self), no_path(source, target))
 
     def tour(self, stops: Iterable[Hashable], **options: Unpack[TourOptions]) -> Tour:
         """A short order in which to visit some nodes, with the whole way as its `path`; see `TourOptions`.
@@ -451,7 +455,3 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods):
         native = _pickles.with_columns(_pickles.unpack_graph(state["graph"]), state.get("columns", []))
         parts = Parts(native, Numbering(*state["nodes"]), state["keys"])
         Graph.__init__(self, parts, None if state["changes"] is None else Changes(*state["changes"]))
-
-
-def _no_path(source: Hashable, target: Hashable) -> str:
-    return f"no path leads from {source!r} to {target!r}"

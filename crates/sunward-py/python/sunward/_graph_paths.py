@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal
 
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from . import _native
 from ._arguments import masked, whole
 from ._course import Course
 from ._drawing import Drawable, strip
-from ._errors import LimitReached
+from ._errors import InputError, LimitReached
 from ._graph_base import GraphBase
 from ._limits import Limits
 from ._results import Listing, Path, failure, stats_of, steps
@@ -22,13 +23,22 @@ if TYPE_CHECKING:
 
 
 class RouteOptions(Limits, total=False):
-    """Keywords of a graph's `path`, `paths`, `walks` and `alternatives`, beside those of `Limits`.
+    """Keywords of a graph's `path`, `paths`, `walks`, `pareto` and the like, beside those of `Limits`.
 
     Attributes:
         algorithm: Every one is optimal. For one path or alternatives, "astar" needs positions or an index.
+        via: Waypoints to pass in this order. Each leg ends where the path first comes to its waypoint. In `paths`
+            each leg is loopless, but may cross the others.
+        limit: For some of `Graph.columns`, the most that a path may total. "hops" counts edges, and roads have
+            "length" and "time".
+        allow: For `paths` and `walks`, a test that every prefix must pass. Nothing that begins with a refused one is
+            looked at. For a sum, `limit` is far faster.
     """
 
     algorithm: Literal["auto", "bidirectional", "dijkstra", "astar"]
+    via: Iterable[Any] | None
+    limit: Mapping[str, float] | None
+    allow: Callable[[GraphPath], object] | None
 
 
 class GraphPath(Path[Any], Course):
@@ -37,7 +47,10 @@ class GraphPath(Path[Any], Course):
     Attributes:
         edge_ids: Each edge's place in `Graph.edges`, and so in the list, file or ``G.edges`` that the graph was
             made from, counting from 0. Edges that were left out are not counted.
+        totals: Its sum in each column that the query limited or traded.
     """
+
+    totals: Mapping[str, float] = MappingProxyType({})
 
     def __init__(self, graph: GraphBase, raw: Raw, options: Mapping[str, Any] | None = None) -> None:
         self._origin = graph, options
@@ -53,17 +66,33 @@ class GraphPath(Path[Any], Course):
         """Each edge in the direction travelled, as ``(u, v)``, or from a NetworkX multigraph ``(u, v, key)``."""
         return steps(self.nodes) if self._keys is None else steps(self.nodes, self._keys)
 
+    def total(self, column: str) -> float:
+        """Its sum in one of `Graph.columns`, or in "hops", or on roads in "length" or "time"."""
+        if column in self.totals:
+            return self.totals[column]
+        if self._origin is None:
+            raise InputError("a path that was pickled has left its graph behind, and has only its totals")
+        return _native.total(self._origin[0]._native, self._raw[1], column)
+
     def _drawing(self, is_replay: bool) -> _native.Drawing:
         # In a plain picture of roads, the search would hide the streets.
-        shows_search = self._origin and (is_replay or self._origin[0]._profile is None)
-        return _draw([self], self._origin[1] if shows_search else None)
+        shows_search = self._origin and (is_replay or self._origin[0]._profile is None or len(self._origin) > 2)
+        return draw([self], self._origin[1] if shows_search else None)
 
 
-def _draw(paths: Sequence[GraphPath], options: Mapping[str, Any] | None) -> _native.Drawing:
+def with_totals(graph: GraphBase, raw: Raw, columns: Iterable[str]) -> GraphPath:
+    path = GraphPath(graph, raw)
+    path.totals = {column: path.total(column) for column in columns}
+    return path
+
+
+def draw(paths: Sequence[GraphPath], options: Mapping[str, Any] | None) -> _native.Drawing:
     if not paths or paths[0]._origin is None:
         return strip(paths[0].nodes if paths else ())
-    graph: GraphBase = paths[0]._origin[0]
-    return graph._native.draw(graph._numbering.labels(), [path._raw[1] for path in paths], options)
+    # A query with waypoints leaves behind the native graph that knows their numbers.
+    graph, _, *asked = paths[0]._origin
+    native: _native.Graph = asked[0] if asked else graph._native
+    return native.draw(graph._numbering.labels(), [path._raw[1] for path in paths], options)
 
 
 class Alternative(GraphPath):
@@ -82,7 +111,7 @@ class Alternatives(list[Alternative], Drawable):
     """The list that `Graph.alternatives` returns. It draws its routes together."""
 
     def _drawing(self, is_replay: bool) -> _native.Drawing:
-        return _draw(self, None)
+        return draw(self, None)
 
 
 def alternatives(graph: GraphBase, raw: Raw) -> Alternatives:
@@ -104,15 +133,17 @@ def ranked(graph: GraphBase, raw: Raw) -> list[GraphPath]:
 class GraphPaths(Listing[GraphPath], Drawable):
     """Paths or walks, cheapest first, found as they are asked for. It is empty if there is no path.
 
-    Drawing it shows the first `k`, or without one the first 5, and does not use them up.
+    Drawing it shows the first `k`, or without one the first 5 or a whole front, and does not use them up.
     """
 
     def __init__(self, graph: GraphBase, query: tuple[Any, ...], most: int | None) -> None:
         self._asked, query = query[0], query[1:]
         self._native = self._asked.ranked(*query)
-        super().__init__(self._native.advance, partial(GraphPath, graph))
+        is_front = isinstance(query[2], tuple)
+        self._columns = [*query[2][: int(is_front)], *(query[4].get("limit") or ())]
+        super().__init__(self._native.advance, partial(with_totals, graph, columns=self._columns))
         self._graph = graph
-        self._origin = query, 5 if most is None else most
+        self._origin = query, (2**63 if is_front else 5) if most is None else most
         self._most = self._left = 2**63 if most is None else whole(most, "k", 2**63)
 
     def __next__(self) -> GraphPath:
@@ -125,7 +156,7 @@ class GraphPaths(Listing[GraphPath], Drawable):
         if raw[0] is not None:
             self._failure = failure(raw, self._build)
             raise self._failure
-        path = GraphPath(self._graph, raw)
+        path = self._build(raw) if self._columns else GraphPath(self._graph, raw)
         self._left -= 1
         path._rank = self._most - self._left
         return path

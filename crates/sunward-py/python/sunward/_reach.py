@@ -101,7 +101,10 @@ class Reach(TiedToGraph, Drawable):
         return stats_of(self._raw)
 
     def cost(self, node: Hashable) -> float | None:
-        """A node's cost, or None if it is not reached."""
+        """A node's cost, or on roads a position's. None if it is not reached."""
+        if self._graph._profile is not None and _locations.is_end(node):
+            path = self._native.path(*self._graph._pair(node, node)[:2])
+            return None if path is None else path[0]
         return self._native.cost(self._graph._numbering[node])
 
     def path(self, node: Hashable) -> GraphPath:

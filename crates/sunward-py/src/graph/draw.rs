@@ -1,14 +1,13 @@
 //! Drawings of a graph's answers.
 
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 use sunward::Graph;
 use sunward::graph::{GraphPath, Location, Route};
-use sunward::options::RouteOptions;
 use sunward_viz::{MAX_PATHS, Panel, Trace};
 
 use super::View;
-use super::queries::listing;
+use super::conditions::Conditions;
+use super::paths::{Kind, Listing};
 use crate::convert::{Number, path_of};
 use crate::draw::Drawing;
 use crate::files::NodeNames;
@@ -18,7 +17,7 @@ use crate::outcome::{InputError, raise};
 use crate::tour::Tour;
 
 /// The arguments of `ranked`.
-pub type Ranked<'py> = (u32, u32, PyBackedStr, Option<Bound<'py, PyAny>>, Request<RouteOptions>);
+pub type Ranked<'py> = (u32, u32, Kind, Option<Bound<'py, PyAny>>, Request<Conditions>);
 
 impl<W: Number> View<W> {
     fn named(&self, names: NodeNames) -> PyResult<Graph<W>> {
@@ -45,15 +44,19 @@ impl<W: Number> View<W> {
         let (graph, paths) = (self.named(names)?, paths.iter().map(path_of).collect::<PyResult<Vec<_>>>()?);
         let ends = paths.first().and_then(|path| self.ends_of(path));
         let ends = ends.ok_or_else(|| InputError::new_err("there is no path to draw"))?;
-        let search = keywords.map(Request::<RouteOptions>::again).transpose()?;
+        let conditions = keywords.map(Request::<Conditions>::again).transpose()?.map(|it| it.options);
+        let waypoints = Vec::from_iter(conditions.iter().flat_map(|it| &it.via).map(|&it| self.location(it)));
+        // A search under conditions has no events.
+        let search = conditions.map(|it| it.options).filter(|it| !it.has_via && it.limit.is_empty());
         let route = self.graph.route(ends[0], ends[1]).limits(Keywords::default().watched());
         let route = self.changes.iter().fold(route, Route::changes);
         Drawing::of(py, || {
-            let trace = search
-                .map(|it| Trace::record(|observer| it.options.apply(route).shortest_observed(observer)).1);
-            sunward_viz::Drawing::graph_between(
+            let trace =
+                search.map(|it| Trace::record(|observer| it.apply(route).shortest_observed(observer)).1);
+            sunward_viz::Drawing::graph_via(
                 &graph,
                 ends,
+                &waypoints,
                 self.changes.as_ref(),
                 &[Panel::new(paths).trace(trace)],
             )
@@ -64,28 +67,36 @@ impl<W: Number> View<W> {
         &self,
         py: Python<'_>,
         names: NodeNames,
-        (from, to, kind, max_cost, Request { options, limits }): Ranked<'_>,
+        (from, to, kind, max_cost, request): Ranked<'_>,
         count: usize,
         is_replay: bool,
     ) -> PyResult<Drawing> {
-        let (graph, route) = (self.named(names)?, options.apply(self.limited([from, to], max_cost, limits)?));
+        let list = || self.ranked([from, to], &kind, max_cost.clone(), &request);
+        let (graph, listing, again) = (self.named(names)?, list()?, is_replay.then(list).transpose()?);
+        let (ends, changes) = ([from, to].map(|end| self.location(end)), self.changes.as_ref());
+        let waypoints = Vec::from_iter(request.options.via.iter().map(|&it| self.location(it)));
         Drawing::of(py, || {
-            let mut paths = Vec::new();
-            let ended = listing(route.clone(), &kind)
-                .take(count.min(MAX_PATHS))
-                .try_for_each(|path| path.map(|path| paths.push(path)));
-            let caption = match ended {
+            let (mut paths, most) =
+                (Vec::new(), if matches!(kind, Kind::Front(..)) { count } else { count.min(MAX_PATHS) });
+            let caption = match listing.take(most).try_for_each(|path| path.map(|path| paths.push(path))) {
                 Err(error) => error.to_string(),
                 Ok(()) if paths.is_empty() && count > 0 => "unreachable".into(),
                 Ok(()) => String::new(),
             };
-            let trace = is_replay.then(|| Trace::listing(listing(route, &kind), paths.len().max(1)));
-            let panel = Panel::new(paths).caption(caption).trace(trace);
-            sunward_viz::Drawing::graph_between(
+            if let Kind::Front(column, _) = &kind {
+                return Ok(sunward_viz::Drawing::pareto(&graph, ends, &waypoints, changes, &paths, column)?
+                    .caption(caption));
+            }
+            let trace = again.and_then(|again| match again {
+                Listing::Plain(listing) => Some(Trace::listing(listing, paths.len().max(1))),
+                Listing::Pruned(_) => None,
+            });
+            sunward_viz::Drawing::graph_via(
                 &graph,
-                [from, to].map(|end| self.location(end)),
-                self.changes.as_ref(),
-                &[panel],
+                ends,
+                &waypoints,
+                changes,
+                &[Panel::new(paths).caption(caption).trace(trace)],
             )
         })
     }

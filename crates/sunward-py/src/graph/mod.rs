@@ -2,6 +2,7 @@
 
 mod adjacency;
 pub mod batches;
+pub mod conditions;
 mod draw;
 mod paths;
 mod queries;
@@ -12,6 +13,7 @@ pub mod weights;
 
 use std::path::PathBuf;
 
+use conditions::Conditions;
 use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 pub use paths::Paths;
 use pyo3::IntoPyObjectExt;
@@ -20,7 +22,6 @@ use pyo3::types::PyBytes;
 use sunward::graph::{
     Changes, Coordinates, Direction, Edge, EdgeId, Location, Names, NodeId, Route, Snapper,
 };
-use sunward::options::RouteOptions;
 use sunward_io::{
     AnyGraph, GraphFile, GraphOptions, Profile, read_coordinates, read_graph, read_no_through, read_turns,
 };
@@ -308,7 +309,7 @@ impl Graph {
         source: u32,
         target: u32,
         max_cost: Option<Bound<'py, PyAny>>,
-        keywords: Request<RouteOptions>,
+        keywords: Request<Conditions>,
     ) -> PyResult<crate::outcome::Raw<'py>> {
         either!(AnyView, &self.0, view => view.path(py, [source, target], max_cost, keywords))
     }
@@ -319,7 +320,7 @@ impl Graph {
         source: u32,
         target: u32,
         max_cost: Option<Bound<'py, PyAny>>,
-        keywords: Request<RouteOptions>,
+        keywords: Request<Conditions>,
     ) -> PyResult<crate::outcome::Raw<'py>> {
         either!(AnyView, &self.0, view => view.cost(py, [source, target], max_cost, keywords))
     }
@@ -328,11 +329,11 @@ impl Graph {
         &self,
         source: u32,
         target: u32,
-        kind: &str,
+        kind: paths::Kind,
         max_cost: Option<Bound<'_, PyAny>>,
-        keywords: Request<RouteOptions>,
+        keywords: Request<Conditions>,
     ) -> PyResult<Paths> {
-        either!(AnyView, &self.0, view => view.ranked([source, target], kind, max_cost, keywords).map(Paths::from))
+        either!(AnyView, &self.0, view => view.ranked([source, target], &kind, max_cost, &keywords).map(Paths::from))
     }
 
     /// `variety` is the count, the most overlap and the most stretch.
@@ -343,7 +344,7 @@ impl Graph {
         target: u32,
         variety: (usize, Option<f64>, Option<f64>),
         max_cost: Option<Bound<'py, PyAny>>,
-        keywords: Request<RouteOptions>,
+        keywords: Request<Conditions>,
     ) -> PyResult<crate::outcome::Raw<'py>> {
         either!(AnyView, &self.0, view => view.alternatives(py, [source, target], variety, max_cost, keywords))
     }

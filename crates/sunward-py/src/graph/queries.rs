@@ -3,9 +3,10 @@
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use sunward::graph::{Alternative, MatrixQuery, Paths, Route};
-use sunward::options::RouteOptions;
 
 use super::View;
+use super::conditions::Conditions;
+use super::paths::{Kind, Listing};
 use crate::convert::{Number, NumberedPath, ceiling, numbered};
 use crate::interrupt::{detached, quietly_in_parallel};
 use crate::limits::Keywords;
@@ -33,14 +34,25 @@ impl<W: Number> View<W> {
             .fold(self.route(from, to).limits(limits.watched()), Route::max_cost))
     }
 
+    pub(super) fn conditioned(
+        &self,
+        ends: [u32; 2],
+        max_cost: Option<Bound<'_, PyAny>>,
+        Request { options: Conditions { options, via, .. }, limits }: &Request<Conditions>,
+    ) -> PyResult<Route<W>> {
+        let route = options.apply(self.limited(ends, max_cost, limits.clone())?);
+        Ok(via.iter().fold(route, |route, &waypoint| route.via(self.location(waypoint))))
+    }
+
     fn checked(
         &self,
         ends: [u32; 2],
         max_cost: Option<Bound<'_, PyAny>>,
-        Request { options, limits }: Request<RouteOptions>,
+        request: Request<Conditions>,
     ) -> PyResult<Route<W>> {
-        options.check_graph(&self.graph).map_err(raise)?;
-        Ok(options.apply(self.limited(ends, max_cost, limits)?))
+        request.options.refuse_test()?;
+        request.options.options.check_graph(&self.graph).map_err(raise)?;
+        self.conditioned(ends, max_cost, &request)
     }
 
     pub(super) fn cost<'py>(
@@ -48,7 +60,7 @@ impl<W: Number> View<W> {
         py: Python<'py>,
         ends: [u32; 2],
         max_cost: Option<Bound<'py, PyAny>>,
-        request: Request<RouteOptions>,
+        request: Request<Conditions>,
     ) -> PyResult<Raw<'py>> {
         let route = self.checked(ends, max_cost, request)?;
         raw(py, detached(py, || route.cost())?.map_err(raise)?)
@@ -59,7 +71,7 @@ impl<W: Number> View<W> {
         py: Python<'py>,
         ends: [u32; 2],
         max_cost: Option<Bound<'py, PyAny>>,
-        request: Request<RouteOptions>,
+        request: Request<Conditions>,
     ) -> PyResult<Raw<'py>> {
         let route = self.checked(ends, max_cost, request)?;
         raw(py, detached(py, || route.shortest())?.map_err(raise)?.map(numbered))
@@ -68,11 +80,19 @@ impl<W: Number> View<W> {
     pub(super) fn ranked(
         &self,
         ends: [u32; 2],
-        kind: &str,
+        kind: &Kind,
         max_cost: Option<Bound<'_, PyAny>>,
-        Request { options, limits }: Request<RouteOptions>,
-    ) -> PyResult<Paths<W>> {
-        Ok(listing(options.apply(self.limited(ends, max_cost, limits)?), kind))
+        request: &Request<Conditions>,
+    ) -> PyResult<Listing<W>> {
+        let route = self.conditioned(ends, max_cost, request)?;
+        Ok(match (kind, request.options.allow.clone()) {
+            (Kind::Named(kind), None) => Listing::Plain(listing(route, kind)),
+            (Kind::Named(kind), Some(test)) => Listing::pruned(route, kind, test),
+            (Kind::Front(column, thin), _) => {
+                request.options.refuse_test()?;
+                Listing::Plain(route.thinned_pareto(column, thin.unwrap_or(1.0)))
+            }
+        })
     }
 
     pub(super) fn alternatives<'py>(
@@ -81,11 +101,12 @@ impl<W: Number> View<W> {
         ends: [u32; 2],
         (count, overlap, stretch): (usize, Option<f64>, Option<f64>),
         max_cost: Option<Bound<'py, PyAny>>,
-        Request { mut options, limits }: Request<RouteOptions>,
+        mut request: Request<Conditions>,
     ) -> PyResult<Raw<'py>> {
+        let options = &mut request.options.options;
         (options.alternatives, options.max_overlap, options.max_stretch) = (Some(count), overlap, stretch);
-        options.check().and_then(|_| options.check_graph(&self.graph)).map_err(raise)?;
-        let (route, variety) = (options.apply(self.limited(ends, max_cost, limits)?), options.variety());
+        options.check().map_err(raise)?;
+        let (variety, route) = (options.variety(), self.checked(ends, max_cost, request)?);
         let outcome = detached(py, || route.alternatives(variety.unwrap_or(count.into())))?.map_err(raise)?;
         raw(py, outcome.map(numbered_alternatives))
     }

@@ -32,7 +32,8 @@ impl<W: Number> View<W> {
         let rows = positions.iter().enumerate().take_while(|(row, _)| row % 64 < 63 || !is_interrupted());
         detached(py, || rows.map(snap).collect::<Result<_, _>>())?.map_err(|(row, error)| {
             match positions.len() {
-                ..=2 => raise(error),
+                // The two ends of a route are no table, and the message gives the position.
+                count if count == 1 || (count == 2 && self.graph.roads().is_some()) => raise(error),
                 _ => raise::<Infallible>(Error::Refused(message![format!("in row {row}, "), error])),
             }
         })

@@ -1,6 +1,7 @@
 //! A graph with its paths: as a diagram, on a map, or as just the part that they use.
 
 mod diagram;
+mod front;
 mod layout;
 mod map;
 mod part;
@@ -76,7 +77,22 @@ impl Drawing {
         changes: Option<&Changes<W>>,
         panels: &[Panel<NodeId, W, EdgeId>],
     ) -> Result<Self, Error> {
-        let scene = Scene::new(graph, changes, [(to, "G".into()), (from, "S".into())], panels);
+        Self::graph_via(graph, [from, to], &[], changes, panels)
+    }
+
+    /// [`graph_between`](Self::graph_between), with waypoints marked by their numbers.
+    ///
+    /// # Errors
+    /// As for [`graph`](Self::graph).
+    pub fn graph_via<W: Cost>(
+        graph: &Graph<W>,
+        [from, to]: [Location; 2],
+        waypoints: &[Location],
+        changes: Option<&Changes<W>>,
+        panels: &[Panel<NodeId, W, EdgeId>],
+    ) -> Result<Self, Error> {
+        let marks = waypoints.iter().zip(1..).map(|(&place, number)| (place, number.to_string()));
+        let scene = Scene::new(graph, changes, marks.chain([(to, "G".into()), (from, "S".into())]), panels);
         scene.check()?;
         let mut shared = Svg::default();
         let mut sheets = scene.sheets(&mut shared);

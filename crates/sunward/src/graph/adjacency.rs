@@ -177,16 +177,22 @@ impl<W: Cost> Adjacency<W> {
     /// The exponent of a band width that suits a [`Wave`](super::wave::Wave) over these links: about the
     /// lightest link of a typical node, so that few paths fit inside one band.
     pub(super) fn band_shift(&self) -> i32 {
+        self.band_shift_by(|_, link| Some(link.weight))
+    }
+
+    /// Likewise under other weights, given each link and its node.
+    pub(super) fn band_shift_by<V: Cost>(&self, weigh: impl Fn(u32, Link<W>) -> Option<V>) -> i32 {
         const SAMPLES: usize = 255;
         let node_count = self.node_count();
         let lightest = |node: usize| {
-            let weights = self.of(node as u32).iter().take(SAMPLES).map(|link| link.weight.to_f64());
-            weights.filter(|&weight| weight > 0.0).min_by(f64::total_cmp)
+            let weights =
+                self.of(node as u32).iter().take(SAMPLES).filter_map(|&link| weigh(node as u32, link));
+            weights.map(V::to_f64).filter(|&weight| weight > 0.0).min_by(f64::total_cmp)
         };
         let mut sample: Vec<f64> =
             (0..node_count).step_by(node_count / SAMPLES + 1).filter_map(lightest).collect();
         sample.sort_unstable_by(f64::total_cmp);
         let shift = sample.get(sample.len() / 2).map_or(0, |typical| typical.log2().round() as i32);
-        if W::INTEGER { shift.clamp(0, 56) } else { shift.clamp(-1000, 1000) }
+        if V::INTEGER { shift.clamp(0, 56) } else { shift.clamp(-1000, 1000) }
     }
 }

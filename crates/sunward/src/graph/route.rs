@@ -3,11 +3,12 @@
 use rayon::prelude::*;
 use sunward_core::search::{Dense, Searcher};
 
+use super::conditions::Conditions;
 use super::ends::Ends;
 use super::located::Translation;
 use super::ports::Located;
 use super::ranked::Mode;
-use super::{Changes, EdgeId, EndRef, Graph, GraphPath, NodeId, NodeRef, Paths};
+use super::{Changes, EdgeId, EndRef, Graph, GraphPath, Location, NodeId, NodeRef, Paths};
 use crate::{Cost, Error, Event, Limits, Note, Outcome, Setting, message};
 use sunward_core::raw::tolerant;
 
@@ -42,12 +43,13 @@ pub enum Algorithm {
 pub struct Route<W: Cost> {
     pub(super) graph: Graph<W>,
     /// An unknown node is reported with the answer, so that a chain of calls needs one `?`.
-    ends: Result<[Ends<W>; 2], Error>,
+    pub(super) ends: Result<[Ends<W>; 2], Error>,
     /// The ends as they were given, if the route is to be [translated](Translation).
     pub(super) located: Option<Box<[Vec<Located<W>>; 2]>>,
     pub(super) limits: Limits,
     pub(super) max_cost: Option<W>,
-    parallel_edges: Option<bool>,
+    pub(super) parallel_edges: Option<bool>,
+    pub(super) conditions: Option<Box<Conditions>>,
     pub(super) algorithm: Algorithm,
 }
 
@@ -64,7 +66,7 @@ impl<W: Cost> Graph<W> {
     /// [`End`](super::End) with an offset, which the path's cost includes.
     ///
     /// The [`shortest`](Route::shortest) path is one search. With several ends or an offset, a listing of paths or
-    /// walks is refused.
+    /// walks is refused, as are waypoints and limits on columns.
     ///
     /// ```
     /// use sunward::graph::{End, Graph};
@@ -97,6 +99,7 @@ impl<W: Cost> Graph<W> {
             limits: Limits::new(),
             max_cost: None,
             parallel_edges: None,
+            conditions: None,
             algorithm: Algorithm::Auto,
         }
     }
@@ -121,9 +124,10 @@ impl<W: Cost> Graph<W> {
     }
 }
 
-pub(super) fn no_listing() -> Error {
+fn no_listing() -> Error {
     Error::Invalid(
-        "several ends, or ends with offsets, have no listing; list the paths between two nodes".into(),
+        "several ends, or ends with offsets, have no listing and take no conditions; ask about two nodes"
+            .into(),
     )
 }
 
@@ -171,6 +175,16 @@ impl<W: Cost> Route<W> {
         from.node().zip(to.node()).ok_or_else(no_listing)
     }
 
+    /// Likewise where an end may be a point on an edge.
+    pub(super) fn checked_locations(&self) -> Result<[Location; 2], Error> {
+        self.checked_ends()?;
+        match self.located.as_deref().map(|[from, to]| (&from[..], &to[..])) {
+            None => self.checked_nodes().map(|(from, to)| [from.into(), to.into()]),
+            Some((&[(from, before)], &[(to, after)])) if [before, after] == [W::ZERO; 2] => Ok([from, to]),
+            Some(_) => Err(no_listing()),
+        }
+    }
+
     /// `None` for a route between the nodes of a graph without turn rules.
     #[inline]
     pub(super) fn translated(&self) -> Result<Option<Translation<W>>, Error> {
@@ -184,6 +198,9 @@ impl<W: Cost> Route<W> {
     /// [`Error::UnknownNode`], [`Error::Overflow`], [`Error::InvalidCost`] for a bad ceiling, or
     /// [`Error::Invalid`] for an algorithm that the graph is not equipped for.
     pub fn shortest(self) -> RouteResult<W> {
+        if self.conditions.is_some() {
+            return self.constrained();
+        }
         match self.translated()? {
             Some(translation) => translation.shortest(&self, None),
             None => self.find_shortest(false, &mut ()),
@@ -202,6 +219,9 @@ impl<W: Cost> Route<W> {
     /// # Errors
     /// As for `shortest`.
     pub fn cost(self) -> Result<Outcome<W, W>, Error> {
+        if self.conditions.is_some() {
+            return Ok(self.constrained()?.map(|path| path.cost));
+        }
         match self.translated()? {
             Some(translation) => translation.cost(&self),
             None => self.find_cost(),
@@ -209,11 +229,15 @@ impl<W: Cost> Route<W> {
     }
 
     /// [`shortest`](Self::shortest), calling `observer` with each [`Event`]. [`Algorithm::Auto`] makes no use of an
-    /// index here. A search from both ends expands a band of nearly equal costs at once, in any order.
+    /// index here. A search from both ends expands a band of nearly equal costs at once, in any order. A route with
+    /// waypoints or limits on columns has no events.
     ///
     /// # Errors
     /// As for `shortest`.
     pub fn shortest_observed(self, mut observer: impl FnMut(Event<'_, NodeId, W>)) -> RouteResult<W> {
+        if self.conditions.is_some() {
+            return self.constrained();
+        }
         let mut observer: &mut dyn FnMut(Event<'_, NodeId, W>) = &mut observer;
         match self.translated()? {
             Some(translation) => translation.shortest(&self, Some(observer)),
@@ -241,9 +265,13 @@ impl<W: Cost> Route<W> {
     /// # Ok::<(), sunward::Error>(())
     /// ```
     pub fn paths(self) -> Paths<W> {
-        let is_by_edges = self.parallel_edges == Some(true) || self.graph.roads().is_some();
-        let mode = if is_by_edges { Mode::LooplessByEdges } else { Mode::LooplessByNodes };
+        let mode = self.loopless_mode();
         Paths::new(self, mode, None)
+    }
+
+    pub(super) fn loopless_mode(&self) -> Mode {
+        let is_by_edges = self.parallel_edges == Some(true) || self.graph.roads().is_some();
+        if is_by_edges { Mode::LooplessByEdges } else { Mode::LooplessByNodes }
     }
 
     /// Every walk, cheapest first, found as you ask for them. A walk may repeat nodes and edges and pass

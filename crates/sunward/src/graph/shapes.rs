@@ -91,8 +91,17 @@ pub(super) fn part(surface: Surface, line: Vec<Position>, shares: RangeInclusive
         (line.len() - 2, line[line.len() - 1])
     };
     let ((first, start), (last, end)) = (find(*shares.start()), find(*shares.end()));
-    let between = line.get(first + 1..=last).unwrap_or_default();
-    std::iter::once(start).chain(between.iter().copied()).chain([end]).collect()
+    // A cut at a bend lies a rounding error to one side of it, and must not repeat it.
+    let is_at = |cut: Position, bend: &Position| {
+        difference(surface, cut, *bend)
+            .iter()
+            .all(|step| step.abs() <= 1e-9 * total + 4.0 * f64::EPSILON * bend[0].abs().max(bend[1].abs()))
+    };
+    let between = line.get(first + 1..=last).unwrap_or_default().iter().skip_while(|bend| is_at(start, bend));
+    let mut part = Vec::from_iter(std::iter::once(start).chain(between.copied()));
+    while part.len() > 1 && part.pop_if(|bend| is_at(end, bend)).is_some() {}
+    part.push(end);
+    part
 }
 
 /// The shares of a path's edge at which it enters and leaves it.

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::route::DenseSearcher;
-use super::{Direction, Names, ranked, wave};
+use super::{Direction, Names, disjoint, ranked, wave};
 use crate::Cost;
 use crate::pool::Pool;
 
@@ -23,6 +23,7 @@ pub(super) struct Topology {
 pub(super) struct SearchMemory<W: Cost> {
     pub waves: Pool<wave::Wave<W>>,
     pub places: Pool<ranked::Places>,
+    pub residuals: Pool<disjoint::Vertices<W>>,
     pub searchers: Pool<DenseSearcher<W>>,
 }
 
@@ -36,8 +37,8 @@ impl Topology {
         if let Some(known) = memories.iter().find_map(|memory| memory.downcast_ref()) {
             return Arc::clone(known);
         }
-        let (waves, places, searchers) = Default::default();
-        let memory = Arc::new(SearchMemory { waves, places, searchers });
+        let (waves, places, residuals, searchers) = Default::default();
+        let memory = Arc::new(SearchMemory { waves, places, residuals, searchers });
         memories.push(Box::new(Arc::clone(&memory)));
         memory
     }

@@ -1,8 +1,8 @@
 //! The options of a route through a graph.
 
 use super::{Choice, Name};
-use crate::graph::{Algorithm, Paths, Route, Variety};
-use crate::{Cost, Error, Graph, Note, Setting, message};
+use crate::graph::{Algorithm, Disjoint, Paths, Route, Total, Variety, clash};
+use crate::{Cost, Error, Graph, Message, Note, Setting, message};
 
 impl Choice for Algorithm {
     const NAMES: &'static [Name<Self>] = &[
@@ -13,7 +13,14 @@ impl Choice for Algorithm {
     ];
 }
 
-/// The options of a [`Route`]. Its ends, cost ceiling and changes depend on the graph, and are set on the route.
+impl Choice for Disjoint {
+    const NAMES: &'static [Name<Self>] = &[
+        Name::new("edges", Self::Edges).or(&["edge", "links"]),
+        Name::new("nodes", Self::Nodes).or(&["node", "vertices"]),
+    ];
+}
+
+/// The options of a [`Route`]. Its ends, waypoints, cost ceiling and changes depend on the graph, and are set on the route.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct RouteOptions {
@@ -31,6 +38,16 @@ pub struct RouteOptions {
     pub max_overlap: Option<f64>,
     /// See [`Variety::max_stretch`].
     pub max_stretch: Option<f64>,
+    /// Whether the route is to have [waypoints](Route::via).
+    pub has_via: bool,
+    /// Columns, each with its [`limit`](Route::limit).
+    pub limit: Vec<(String, Total)>,
+    /// The column whose [front](Route::pareto) the [`listing`](Self::listing) is.
+    pub pareto: Option<String>,
+    /// The factor of [`Route::thinned_pareto`].
+    pub thin: Option<f64>,
+    /// What the paths may not share, for [`Route::disjoint`]. See [`disjoint_count`](Self::disjoint_count).
+    pub disjoint: Option<Disjoint>,
 }
 
 impl RouteOptions {
@@ -57,16 +74,49 @@ impl RouteOptions {
             .map(|other| message![other, " is for a list of paths; leave out either it or ", ALTERNATIVES])
             .or_else(|| variety.fault()),
         };
-        fault.map_or(Ok(Vec::new()), |fault| Err(Error::Refused(fault)))
+        fault
+            .or_else(|| self.fault_of_conditions())
+            .map_or(Ok(Vec::new()), |fault| Err(Error::Refused(fault)))
     }
 
-    /// Checks that `graph` has what the algorithm needs.
+    fn fault_of_conditions(&self) -> Option<Message> {
+        let (via, limit) = (("via", self.has_via), ("limit", !self.limit.is_empty()));
+        let (pareto, disjoint) = (("pareto", self.pareto.is_some()), ("disjoint", self.disjoint.is_some()));
+        let (walks, alternatives) = (("walks", self.walks), ("alternatives", self.alternatives.is_some()));
+        let clashes = [via, limit, pareto, disjoint].map(|it| (it, alternatives)).into_iter();
+        let mut clashes =
+            clashes.chain([via, limit, pareto, walks].map(|it| (it, disjoint))).chain([(walks, pareto)]);
+        let is_lone = self.thin.is_some() && self.pareto.is_none();
+        clashes.find(|(a, b)| a.1 && b.1).map(|(a, b)| clash(a.0, b.0)).or(is_lone.then(|| {
+            message![
+                Setting::new("thin"),
+                " is for a Pareto front; leave it out, or add ",
+                Setting::new("pareto")
+            ]
+        }))
+    }
+
+    /// The columns whose [totals](Graph::total) an answer shows, each once.
+    pub fn columns(&self) -> Vec<&str> {
+        let all =
+            Vec::from_iter(self.pareto.iter().chain(self.limit.iter().map(|it| &it.0)).map(String::as_str));
+        all.iter().enumerate().filter(|(at, it)| !all[..*at].contains(it)).map(|(_, it)| *it).collect()
+    }
+
+    /// How many disjoint paths are asked for: `k`, or else a pair.
+    pub fn disjoint_count(&self) -> usize {
+        self.k.map_or(2, |k| k.try_into().unwrap_or(usize::MAX))
+    }
+
+    /// Checks that `graph` has what the options need.
     ///
     /// # Errors
-    /// [`Error::Refused`] for A* with nothing to guide it.
+    /// [`Error::Refused`] for A* with nothing to guide it, and [`Error::Invalid`] for a column that it lacks.
     pub fn check_graph<W: Cost>(&self, graph: &Graph<W>) -> Result<(), Error> {
-        // A listing finds its own exact distances to guide it.
-        let needs_guide = self.algorithm == Algorithm::AStar && self.k.is_none();
+        self.columns().into_iter().try_for_each(|column| graph.resource(column).map(drop))?;
+        // The others find their own exact distances to guide them.
+        let is_one_search = self.k.is_none() && self.columns().is_empty() && self.disjoint.is_none();
+        let needs_guide = self.algorithm == Algorithm::AStar && is_one_search;
         if needs_guide && graph.coordinates().is_none() && graph.index_size().is_none() {
             return Err(Error::Refused(message![
                 Setting::new("algorithm").to("astar"),
@@ -80,13 +130,23 @@ impl RouteOptions {
 
     /// Sets the options on a route.
     pub fn apply<W: Cost>(&self, route: Route<W>) -> Route<W> {
-        let route = route.algorithm(self.algorithm);
+        let route =
+            self.limit.iter().fold(route.algorithm(self.algorithm), |route, (column, most)| match *most {
+                Total::Integer(most) => route.limit(column, most),
+                Total::Float(most) => {
+                    route.limit(column, if most == f64::INFINITY { f64::MAX } else { most })
+                }
+            });
         if self.parallel_edges { route.parallel_edges(true) } else { route }
     }
 
-    /// The route's paths or walks.
+    /// The route's paths, walks or Pareto front.
     pub fn listing<W: Cost>(&self, route: Route<W>) -> Paths<W> {
-        if self.walks { route.walks() } else { route.paths() }
+        match &self.pareto {
+            Some(column) => route.thinned_pareto(column, self.thin.unwrap_or(1.0)),
+            None if self.walks => route.walks(),
+            None => route.paths(),
+        }
     }
 
     /// What to pass to [`Route::alternatives`], if those are asked for.

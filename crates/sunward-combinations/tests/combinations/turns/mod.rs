@@ -1,5 +1,7 @@
 //! Every kind of query under turn rules, from and to nodes and points on edges, with changes and an index.
 
+mod conditions;
+mod disjoint;
 mod oracle;
 
 use std::collections::HashSet;

@@ -118,6 +118,7 @@ impl<W: Cost> Route<W> {
     /// As for [`shortest`](Self::shortest), and [`Error::Invalid`] for a limit out of range.
     pub fn alternatives(self, variety: impl Into<Variety>) -> Result<Outcome<Vec<Alternative<W>>, W>, Error> {
         let variety = variety.into().checked()?;
+        self.refuse_conditions("alternatives")?;
         if let Some(translation) = self.translated()? {
             return translation.alternatives(&self, variety);
         }

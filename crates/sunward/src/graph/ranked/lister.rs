@@ -1,43 +1,40 @@
-//! Either of the two ways to list paths.
+//! Any of the ways to list paths.
 
 use super::Mode;
 use super::by_prefix::PrefixLister;
 use super::enumerate::Enumerator;
 use super::watch::Watch;
+use crate::graph::conditions::FrontLister;
 use crate::graph::hierarchy::damaged;
-use crate::graph::route::no_listing;
 use crate::graph::{GraphPath, Route};
 use crate::{Cost, Error, Meter, Reason, Stats};
 
-pub(super) enum Lister<W: Cost> {
+pub(in crate::graph) enum Lister<W: Cost> {
     BySidetracks(Box<Enumerator<W>>),
-    /// Under turn rules, or between points on edges.
+    /// Under turn rules or conditions, or between points on edges.
     ByPrefixes(Box<PrefixLister<W>>),
+    Front(Box<FrontLister<W>>),
 }
 
 impl<W: Cost> Lister<W> {
     pub fn new(route: Route<W>, mode: Mode) -> Result<Self, Error> {
-        let Some(translation) = route.translated()? else {
-            let ends = route.checked_nodes()?;
-            return Ok(Self::BySidetracks(Box::new(Enumerator::new(route, ends, mode))));
-        };
-        match route.located.as_deref().map(|[from, to]| (&from[..], &to[..])) {
-            Some((&[(from, before)], &[(to, after)])) if [before, after] == [W::ZERO; 2] => {
-                Ok(Self::ByPrefixes(Box::new(PrefixLister::new(route, [from, to], translation, mode))))
-            }
-            _ => Err(no_listing()),
+        if route.located.is_some() || route.conditions.is_some() {
+            return Ok(Self::ByPrefixes(Box::new(PrefixLister::new(route, mode)?)));
         }
+        let ends = route.checked_nodes()?;
+        Ok(Self::BySidetracks(Box::new(Enumerator::new(route, ends, mode))))
     }
 
     /// Moves to the next path and returns its cost. Must not be called after `None` or an error.
     #[inline]
-    pub fn advance(&mut self, watch: &mut impl Watch<W>) -> Result<Option<W>, Error> {
+    pub(super) fn advance(&mut self, watch: &mut impl Watch<W>) -> Result<Option<W>, Error> {
         let (next, has_current) = match self {
             Self::BySidetracks(search) => match search.advance(watch) {
                 _ if search.is_damaged() => return Err(damaged()),
                 next => (next, search.has_current()),
             },
             Self::ByPrefixes(search) => (search.advance(watch), search.has_current()),
+            Self::Front(search) => (search.advance(), search.current.is_some()),
         };
         match next {
             Ok(Some(cost)) if cost >= W::CAP => Err(Error::Overflow),
@@ -50,6 +47,7 @@ impl<W: Cost> Lister<W> {
         match self {
             Self::BySidetracks(search) => search.current(),
             Self::ByPrefixes(search) => search.current(),
+            Self::Front(search) => search.current.clone(),
         }
     }
 
@@ -57,6 +55,7 @@ impl<W: Cost> Lister<W> {
         match self {
             Self::BySidetracks(search) => search.lower_bound(),
             Self::ByPrefixes(search) => search.lower_bound,
+            Self::Front(search) => search.lower_bound,
         }
     }
 
@@ -64,6 +63,7 @@ impl<W: Cost> Lister<W> {
         match self {
             Self::BySidetracks(search) => search.meter(),
             Self::ByPrefixes(search) => &mut search.meter,
+            Self::Front(search) => &mut search.meter,
         }
     }
 
@@ -71,6 +71,7 @@ impl<W: Cost> Lister<W> {
         match self {
             Self::BySidetracks(search) => search.stats(),
             Self::ByPrefixes(search) => search.meter.stats(),
+            Self::Front(search) => search.meter.stats(),
         }
     }
 }

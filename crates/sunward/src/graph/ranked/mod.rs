@@ -3,8 +3,8 @@
 //! Any path is the shortest-path tree towards the target ([`tree`]) left at a few [`sidetracks`], and costs
 //! the shortest path plus each sidetrack's extra. Heaps of sidetracks ([`heaps`]) list the walks in order
 //! ([`enumerate`]), as in Eppstein's algorithm. Loopless paths come from the same listing, with each
-//! candidate checked and if need be repaired by a small search ([`spur`]) when it reaches the front. Turn rules and ends
-//! on edges have a listing of their own ([`by_prefix`]).
+//! candidate checked and if need be repaired by a small search ([`spur`]) when it reaches the front. Turn rules, conditions
+//! and ends on edges have a listing of their own ([`by_prefix`]).
 
 mod bounds;
 mod by_prefix;
@@ -16,6 +16,7 @@ mod heaps;
 mod lister;
 mod pockets;
 mod prefix;
+mod pruned;
 mod sidetracks;
 mod spur;
 mod tree;
@@ -23,7 +24,9 @@ mod watch;
 
 use std::iter::FusedIterator;
 
-use lister::Lister;
+pub(super) use by_prefix::{Estimates, Move, Moves};
+pub(super) use lister::Lister;
+pub use pruned::Pruned;
 pub(super) use tree::Places;
 use watch::{Watch, Watcher};
 
@@ -38,7 +41,7 @@ pub(super) enum Mode {
     LooplessByEdges,
 }
 
-/// Paths between two nodes, cheapest first; see [`Route::paths`] and [`Route::walks`].
+/// Paths between two nodes, cheapest first; see [`Route::paths`], [`Route::walks`] and [`Route::pareto`].
 ///
 /// The iterator ends when there are no more, or no more within the route's `max_cost`. If a limit or an
 /// error comes first, that is its last item: [`Error::Stopped`], [`Error::Overflow`] and so on.
@@ -65,7 +68,11 @@ pub struct Paths<W: Cost> {
 
 impl<W: Cost> Paths<W> {
     pub(super) fn new(route: Route<W>, mode: Mode, note: Option<Note>) -> Self {
-        Self { search: Lister::new(route, mode).map_err(Some), ended: false, note }
+        Self { note, ..Self::of(Lister::new(route, mode)) }
+    }
+
+    pub(super) fn of(search: Result<Lister<W>, Error>) -> Self {
+        Self { search: search.map_err(Some), ended: false, note: None }
     }
 
     /// Says which of the route's options have no effect on this listing, if any.

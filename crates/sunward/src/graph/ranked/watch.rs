@@ -8,6 +8,14 @@ use crate::{Cost, Event, Path};
 /// Told of the queue's changes. A fork is worked out only on request, and is `None` for a candidate that has no
 /// first one yet.
 pub(super) trait Watch<W: Cost> {
+    /// Whether a listing by prefixes must ask `allows`.
+    const PRUNES: bool = false;
+
+    #[inline(always)]
+    fn allows(&mut self, _prefix: &GraphPath<W>) -> bool {
+        true
+    }
+
     #[inline(always)]
     fn began(&mut self, _tree: &Tree<W>, _cost: W) {}
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::Cost;
 use crate::graph::shapes::shares_used;
-use crate::graph::{Graph, GraphPath, NodeId};
+use crate::graph::{EdgeId, Graph, GraphPath, NodeId};
 
 /// A path on [roads](Graph::roads), as its traveller sees it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -57,6 +57,21 @@ impl Street {
 }
 
 impl<W: Cost> Graph<W> {
+    /// 0 off roads.
+    pub(in crate::graph) fn metres_of(&self, edge: EdgeId) -> f64 {
+        self.roads()
+            .zip(self.shapes())
+            .map_or(0.0, |(roads, shapes)| roads.parts.metres[shapes.line_of(edge)].into())
+    }
+
+    /// What a share of an edge takes, with the turn into it. 0 off roads.
+    pub(in crate::graph) fn seconds_of(&self, edge: EdgeId, share: f64, before: Option<EdgeId>) -> f64 {
+        let Some((roads, shapes)) = self.roads().zip(self.shapes()) else { return 0.0 };
+        let node = self.edges()[edge.index()].from;
+        let turn = before.map_or(0.0, |before| roads.turn_seconds(shapes, [before, edge], node));
+        turn + share * f64::from(roads.parts.seconds[edge.index()])
+    }
+
     /// The itinerary of some paths, one after another: one route, or a tour's [legs](crate::tour::Tour::legs). `None`
     /// unless the graph is one of roads, and the paths are its own.
     pub fn itinerary<'a>(&self, paths: impl IntoIterator<Item = &'a GraphPath<W>>) -> Option<Itinerary> {
@@ -64,14 +79,12 @@ impl<W: Cost> Graph<W> {
         let (parts, mut all, mut last_street) = (&roads.parts, Itinerary::default(), None);
         for path in paths {
             for (step, &edge) in path.edges.iter().enumerate() {
-                let (node, line) = (self.edges().get(edge.index())?.from, shapes.line_of(edge));
+                let line = self.edges().get(edge.index()).map(|_| shapes.line_of(edge))?;
                 let (shares, street) = (shares_used(path, step), parts.streets[line]);
                 let share = shares.end() - shares.start();
-                if let Some(before) = step.checked_sub(1) {
-                    all.seconds += roads.turn_seconds(shapes, [path.edges[before], edge], node);
-                }
-                all.seconds += share * f64::from(parts.seconds[edge.index()]);
-                let metres = share * f64::from(parts.metres[line]);
+                all.seconds +=
+                    self.seconds_of(edge, share, step.checked_sub(1).map(|before| path.edges[before]));
+                let metres = share * self.metres_of(edge);
                 all.metres += metres;
                 if all.ways.last() != Some(&parts.ways[line]) {
                     all.ways.push(parts.ways[line]);

@@ -92,7 +92,9 @@ impl Graph<f64> {
         }
         let (matcher, is_zone) = (sequences.matcher(), fragments::zones(self, rules));
         let ways_on = |node: usize| self.forward().links.of(node as u32);
-        let prices_turns = rules.prices_turns && roads.parts.turn_times != TurnTimes::default();
+        // A limit on time counts the turns even where the weights do not, so then too a state must know its edge.
+        let times_turns = roads.parts.turn_times != TurnTimes::default();
+        let prices_turns = rules.prices_turns && times_turns;
         self.under_rule(|bits, Step { edge, tail, head }| {
             let (memory, mut price) = (Memory::of(bits), 0.0);
             if let Some(last) = memory.last {
@@ -113,7 +115,7 @@ impl Graph<f64> {
             };
             let (matched, _) = matcher(memory.matched, edge.0.into())?;
             let last =
-                (prices_turns || rules.restricts_u_turns || rules.is_barrier[head.index()]).then_some(edge);
+                (times_turns || rules.restricts_u_turns || rules.is_barrier[head.index()]).then_some(edge);
             Some((Memory { last, phase, matched }.bits(), price))
         })
     }

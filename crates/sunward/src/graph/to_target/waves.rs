@@ -12,14 +12,10 @@ use super::Distance;
 use crate::graph::bidirectional::Bidirectional;
 use crate::graph::hierarchy::{Heading, Hierarchy, Potential};
 use crate::graph::planner::DistancePlan;
-use crate::graph::wave::{Guide, Label, Unguided, Wave};
-use crate::graph::{Direction, Graph, NodeId};
+use crate::graph::wave::{Guide, Label, ROUNDS_BEFORE_PROBE, Unguided, Wave};
+use crate::graph::{Graph, NodeId};
 use crate::{Cost, Meter, Reason};
 
-/// Rounds spent on one unreached node before checking whether it is in a trap.
-const ROUNDS_BEFORE_PROBE: u32 = 16;
-/// The most links in a trap that the probe recognises.
-const PROBE_LINKS: usize = 128;
 /// Under an index, the forward wave only finds out whether changes have shut the source in, and does one scan for this
 /// many of the backward wave's.
 const SCANS_PER_FORWARD_SCAN: usize = 32;
@@ -219,7 +215,7 @@ impl<W: Cost> Waves<W> {
                 break;
             }
             self.advance_backward(meter, held)?;
-            if round == ROUNDS_BEFORE_PROBE && self.is_trapped(node) {
+            if round == ROUNDS_BEFORE_PROBE && self.waves.backward.cannot_reach(node, self.graph.forward()) {
                 return Ok(Distance::Unreachable);
             }
             if !matches!(self.distance(node), Distance::AtLeast(_)) {
@@ -255,27 +251,5 @@ impl<W: Cost> Waves<W> {
         let held = held + self.waves.forward.bytes();
         let (backward, mut steering, graph) = self.steered();
         backward.advance_a_little(graph.backward(), &mut steering, meter, held)
-    }
-
-    /// Whether the node lies in a small region with no way out, such as a one-way dead end. The backward
-    /// wave would have to cover the whole graph to prove that.
-    fn is_trapped(&self, node: u32) -> bool {
-        if self.graph.direction() == Direction::Undirected {
-            return false;
-        }
-        let (mut region, mut next, mut links_seen) = (vec![node], 0, 0);
-        while let Some(&inside) = region.get(next) {
-            links_seen += self.graph.forward().links.of(inside).len();
-            if links_seen > PROBE_LINKS || self.waves.backward.distance(inside) != W::UNREACHED {
-                return false;
-            }
-            for link in self.graph.forward().of(inside) {
-                if !region.contains(&link.node) {
-                    region.push(link.node);
-                }
-            }
-            next += 1;
-        }
-        true
     }
 }

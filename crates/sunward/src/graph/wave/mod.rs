@@ -13,7 +13,7 @@ use std::collections::BinaryHeap;
 use scanner::Scanner;
 
 use super::NONE;
-use super::adjacency::Side;
+use super::adjacency::{Adjacency, Link, Side};
 use crate::Meter;
 use crate::memory::prefetch;
 use crate::radix_queue::RadixQueue;
@@ -29,6 +29,34 @@ const THIN_FRONT: usize = 4;
 const THIN_SCANS: usize = 256;
 /// The scans of [`Wave::advance_a_little`].
 const PART_OF_ROUND: usize = 64;
+/// Rounds to spend on one unreached node before asking [`Wave::cannot_reach`].
+pub(super) const ROUNDS_BEFORE_PROBE: u32 = 16;
+/// The most links that it looks at.
+const PROBE_LINKS: usize = 128;
+
+/// The links that a wave spreads along, and what they weigh for it.
+pub(super) trait Weighing<W>: Copy {
+    type Stored: Cost;
+
+    fn links(&self) -> &Adjacency<Self::Stored>;
+
+    /// `None` if the link is closed.
+    fn weigh(&self, tail: u32, link: Link<Self::Stored>) -> Option<W>;
+}
+
+impl<W: Cost> Weighing<W> for Side<'_, W> {
+    type Stored = W;
+
+    #[inline]
+    fn links(&self) -> &Adjacency<W> {
+        self.links
+    }
+
+    #[inline]
+    fn weigh(&self, _: u32, link: Link<W>) -> Option<W> {
+        self.weight(link)
+    }
+}
 
 /// The best known way between a node and the wave's origin.
 #[derive(Clone, Copy, Debug)]
@@ -225,12 +253,31 @@ impl<W: Cost> Wave<W> {
         std::iter::successors(first, move |label| Some(self.label(label.parent)).filter(has_parent))
     }
 
+    /// Whether a node lies in a small region that the wave has no way into, such as a one-way dead end. It would have to
+    /// cover the whole graph to prove that. `against` are the links in the direction opposite to the wave's.
+    pub fn cannot_reach<V: Cost>(&self, node: u32, against: Side<'_, V>) -> bool {
+        let (mut region, mut next, mut links_seen) = (vec![node], 0, 0);
+        while let Some(&inside) = region.get(next) {
+            links_seen += against.links.of(inside).len();
+            if links_seen > PROBE_LINKS || self.distance(inside) != W::UNREACHED {
+                return false;
+            }
+            for link in against.of(inside) {
+                if !region.contains(&link.node) {
+                    region.push(link.node);
+                }
+            }
+            next += 1;
+        }
+        true
+    }
+
     /// Does one round. After an error the wave can be read and restarted, but not advanced.
     ///
     /// `held` is the memory that the rest of the query holds.
     pub fn advance(
         &mut self,
-        side: Side<'_, W>,
+        side: impl Weighing<W>,
         guide: &mut impl Guide<W>,
         meter: &mut Meter,
         held: usize,
@@ -254,7 +301,7 @@ impl<W: Cost> Wave<W> {
     /// It so follows some ways of that key to their ends before it begins the others.
     pub fn advance_a_little(
         &mut self,
-        side: Side<'_, W>,
+        side: impl Weighing<W>,
         guide: &mut impl Guide<W>,
         meter: &mut Meter,
         held: usize,
@@ -272,7 +319,7 @@ impl<W: Cost> Wave<W> {
     #[inline]
     fn scan_batch(
         &mut self,
-        side: Side<'_, W>,
+        side: impl Weighing<W>,
         guide: &mut impl Guide<W>,
         meter: &mut Meter,
         held: usize,
@@ -292,7 +339,7 @@ impl<W: Cost> Wave<W> {
     /// Dijkstra's algorithm with an unsorted list for a queue, for as long as that stays short.
     fn follow_thin_front(
         &mut self,
-        side: Side<'_, W>,
+        side: impl Weighing<W>,
         guide: &mut impl Guide<W>,
         meter: &mut Meter,
         held: usize,
@@ -315,7 +362,7 @@ impl<W: Cost> Wave<W> {
     #[cold]
     fn finish_band_exactly(
         &mut self,
-        side: Side<'_, W>,
+        side: impl Weighing<W>,
         guide: &mut impl Guide<W>,
         meter: &mut Meter,
         held: usize,

@@ -2,9 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Guide, Label, Queued};
+use super::{Guide, Label, Queued, Weighing};
 use crate::graph::NONE;
-use crate::graph::adjacency::Side;
 use crate::memory::prefetch;
 use crate::{Cost, Meter, Reason};
 
@@ -36,7 +35,7 @@ impl<W: Cost> Scanner<W> {
         &mut self,
         Queued { key, node }: Queued<W>,
         labels: &mut [Label<W>],
-        side: Side<'_, W>,
+        side: impl Weighing<W>,
         guide: &mut G,
         (meter, held): (&mut Meter, usize),
     ) -> Result<&[Queued<W>], Reason> {
@@ -46,9 +45,10 @@ impl<W: Cost> Scanner<W> {
             meter.tick(|| held + size_of_val(&self.scanned[..]))?;
             guide.expanded(node, distance);
             guide.scanned(node, distance);
-            meter.generated += side.links.of(node).len() as u64;
-            for link in side.of(node) {
-                let through = distance.capped_plus(link.weight);
+            meter.generated += side.links().of(node).len() as u64;
+            for &link in side.links().of(node) {
+                let Some(weight) = side.weigh(node, link) else { continue };
+                let through = distance.capped_plus(weight);
                 if through < labels[link.node as usize].distance {
                     labels[link.node as usize] = Label { distance: through, parent: node, edge: link.edge };
                     guide.improved(link.node, node, through);
@@ -80,13 +80,13 @@ impl<W: Cost> Scanner<W> {
         &mut self,
         nodes: &[Queued<W>],
         labels: &mut [Label<W>],
-        side: Side<'_, W>,
+        side: impl Weighing<W>,
         guide: &mut G,
         meter: &mut Meter,
     ) -> &[Queued<W>] {
         /// Links are listed this many at a time, which is all of them for most junctions.
         const GROUP: usize = 4;
-        let links = side.links;
+        let links = side.links();
         self.scanned.extend(nodes.iter().map(|queued| queued.node));
         let (mut listed, mut stale) = (0, 0);
         for &Queued { key, node } in nodes {
@@ -132,7 +132,7 @@ impl<W: Cost> Scanner<W> {
         let spare = labels.len() - 1;
         for step in &self.steps[..listed] {
             let link = all[step.link as usize];
-            let Some(weight) = side.weight(link) else { continue };
+            let Some(weight) = side.weigh(step.tail, link) else { continue };
             let distance = step.distance.capped_plus(weight);
             let better = distance < labels[link.node as usize].distance;
             labels[select_unpredictable(better, link.node as usize, spare)] =

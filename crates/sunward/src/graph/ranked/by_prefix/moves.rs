@@ -1,144 +1,128 @@
-//! What a listing by prefixes moves through: the states, with a source before them and a target after.
+//! The moves that a loopless path, or a walk, may make from a place.
 
-use sunward_core::raw::lesser;
+use std::sync::Arc;
 
-use crate::graph::hierarchy::{Heading, Potential};
+use crate::Cost;
+use crate::graph::conditions::{Passage, Place, SOURCE, Space, TARGET};
 use crate::graph::located::Translation;
 use crate::graph::location::Crossing;
-use crate::graph::planner::DistancePlan;
 use crate::graph::ranked::Mode;
-use crate::graph::wave::{Unguided, Wave};
-use crate::graph::{Algorithm, EdgeId, Graph, Location, NodeId};
-use crate::pool::Lease;
-use crate::{Cost, Meter, Reason};
-
-pub(super) const SOURCE: u32 = u32::MAX - 1;
-pub(super) const TARGET: u32 = u32::MAX - 2;
+use crate::graph::{EdgeId, NodeId};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Move<W> {
+pub(in crate::graph) struct Move<W> {
     pub weight: W,
-    pub to: u32,
-    /// A transition, or from the source or to the target the position of a port. From one to the other it is unused.
-    pub by: u32,
+    pub passage: Passage,
+    /// The stage that it leads to.
+    pub stage: u32,
 }
 
-pub(super) struct Moves<W: Cost> {
-    pub translation: Translation<W>,
+pub(in crate::graph) struct Moves<W: Cost> {
+    pub space: Arc<Space<W>>,
     pub mode: Mode,
-    /// The ends that are nodes, and the edges that the others lie on. No loopless path passes these.
-    nodes: [Option<NodeId>; 2],
-    edges: Vec<EdgeId>,
+    /// The ends that are nodes, and the edges that the others lie on. The first leg of a loopless path does not pass
+    /// its start again, nor the last its end.
+    pub nodes: [Option<NodeId>; 2],
+    pub crossings: [Vec<Crossing>; 2],
+    /// The way of a path along one edge, if that passes every waypoint.
+    direct: Option<(Crossing, bool)>,
 }
 
 impl<W: Cost> Moves<W> {
-    pub fn new(graph: &Graph<W>, ends: [Location; 2], translation: Translation<W>, mode: Mode) -> Self {
-        let nodes = ends.map(|end| end.along().is_none().then_some(end.node()));
-        let edges = ends.into_iter().flat_map(|end| graph.crossings(end)).map(|it| it.edge).collect();
-        Self { translation, mode, nodes, edges }
-    }
-
-    /// The node of a state. The source and the target are their own.
-    #[inline]
-    pub fn node_at(&self, state: u32) -> u32 {
-        if state >= TARGET { state } else { self.translation.states.node_at(NodeId(state)).0 }
+    pub fn new(space: Space<W>, mode: Mode) -> Self {
+        let nodes = space.ends.map(|end| end.along().is_none().then_some(end.node()));
+        let crossings = space.ends.map(|end| space.graph.crossings(end).collect());
+        let is_enough = |_: &_| space.after(0, Passage { from: SOURCE, to: TARGET, by: 0 }).is_some();
+        let direct = space.translation.direct.filter(is_enough).map(|it| (it.crossings[0], it.is_still()));
+        Self { space: Arc::new(space), mode, nodes, crossings, direct }
     }
 
     /// Whether two moves from one node leave a path with the same ways on, and count as the same step.
     #[inline]
     pub fn are_alike(&self, a: Move<W>, b: Move<W>) -> bool {
-        let edge = |step: Move<W>| self.translation.states.edge_at(EdgeId(step.by));
-        a.to == b.to && (a.to == TARGET || self.mode == Mode::LooplessByNodes || edge(a) == edge(b))
+        let edge = |step: Move<W>| self.space.translation.states.edge_at(EdgeId(step.passage.by));
+        (a.passage.to, a.stage) == (b.passage.to, b.stage)
+            && (a.passage.to == TARGET || self.mode == Mode::LooplessByNodes || edge(a) == edge(b))
     }
 
-    /// Sets `moves` to those from a state.
-    pub fn list(&self, state: u32, moves: &mut Vec<Move<W>>) {
-        let (Translation { states, ports: [from, to], direct }, is_walk) =
-            (&self.translation, self.mode == Mode::Walks);
-        // With both ends on one edge, setting out or arriving the way of the direct path would pass the other end.
-        let is_clear = |crossing: Option<Crossing>| {
-            is_walk
-                || !crossing
-                    .zip(*direct)
-                    .is_some_and(|(own, direct)| own.goes_as(direct.crossings[0]) || direct.is_still())
-        };
+    /// With both ends on one edge, setting out or arriving the way of the direct path would pass the other end.
+    fn is_clear(&self, crossing: Option<Crossing>) -> bool {
+        self.mode == Mode::Walks
+            || !crossing
+                .zip(self.direct)
+                .is_some_and(|(own, (direct, is_still))| own.goes_as(direct) || is_still)
+    }
+
+    /// Whether a transition takes a leg past an end of the whole path that is its own.
+    fn passes_end(&self, stage: u32, step: Move<W>) -> bool {
+        let (states, last) = (&self.space.translation.states, self.space.last_stage());
+        let edge = states.edge_at(EdgeId(step.passage.by));
+        let on_edge = |side: usize| self.crossings[side].iter().any(|it| it.edge == edge);
+        (step.stage == 0 && (self.nodes[0] == self.space.node_at(step.passage.to) || on_edge(0)))
+            || (stage == last && on_edge(1))
+    }
+
+    /// Sets `moves` to those from a place.
+    pub fn list(&self, Place { stage, state: from }: Place, moves: &mut Vec<Move<W>>) {
+        let (space, is_walk) = (&*self.space, self.mode == Mode::Walks);
+        let Translation { states, ports, .. } = &space.translation;
+        let made =
+            |(passage, weight)| Some(Move { weight, passage, stage: space.after(stage, passage)?.stage });
         moves.clear();
-        match state {
+        match from {
             TARGET => {}
             SOURCE => {
-                let ports = from.0.iter().zip(0..).filter(|(port, _)| is_clear(port.crossing));
-                moves.extend(ports.map(|(port, by)| Move { weight: port.offset, to: port.state.0, by }));
-                moves.extend(direct.map(|direct| Move { weight: direct.cost, to: TARGET, by: 0 }));
+                let is_clear =
+                    |it: &Passage| it.to == TARGET || self.is_clear(ports[0].0[it.by as usize].crossing);
+                moves.extend(space.departures().filter(|it| is_clear(&it.0)).filter_map(made));
             }
             _ => {
-                let ports = to.range(NodeId(state)).filter(|&at| is_clear(to.0[at].crossing));
-                moves.extend(ports.map(|at| Move { weight: to.0[at].offset, to: TARGET, by: at as u32 }));
-                if !is_walk && self.nodes[1] == Some(states.node_at(NodeId(state))) {
+                let arrivals = ports[1]
+                    .range(NodeId(from))
+                    .filter(|&at| stage > 0 || self.is_clear(ports[1].0[at].crossing));
+                let arrival =
+                    |at: usize| (Passage { from, to: TARGET, by: at as u32 }, ports[1].0[at].offset);
+                moves.extend(arrivals.map(arrival).filter_map(made));
+                if !is_walk && stage == space.last_stage() && self.nodes[1] == space.node_at(from) {
                     return;
                 }
                 let first = moves.len();
-                let links = states.forward().of(state).filter(|link| {
-                    is_walk
-                        || !(self.nodes[0] == Some(states.node_at(NodeId(link.node)))
-                            || self.edges.contains(&states.edge_at(EdgeId(link.edge))))
-                });
-                moves.extend(links.map(|link| Move { weight: link.weight, to: link.node, by: link.edge }));
+                let links = states
+                    .forward()
+                    .of(from)
+                    .map(|it| (Passage { from, to: it.node, by: it.edge }, it.weight));
+                moves.extend(links.filter_map(made).filter(|&step| is_walk || !self.passes_end(stage, step)));
                 if self.mode == Mode::LooplessByNodes && moves.len() > first + 1 {
-                    moves.sort_unstable_by_key(|step| (step.to, step.weight.key(), step.by));
-                    moves.dedup_by(|later, earlier| later.to == earlier.to && later.to != TARGET);
+                    self.drop_worse_parallels(moves);
                 }
             }
         }
     }
-}
 
-/// Consistent lower bounds on the distance to the target.
-pub(super) enum Estimates<W: Cost> {
-    Index(Potential<W>),
-    /// Exact as far as it has spread.
-    Wave(Lease<Wave<W>>),
-}
-
-impl<W: Cost> Estimates<W> {
-    pub fn new(
-        translation: &Translation<W>,
-        algorithm: Algorithm,
-        meter: &mut Meter,
-    ) -> Result<Self, Reason> {
-        let (states, ends) = (&translation.states, translation.ports[1].ends());
-        Ok(match states.plan_distances(algorithm) {
-            DistancePlan::Index(index) | DistancePlan::Potential(index) => {
-                Self::Index(Potential::of_ends(index, ends, Heading::Forward, meter)?)
-            }
-            DistancePlan::Bidirectional | DistancePlan::Dijkstra => Self::Wave(states.wave_from(&ends)),
-        })
-    }
-
-    /// `None` if the state does not reach the target.
-    #[inline]
-    pub fn of(&mut self, state: u32) -> Option<W> {
-        match self {
-            _ if state == TARGET => Some(W::ZERO),
-            Self::Index(potential) => potential.of_node(state),
-            Self::Wave(wave) => {
-                Some(lesser(wave.distance(state), wave.radius())).filter(|&it| it != W::UNREACHED)
+    /// Keeps of parallel transitions those that no other matches in cost and in every budget.
+    fn drop_worse_parallels(&self, moves: &mut Vec<Move<W>>) {
+        let amounts = |step: Move<W>| {
+            (0..=self.space.budgets.len())
+                .map(move |criterion| self.space.amount(criterion, step.passage, step.weight))
+        };
+        let place = |step: &Move<W>| (step.passage.to, step.stage);
+        moves.sort_unstable_by(|a, b| {
+            place(a)
+                .cmp(&place(b))
+                .then_with(|| amounts(*a).cmp(amounts(*b)))
+                .then(a.passage.by.cmp(&b.passage.by))
+        });
+        let mut kept = 0;
+        for at in 0..moves.len() {
+            let step = moves[at];
+            let mut rivals = moves[..kept].iter().rev().take_while(|it| place(it) == place(&step));
+            if step.passage.to == TARGET
+                || !rivals.any(|&it| amounts(it).zip(amounts(step)).all(|(a, b)| a <= b))
+            {
+                moves[kept] = step;
+                kept += 1;
             }
         }
-    }
-
-    /// Does a round of search if any bound up to `cost` may not be exact. Returns whether it did.
-    pub fn sharpen(
-        &mut self,
-        cost: W,
-        states: &Graph<W>,
-        meter: &mut Meter,
-        held: usize,
-    ) -> Result<bool, Reason> {
-        match self {
-            Self::Wave(wave) if wave.radius() <= cost && !wave.is_exhausted() => {
-                wave.advance(states.backward(), &mut Unguided, meter, held).map(|()| true)
-            }
-            _ => Ok(false),
-        }
+        moves.truncate(kept);
     }
 }

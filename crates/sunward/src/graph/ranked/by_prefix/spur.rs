@@ -5,25 +5,13 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
 
-use super::moves::{Estimates, Move, Moves, SOURCE, TARGET};
-use crate::graph::NONE;
+use super::estimates::Estimates;
+use super::moves::{Move, Moves};
+use super::steps::{Step, Steps, dominates};
+use crate::graph::conditions::{Place, Space, TARGET};
 use crate::graph::ranked::Mode;
+use crate::graph::{NONE, NodeId};
 use crate::{Cost, Meter, Reason};
-
-/// The end of a prefix: a move, and the cost so far.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Step<W> {
-    pub cost: W,
-    pub state: u32,
-    pub by: u32,
-    /// The prefix before it.
-    pub parent: u32,
-}
-
-/// The steps of a prefix, last first.
-pub(super) fn trail<W: Copy>(steps: &[Step<W>], last: u32) -> impl Iterator<Item = Step<W>> {
-    std::iter::successors(steps.get(last as usize), |step| steps.get(step.parent as usize)).copied()
-}
 
 pub(super) enum Spur<W> {
     /// Its steps have been added after the prefix.
@@ -37,70 +25,111 @@ pub(super) enum Spur<W> {
 pub(super) struct Context<'a, W: Cost> {
     pub moves: &'a Moves<W>,
     pub estimates: &'a mut Estimates<W>,
-    pub steps: &'a mut Vec<Step<W>>,
+    pub steps: &'a mut Steps<W>,
     pub meter: &'a mut Meter,
     pub held: usize,
 }
 
+/// The bound and whether it is blind; the cost so far, which is better the higher it is; and a position in `reached`.
+type Queued = (Reverse<(u64, bool)>, u64, Reverse<u32>);
+
 pub(super) struct SpurSearch<W> {
-    /// By node, where the prefix was last there, as a position in `visits`.
-    last_visits: HashMap<u32, u32>,
-    /// A step of the prefix, whose `parent` is its next visit to the same node.
-    visits: Vec<Step<W>>,
-    /// By state, its best position in `reached`.
-    labels: HashMap<u32, u32>,
-    reached: Vec<Step<W>>,
-    /// The bound, the cost so far, which is better the higher it is, and the position.
-    queue: BinaryHeap<(Reverse<u64>, u64, Reverse<u32>)>,
+    /// By node and stage, where the prefix was last there, as a position in `visits`.
+    last_visits: HashMap<(NodeId, u32), u32>,
+    /// The position of a step of the prefix, and of its next visit to the same node.
+    visits: Vec<(u32, u32)>,
+    /// By place, its newest position in `reached`.
+    labels: HashMap<Place, u32>,
+    /// The first is the prefix's last step.
+    reached: Steps<W>,
+    /// By position in `reached`, the one before it at the same place.
+    rivals: Vec<u32>,
+    queue: BinaryHeap<Queued>,
     onward: Vec<Move<W>>,
     earlier: Vec<Move<W>>,
+    used: [Vec<u64>; 2],
 }
 
 impl<W: Cost> SpurSearch<W> {
-    pub fn new() -> Self {
-        let (last_visits, visits, labels, reached, queue, onward, earlier) = Default::default();
-        Self { last_visits, visits, labels, reached, queue, onward, earlier }
+    pub fn new(space: &Space<W>) -> Self {
+        let (last_visits, visits, labels, rivals, queue, onward, earlier, used) = Default::default();
+        Self { last_visits, visits, labels, reached: Steps::new(space), rivals, queue, onward, earlier, used }
     }
 
     fn bytes(&self) -> usize {
-        (self.visits.len() + self.reached.len()) * 2 * size_of::<Step<W>>()
+        32 * self.visits.len() + 2 * self.reached.bytes()
     }
 
-    fn record(&mut self, step: Step<W>, moves: &Moves<W>) {
-        if moves.mode != Mode::Walks && step.state != SOURCE {
-            let other = self.last_visits.insert(moves.node_at(step.state), self.visits.len() as u32);
-            self.visits.push(Step { parent: other.unwrap_or(NONE), ..step });
+    fn record(&mut self, position: u32, steps: &Steps<W>, moves: &Moves<W>) {
+        let Place { stage, state } = steps.list[position as usize].place();
+        if let Some(node) = moves.space.node_at(state).filter(|_| moves.mode != Mode::Walks) {
+            let other = self.last_visits.insert((node, stage), self.visits.len() as u32);
+            self.visits.push((position, other.unwrap_or(NONE)));
         }
     }
 
-    /// Drops from `onward` the moves that the prefix could have made as cheaply when it was at this node.
-    fn drop_spent(&mut self, at: Step<W>, moves: &Moves<W>) {
-        let Some(&last) = self.last_visits.get(&moves.node_at(at.state)) else { return };
-        for visit in trail(&self.visits, last) {
-            moves.list(visit.state, &mut self.earlier);
+    /// Drops from `onward` the moves that the prefix could have made as well when it was at this node.
+    fn drop_spent(&mut self, at: u32, steps: &Steps<W>, moves: &Moves<W>) {
+        let (Place { stage, state }, space) = (self.reached.list[at as usize].place(), &*moves.space);
+        let Some(&last) = space.node_at(state).and_then(|node| self.last_visits.get(&(node, stage))) else {
+            return;
+        };
+        for &(visit, _) in
+            std::iter::successors(self.visits.get(last as usize), |it| self.visits.get(it.1 as usize))
+        {
+            moves.list(steps.list[visit as usize].place(), &mut self.earlier);
             // Comparing all pairs is quadratic, which only a hub would notice.
-            self.earlier.sort_unstable_by_key(|old| old.to);
+            self.earlier.sort_unstable_by_key(|old| old.passage.to);
+            let [then, now] = &mut self.used;
             self.onward.retain(|&new| {
-                let first = self.earlier.partition_point(|old| old.to < new.to);
-                !self.earlier[first..].iter().take_while(|old| old.to == new.to).any(|&old| {
+                let first = self.earlier.partition_point(|old| old.passage.to < new.passage.to);
+                let step = self.reached.extended(at, new, space, now);
+                !self.earlier[first..].iter().take_while(|old| old.passage.to == new.passage.to).any(|&old| {
                     moves.are_alike(old, new)
-                        && visit.cost.capped_plus(old.weight) <= at.cost.capped_plus(new.weight)
+                        && dominates((steps.extended(visit, old, space, then), then), (step, now))
                 })
             });
         }
     }
 
-    fn relax(&mut self, at: Step<W>, position: u32, estimates: &mut Estimates<W>) {
-        for step in &self.onward {
-            let (cost, next) = (at.cost.capped_plus(step.weight), self.reached.len() as u32);
-            if self.labels.get(&step.to).is_none_or(|&known| cost < self.reached[known as usize].cost)
-                && let Some(rest) = estimates.of(step.to)
+    /// Those that have been reached at a place, newest first.
+    fn labels_at(&self, place: Place) -> impl Iterator<Item = u32> {
+        std::iter::successors(self.labels.get(&place).copied(), |&it| {
+            Some(self.rivals[it as usize]).filter(|&it| it != NONE)
+        })
+    }
+
+    fn relax(&mut self, at: u32, space: &Space<W>, estimates: &mut Estimates<W>) {
+        let mut used = std::mem::take(&mut self.used[0]);
+        for &onward in &self.onward {
+            let step = self.reached.extended(at, onward, space, &mut used);
+            if !self.labels_at(step.place()).any(|known| dominates(self.reached.get(known), (step, &used)))
+                && let Some(estimate) = estimates.of(step.place(), step.cost, &used)
             {
-                self.labels.insert(step.to, next);
-                self.reached.push(Step { cost, state: step.to, by: step.by, parent: position });
-                self.queue.push((Reverse(cost.capped_plus(rest).key()), cost.key(), Reverse(next)));
+                let position = self.reached.push(step, &used);
+                self.rivals.push(self.labels.insert(step.place(), position).unwrap_or(NONE));
+                self.queue.push((
+                    Reverse((estimate.total.key(), estimate.is_blind)),
+                    step.cost.key(),
+                    Reverse(position),
+                ));
             }
         }
+        self.used[0] = used;
+    }
+
+    /// Adds the way to a position in `reached` after the prefix.
+    fn keep(&self, last: u32, mut parent: u32, steps: &mut Steps<W>) -> Result<(), Reason> {
+        let trail = Vec::from_iter(self.reached.trail(last));
+        u32::try_from(steps.list.len() + trail.len())
+            .ok()
+            .filter(|&end| end < TARGET)
+            .ok_or(Reason::Memory)?;
+        for &position in trail.iter().rev().skip(1) {
+            let (step, used) = self.reached.get(position);
+            parent = steps.push(Step { parent, ..step }, used);
+        }
+        Ok(())
     }
 
     /// Searches on from a prefix by `first`. It is suspended once `can_wait` holds for its expansions and its bound.
@@ -114,36 +143,36 @@ impl<W: Cost> SpurSearch<W> {
         self.visits.clear();
         self.labels.clear();
         self.reached.clear();
+        self.rivals.clear();
         self.queue.clear();
-        let root = steps[prefix as usize];
-        trail(steps, root.parent).for_each(|step| self.record(step, moves));
+        let (root, used) = steps.get(prefix);
+        self.reached.push(Step { parent: NONE, ..root }, used);
+        self.rivals.push(NONE);
+        steps.trail(root.parent).for_each(|position| self.record(position, steps, moves));
         self.onward.clear();
         self.onward.push(first);
-        self.drop_spent(root, moves);
-        self.record(root, moves);
-        self.relax(root, NONE, estimates);
+        self.drop_spent(0, steps, moves);
+        self.record(prefix, steps, moves);
+        self.relax(0, &moves.space, estimates);
         let mut expanded = 0;
-        while let Some((Reverse(bound), _, Reverse(position))) = self.queue.pop() {
-            let at = self.reached[position as usize];
-            if self.labels[&at.state] != position {
+        while let Some((Reverse((bound, is_blind)), _, Reverse(at))) = self.queue.pop() {
+            let (own, place) = (self.reached.get(at), self.reached.list[at as usize].place());
+            if self
+                .labels_at(place)
+                .take_while(|&it| it != at)
+                .any(|newer| dominates(self.reached.get(newer), own))
+            {
                 continue;
-            } else if at.state == TARGET {
-                let start = steps.len();
-                steps.extend(trail(&self.reached, position));
-                steps[start..].reverse();
-                let end =
-                    u32::try_from(steps.len()).ok().filter(|&end| end < TARGET).ok_or(Reason::Memory)?;
-                let parents = std::iter::once(prefix).chain(start as u32..end);
-                steps[start..].iter_mut().zip(parents).for_each(|(step, parent)| step.parent = parent);
-                return Ok(Spur::Found);
-            } else if can_wait(expanded, W::from_key(bound)) {
+            } else if place.state == TARGET && !is_blind {
+                return self.keep(at, prefix, steps).map(|()| Spur::Found);
+            } else if is_blind || can_wait(expanded, W::from_key(bound)) {
                 return Ok(Spur::Suspended(W::from_key(bound)));
             }
             meter.tick(|| held + self.bytes())?;
-            moves.list(at.state, &mut self.onward);
+            moves.list(place, &mut self.onward);
             (expanded, meter.generated) = (expanded + 1, meter.generated + self.onward.len() as u64);
-            self.drop_spent(at, moves);
-            self.relax(at, position, estimates);
+            self.drop_spent(at, steps, moves);
+            self.relax(at, &moves.space, estimates);
         }
         Ok(Spur::Impossible)
     }

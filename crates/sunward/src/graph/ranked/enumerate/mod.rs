@@ -41,7 +41,7 @@ struct Listed {
     fork: Option<Fork>,
 }
 
-pub(super) struct Enumerator<W: Cost> {
+pub(in crate::graph) struct Enumerator<W: Cost> {
     tree: Tree<W>,
     heaps: Heaps<W>,
     /// `None` for walks, which need no checking.
@@ -115,7 +115,7 @@ impl<W: Cost> Enumerator<W> {
 
     /// Moves to the next path and returns its cost. Must not be called after `None` or an error.
     #[inline]
-    pub fn advance(&mut self, watch: &mut impl Watch<W>) -> Result<Option<W>, Reason> {
+    pub(super) fn advance(&mut self, watch: &mut impl Watch<W>) -> Result<Option<W>, Reason> {
         let Some(last) = self.current else { return self.first_path(watch) };
         self.queue_branches(last, watch)?;
         while let Some((bound, candidate)) = self.pop(watch)? {
