@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+from budgets import budgets
 from calls import callbacks, interrupts, trivial
 from graphs import bay, gnutella, towns_and_flights
 from grids import grids
@@ -17,6 +18,7 @@ SUITES = {
         gnutella,
         towns_and_flights,
         bay,
+        budgets,
         reach,
         grids,
         callbacks,

@@ -113,7 +113,12 @@ def test_answers_pickle_and_draw(tolls, tmp_path):
     assert (path.cost, pickle.loads(pickle.dumps(path)).totals, path.total("hops")) == (51, {"toll": 4}, 4)
     pair = tolls.disjoint("Port", "City", 3)
     assert pickle.loads(pickle.dumps(pair)).cut == pair.cut
-    for answer in (path, pair, tolls.pareto("Port", "City", "toll"), tolls.paths("Port", "City", via=["Pass"])):
+    for answer in (
+        path,
+        pair,
+        tolls.pareto("Port", "City", "toll"),
+        tolls.paths("Port", "City", via=["Pass"]),
+    ):
         answer.draw(tmp_path / "replay.html")
         assert "Port" in answer._repr_svg_()
 

@@ -59,7 +59,9 @@ def test_the_docstrings_examples():
         run_examples(thing.__doc__ or "", thing.__name__)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/roads.md", "docs/turns.md", "docs/tutorial.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/roads.md", "docs/turns.md", "docs/tutorial.md"]
+)
 def test_the_manuals_examples(page, tmp_path, monkeypatch):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)

@@ -135,7 +135,9 @@ class ConditionMethods(GraphBase):
         native, start, end, keywords = self._query(source, target, options)
         return GraphPaths(self, (native, start, end, kind, max_cost, keywords), k)
 
-    def _conditioned_path(self, source: Any, target: Any, max_cost: Any, options: Mapping[str, Any]) -> GraphPath:
+    def _conditioned_path(
+        self, source: Any, target: Any, max_cost: Any, options: Mapping[str, Any]
+    ) -> GraphPath:
         native, start, end, keywords = self._query(source, target, options)
         raw = native.path(start, end, max_cost, keywords)
         build = partial(with_totals, self, columns=keywords["limit"] or ())

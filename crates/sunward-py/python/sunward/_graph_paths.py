@@ -76,7 +76,9 @@ class GraphPath(Path[Any], Course):
 
     def _drawing(self, is_replay: bool) -> _native.Drawing:
         # In a plain picture of roads, the search would hide the streets.
-        shows_search = self._origin and (is_replay or self._origin[0]._profile is None or len(self._origin) > 2)
+        shows_search = self._origin and (
+            is_replay or self._origin[0]._profile is None or len(self._origin) > 2
+        )
         return draw([self], self._origin[1] if shows_search else None)
 
 
