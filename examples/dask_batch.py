@@ -1,4 +1,4 @@
-"""Spreads a large batch of queries over a Dask cluster.
+"""Spreads a large batch of queries, and the sources of betweenness, over a Dask cluster.
 
     python examples/dask_batch.py [SCHEDULER_ADDRESS]
 
@@ -32,6 +32,16 @@ def spread_costs(
     return np.ma.MaskedArray(np.concatenate(costs), np.concatenate([part.mask for part in costs]))
 
 
+def spread_betweenness(client: Client, graph: sunward.Graph, chunk: int = 500) -> Any:
+    """As `graph.betweenness()`, which is a sum over the sources."""
+    shared, nodes = client.scatter(graph, broadcast=True), graph.nodes
+    parts = [
+        client.submit(sunward.Graph.betweenness, shared, nodes[at : at + chunk], threads=1)
+        for at in range(0, len(nodes), chunk)
+    ]
+    return sum(client.gather(parts))
+
+
 def street_grid(side: int, random: np.random.Generator) -> sunward.Graph:
     corners = np.arange(side * side).reshape(side, side)
     across = np.column_stack([corners[:, :-1].ravel(), corners[:, 1:].ravel()])
@@ -47,7 +57,8 @@ def main() -> None:
     cluster = sys.argv[1] if len(sys.argv) > 1 else LocalCluster(host="127.0.0.1", dashboard_address=None)
     with Client(cluster) as client:
         costs = spread_costs(client, graph, sources, targets)
-    print(f"{len(costs)} routes; the mean cost is {costs.mean():.1f}")
+        busiest = graph.nodes[spread_betweenness(client, graph).argmax()]
+    print(f"{len(costs)} routes; the mean cost is {costs.mean():.1f}, and the busiest corner is {busiest}")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+from backend import backend, never_slower
 from budgets import budgets
 from calls import callbacks, interrupts, trivial
 from graphs import bay, gnutella, towns_and_flights
@@ -20,6 +21,8 @@ SUITES = {
         bay,
         budgets,
         reach,
+        backend,
+        never_slower,
         grids,
         callbacks,
         trivial,

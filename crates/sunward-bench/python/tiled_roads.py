@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +30,9 @@ def write_tiles(extract: Path, side: int, file: Path) -> int:
     """Returns how many nodes it wrote. They go by way of OPL, osmium's text format."""
     import osmium
 
-    nodes, ways, relations = {}, {}, []
+    nodes: dict[int, Any] = {}
+    ways: dict[int, Any] = {}
+    relations = []
     for item in osmium.FileProcessor(str(extract)):
         tags = ",".join(
             "=".join("".join(it if it.isalnum() else f"%{ord(it):x}%" for it in text) for text in tag)

@@ -5,10 +5,9 @@ use sunward::{Setting, message};
 use crate::attributed::{dot, gml, node_link};
 use crate::dialect::{DECIMAL, DELIMITER, HEADER};
 use crate::graph_options::{
-    ADJACENCY, KEEP, NAMES, SOURCE, SUM_DUPLICATES, TARGET, UNWEIGHTED, WEIGHT, ZERO_EDGES,
+    ADJACENCY, KEEP, NAMES, PROFILE, SOURCE, SUM_DUPLICATES, TARGET, UNWEIGHTED, WEIGHT, ZERO_EDGES,
 };
 use crate::lines::Lines;
-use crate::table::plain;
 use crate::{
     Error, GraphFile, GraphFormat, GraphOptions, MapFormat, Source, StopsFormat, adjacency, dimacs,
     edge_table, graphml, matrix_market, tntp,
@@ -121,21 +120,15 @@ pub(crate) fn read_text_graph(source: Source<'_>, options: &GraphOptions) -> Res
         let mut given =
             options.settings().into_iter().chain(lines.dialect.settings()).filter(|(_, is_given)| *is_given);
         if let Some((setting, _)) = given.find(|(setting, _)| !row.settings.contains(setting)) {
-            let cause = format!("this {} file has no use for ", row.name.title);
+            let cause = match setting == PROFILE {
+                true => "this is neither OpenStreetMap's XML nor its PBF, so it has no use for ".into(),
+                false => format!("this {} file has no use for ", row.name.title),
+            };
             return Err(lines.file_error(message![cause, setting, "; leave it out"]));
         }
         return Ok(GraphFile { format: row.format, ..(row.read)(lines, size, options)? });
     }
     Err(lines.file_error("this is no kind of graph that Sunward reads"))
-}
-
-/// The one name of a weight that roads have.
-pub(crate) fn road_weight(name: &str) -> Option<&'static str> {
-    match plain(name).as_str() {
-        "time" | "seconds" | "duration" | "traveltime" => Some("time"),
-        "length" | "metres" | "meters" | "distance" => Some("length"),
-        _ => None,
-    }
 }
 
 impl GraphFormat {

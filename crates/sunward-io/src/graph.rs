@@ -3,13 +3,14 @@
 use sunward::graph::{Direction, Roads};
 use sunward::message;
 
+use crate::columns::road_weight;
 use crate::error::quoted;
-use crate::formats::{read_text_graph, road_weight};
+use crate::formats::read_text_graph;
 use crate::graph_file::in_degrees;
 use crate::graph_options::{NAMES, PROFILE, SOURCE, TARGET, UNDIRECTED, UNWEIGHTED, WEIGHT};
 use crate::kept_columns::{name_totals, not_kept, read_with_columns};
 use crate::signatures::is_osm;
-use crate::table::plain;
+use crate::table::is_called;
 use crate::{AnyGraph, Error, GraphFile, GraphFormat, GraphOptions, Source, prepared, spellings};
 
 /// Reads a graph, recognising the format by its content. Time and memory are linear in the file.
@@ -99,7 +100,7 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
         .weight
         .as_deref()
         .map(|asked| road_weight(asked).filter(|_| profile.is_some()).unwrap_or(asked));
-    let is_own = |column: &str| file.weight.as_deref().is_some_and(|own| plain(own) == plain(column));
+    let is_own = |column: &str| file.weight.as_deref().is_some_and(|own| is_called(own, column));
     let lacking =
         options.keep.iter().find(|column| !is_own(column) && file.graph.find_column(column).is_none());
     if let Some(column) = lacking {
@@ -122,7 +123,7 @@ fn read_prepared(source: Source<'_>, options: &GraphOptions) -> Result<GraphFile
             message!["without ", UNDIRECTED]
         }
         _ if options.unweighted && is_weighted => message!["without ", UNWEIGHTED],
-        (Some(asked), Some(used)) if plain(asked) != plain(used) => {
+        (Some(asked), Some(used)) if !is_called(used, asked) => {
             let kept = file.graph.columns().into_iter().map(|(column, _)| quoted(column)).collect::<Vec<_>>();
             let others =
                 if kept.is_empty() { String::new() } else { format!(", and keeps {}", kept.join(", ")) };

@@ -5,7 +5,7 @@ use sunward::graph::{Column, Coordinates, Direction, Names, NodeId, Roads, Surfa
 use sunward::{Graph, Note, Setting, message};
 
 use crate::Error;
-use crate::table::plain;
+use crate::table::position_of;
 
 /// A graph with the weight type that its file calls for.
 #[derive(Clone, Debug)]
@@ -113,8 +113,7 @@ impl AnyGraph {
     /// The kept column of this name, however it is spelt, and its own spelling.
     pub(crate) fn find_column(&self, name: &str) -> Option<(&str, &Column)> {
         let columns = self.columns();
-        let exact = columns.iter().find(|(own, _)| *own == name);
-        exact.or_else(|| columns.iter().find(|(own, _)| plain(own) == plain(name))).copied()
+        position_of(&Vec::from_iter(columns.iter().map(|(own, _)| own)), name).map(|at| columns[at])
     }
 
     /// The graph with a column as its weights.

@@ -5,7 +5,7 @@ use sunward::message;
 use crate::error::quoted;
 use crate::formats::read_text_graph;
 use crate::graph_options::KEEP;
-use crate::table::plain;
+use crate::table::is_called;
 use crate::{Error, GraphFile, GraphOptions, Source};
 
 /// Reads the file once more with each column as the weight, so that it is understood and checked as a weight is.
@@ -26,7 +26,8 @@ pub(crate) fn read_with_columns(source: Source<'_>, options: &GraphOptions) -> R
         if let Some([source, target]) = &file.ends {
             again = again.source(source).target(target);
         }
-        let other = read_text_graph(reopen(), &again)?;
+        let other = read_text_graph(reopen(), &again)
+            .map_err(|error| error.and(format!("this concerns the column {}", quoted(column))))?;
         let own_name = other.weight.as_deref().filter(|_| !is_as_given);
         let kept = file.graph.with_column(own_name.unwrap_or(column), other.graph.weights());
         file.graph = kept.map_err(|error| Error::new(&name, None, error))?;
@@ -41,7 +42,7 @@ pub(crate) fn name_totals(
     options: &GraphOptions,
 ) -> Result<GraphFile, Error> {
     for column in &options.totals {
-        let is_own = file.weight.as_deref().is_some_and(|own| plain(own) == plain(column));
+        let is_own = file.weight.as_deref().is_some_and(|own| is_called(own, column));
         let weights = match file.graph.find_column(column) {
             Some((_, weights)) => weights.clone(),
             None if file.graph.roads().is_some() => continue,

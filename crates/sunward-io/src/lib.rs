@@ -57,6 +57,8 @@ mod osm;
 mod packing;
 mod places;
 mod prepared;
+#[cfg(feature = "osm")]
+mod profile;
 mod queries;
 mod scenario;
 mod signatures;
@@ -88,9 +90,9 @@ pub use map::{MapOptions, is_map, read_map};
 pub use map_file::{MapFile, MapFormat, Unknown, Zero};
 pub use node_lists::{read_closures, read_nodes, read_places};
 pub use notes::Notes;
-#[cfg(feature = "osm")]
-pub use osm::Profile;
 pub use places::{Place, parse_position};
+#[cfg(feature = "osm")]
+pub use profile::Profile;
 pub use queries::{read_place_pairs, read_queries};
 pub use scenario::{Trip, read_scenario};
 pub use source::Source;
@@ -113,6 +115,7 @@ pub use weights::read_weights;
 #[doc = include_str!("../../../docs/roads.md")]
 #[doc = include_str!("../../../docs/turns.md")]
 #[doc = include_str!("../../../docs/reach.md")]
+#[doc = include_str!("../../../docs/centrality.md")]
 #[doc = include_str!("../../../docs/grids.md")]
 #[doc = include_str!("../../../docs/puzzles.md")]
 #[doc = include_str!("../../../docs/tours.md")]

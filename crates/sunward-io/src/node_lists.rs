@@ -245,9 +245,16 @@ pub fn read_closures<W: Cost>(source: Source<'_>, graph: &Graph<W>) -> Result<Ch
         return Ok(changes);
     }
     locator.begin(&table);
+    // Alone, a line such as `way Market Row` is a mistake and no header.
+    let mut lone_way = table
+        .header
+        .as_ref()
+        .filter(|it| it.len() > 1 && matches!(columns, Some((Some(_), None))))
+        .map(|_| table.header_line);
     while let Some((way, position)) = columns
         && table.advance()?
     {
+        lone_way = None;
         let closed = match way.map(|column| table.row.get(column)).filter(|way| !way.is_empty()) {
             Some(way) => changes.close_way(
                 way_id(way)
@@ -256,6 +263,9 @@ pub fn read_closures<W: Cost>(source: Source<'_>, graph: &Graph<W>) -> Result<Ch
             None => changes.close_at(locator.in_row(&table, PlaceColumns { name: None, position })?.location),
         };
         closed.map_err(|error| table.lines.error(error))?;
+    }
+    if let Some(line) = lone_way {
+        return Err(table.lines.error_at(line, "this names no way by its id; write it like way 106"));
     }
     each_row(&mut table, names, |fields, line, lines| {
         let is_unnamed = is_on_roads && !fields.iter().all(|name| locator.is_node(name));

@@ -90,9 +90,15 @@ pub(crate) fn read_network(mut lines: Lines<'_>, options: &GraphOptions) -> Resu
     check_size(nodes, links).map_err(|cause| lines.file_error(cause))?;
     let (column, mut edges, mut numbers) =
         (weight_column(&lines, options)?, Edges::default(), Numbers::default());
+    let mut first_shape = None;
     while let Some(row) = next_row(&mut lines)? {
         let fields =
             Vec::from_iter(words(row.trim_end().trim_end_matches(';').as_bytes()).take(2 + COLUMNS.len()));
+        // Columns go by position, so an empty cell or a cut would shift or shorten the weight.
+        let shape = (fields.len(), row.trim_end().ends_with(';'));
+        if shape < *first_shape.get_or_insert(shape) && fields.len() > 2 + column {
+            return Err(lines.error("this link is shorter than the first; fill in its empty cells and its semicolon. Is the file cut off?"));
+        }
         let (&[from, to, ..], Some(weight)) = (&fields[..], fields.get(2 + column)) else {
             let cause = format!("{} is no link with a {}", quoted(row.trim()), COLUMNS[column]);
             return Err(lines.error(format_args!(

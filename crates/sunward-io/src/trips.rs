@@ -3,7 +3,7 @@
 use sunward::graph::{Location, Snapper};
 use sunward::{Cost, Graph};
 
-use crate::columns::end_pairs;
+use crate::columns::{Likeness, end_pairs, weight_likeness};
 use crate::error::quoted;
 use crate::lines::Lines;
 use crate::places::Locator;
@@ -42,8 +42,13 @@ pub fn read_trips<W: Cost>(
     let mut table = Table::of_nodes(lines, Some(names), is_header)?;
     table.check_title(|line| names_a_node(line, names))?;
     let (from, to) = table.ends()?.unwrap_or((0, 1));
-    let others =
-        Vec::from_iter((0..table.header.as_ref().map_or(3, Row::len)).filter(|it| ![from, to].contains(it)));
+    let others = Vec::from_iter((0..table.header.as_ref().map_or(3, Row::len)).filter(|&it| {
+        ![from, to].contains(&it)
+            && table
+                .header
+                .as_ref()
+                .is_none_or(|header| weight_likeness(header.get(it)) != Likeness::Identifier)
+    }));
     let amount = match (table.header.as_ref().and_then(|header| find_column(header, &AMOUNTS)), &others[..]) {
         (Some(column), _) | (None, &[column]) => column,
         _ => {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use sunward::graph::{Names, NodeId};
 use sunward::{Cost, Graph};
 
+use crate::columns::{Likeness, weight_likeness};
 use crate::error::quoted;
 use crate::lines::Lines;
 use crate::number::Weight;
@@ -117,7 +118,10 @@ fn via_columns(header: &Row) -> impl Iterator<Item = usize> {
 
 fn read_rows(source: Source<'_>, names: &Names) -> Result<Vec<Turn>, Error> {
     let columns_of = |header: &Row| {
-        let via = Some(Vec::from_iter(via_columns(header))).filter(|via| !via.is_empty())?;
+        let mut via = Some(Vec::from_iter(via_columns(header))).filter(|via| !via.is_empty())?;
+        via.sort_by_key(|&column| {
+            plain(header.get(column)).trim_start_matches("via").parse().unwrap_or(0u32)
+        });
         Some([vec![find_column(header, &FROM)?], via, vec![find_column(header, &TO)?]].concat())
     };
     let is_header = |row: &Row| {
@@ -129,15 +133,19 @@ fn read_rows(source: Source<'_>, names: &Names) -> Result<Vec<Turn>, Error> {
         None => (vec![0, 1, 2], 3),
         Some(header) => {
             let columns = columns_of(header).unwrap_or_else(|| vec![0, 1, 2]);
-            let others = Vec::from_iter((0..header.len()).filter(|column| !columns.contains(column)));
-            match (find_column(header, &COST), &others[..]) {
-                (Some(cost), _) | (None, &[cost]) => (columns, cost),
+            let is_open = |column: &usize| {
+                !columns.contains(column) && weight_likeness(header.get(*column)) != Likeness::Identifier
+            };
+            match (find_column(header, &COST), &Vec::from_iter((0..header.len()).filter(is_open))[..]) {
+                (Some(cost), _) => (columns, cost),
+                (None, &[cost]) if weight_likeness(header.get(cost)) >= Likeness::Possible => (columns, cost),
                 (None, []) => (columns, header.len()),
-                _ => {
-                    return Err(table.lines.error_at(
-                        table.header_line,
-                        "several columns could be the cost; head one \"cost\"",
-                    ));
+                (None, &[first, ..]) => {
+                    let cause = format!(
+                        "the column {} is not understood; head the costs \"cost\", with inf for a ban",
+                        quoted(header.get(first))
+                    );
+                    return Err(table.lines.error_at(table.header_line, cause));
                 }
             }
         }

@@ -1,5 +1,8 @@
 //! Many queries at once.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use numpy::PyArray1;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -7,7 +10,7 @@ use rayon::prelude::*;
 use sunward::{Error, Limits, Outcome, Reason};
 
 use crate::convert::Number;
-use crate::interrupt::quietly_in_parallel;
+use crate::interrupt::in_parallel;
 use crate::limits::Keywords;
 use crate::outcome::raw;
 
@@ -15,11 +18,12 @@ use crate::outcome::raw;
 pub fn each<Q: Copy + Sync, T: Send>(
     py: Python<'_>,
     queries: &[Q],
-    (threads, limits): (Option<usize>, Keywords),
+    (threads, mut limits): (Option<usize>, Keywords),
     ask: impl Fn(Q, Limits) -> Result<T, Error> + Sync,
     stop: impl Fn(&T) -> Option<Reason> + Sync,
     raise: fn(Error) -> PyErr,
 ) -> PyResult<(Vec<T>, Option<&'static str>)> {
+    let (progress, done) = (limits.progress.take(), AtomicUsize::new(0));
     // Another thread could change the array once the GIL is released.
     let (queries, (limits, switch)) =
         (Vec::from_iter(queries.iter().copied().enumerate()), limits.switched());
@@ -29,8 +33,13 @@ pub fn each<Q: Copy + Sync, T: Send>(
         }
         other => other.map_err(|error| (index, error)),
     };
-    let answers = quietly_in_parallel(py, (threads, &switch), || {
-        queries.par_iter().map(one).collect::<Result<Vec<_>, _>>()
+    let answers = in_parallel(py, (threads, &switch), progress.as_ref(), |report| {
+        let count = |_: &_| {
+            _ = progress
+                .as_ref()
+                .map(|_| report((done.fetch_add(1, Relaxed) + 1) as f64 / queries.len() as f64))
+        };
+        queries.par_iter().map(one).inspect(count).collect::<Result<Vec<_>, _>>()
     })?;
     let answers = answers.map_err(|(index, error)| match error {
         Error::Invalid(message) => raise(Error::Invalid(format!("in query {index}, {message}"))),

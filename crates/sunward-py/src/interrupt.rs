@@ -96,7 +96,7 @@ pub fn guarded<T>(work: impl FnOnce() -> T) -> PyResult<T> {
     let result = catch_unwind(AssertUnwindSafe(work));
     match PENDING.take() {
         Some(error) => Err(error),
-        None => result.map_err(|_| PyRuntimeError::new_err("this is a bug in Sunward; please report it")),
+        None => result.map_err(|_| bug()),
     }
 }
 
@@ -104,6 +104,26 @@ pub fn guarded<T>(work: impl FnOnce() -> T) -> PyResult<T> {
 #[inline]
 pub fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> T + Send) -> PyResult<T> {
     guarded(|| py.detach(work))
+}
+
+/// Runs work that cannot be cancelled on a thread of its own, which a signal leaves to finish unheard.
+pub fn abandonable<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> PyResult<T> {
+    let (sender, receiver) = mpsc::channel();
+    thread::Builder::new().spawn(move || sender.send(work()).map_err(drop))?;
+    let wait = move || loop {
+        match receiver.recv_timeout(PATIENCE / 2) {
+            Err(RecvTimeoutError::Timeout) if !is_interrupted() => {}
+            ended => break ended.ok(),
+        }
+    };
+    detached(py, wait)?.ok_or_else(bug)
+}
+
+fn bug() -> PyErr {
+    PyRuntimeError::new_err("this is a bug in Sunward; please report it")
 }
 
 /// Tells Python of progress, from any thread.

@@ -12,6 +12,7 @@ mod graph;
 mod grid;
 mod interrupt;
 mod limits;
+mod networkx;
 mod notes;
 mod operators;
 mod optimize;
@@ -39,6 +40,8 @@ mod _native {
     #[pymodule_export]
     use super::graph::batches::{batch_alternatives, batch_paths};
     #[pymodule_export]
+    use super::graph::centrality::{betweenness, distances, fill_rows};
+    #[pymodule_export]
     use super::graph::conditions::{disjoint, least_totals, total};
     #[pymodule_export]
     use super::graph::reach::{Dag, Reach};
@@ -56,6 +59,8 @@ mod _native {
     use super::interrupt::stop_other_threads;
     #[pymodule_export]
     use super::limits::Cancel;
+    #[pymodule_export]
+    use super::networkx::Snapshot;
     #[pymodule_export]
     use super::operators::{cross_permutations, vary_bits, vary_permutation, vary_reals};
     #[pymodule_export]

@@ -42,6 +42,8 @@ pub struct Keywords {
     limits: Limits,
     time: Option<Duration>,
     cancel: Option<sunward::Cancel>,
+    /// Only batches pass one, under a name that no caller can write.
+    pub progress: Option<Py<PyAny>>,
 }
 
 impl FromPyObject<'_, '_> for Keywords {
@@ -58,7 +60,7 @@ impl Keywords {
         keywords: &Bound<'_, PyAny>,
         mut other: impl FnMut(&str, &Bound<'_, PyAny>) -> PyResult<bool>,
     ) -> PyResult<Self> {
-        let Self { mut limits, mut time, mut cancel } = Self::default();
+        let Self { mut limits, mut time, mut cancel, mut progress } = Self::default();
         for (name, value) in keywords.cast::<PyDict>()?.iter() {
             let name = name.cast::<PyString>()?.to_str()?;
             let amount = || match real(&value) {
@@ -73,13 +75,14 @@ impl Keywords {
                 "expansions" | "steps" => limits = limits.expansions(amount()? as u64),
                 "memory" => limits = limits.memory(amount()? as usize),
                 "cancel" => cancel = Some(value.cast::<Cancel>()?.get().0.clone()),
+                "batch progress" => progress = value.extract()?,
                 _ if other(name, &value)? => {}
                 _ => {
                     return Err(PyTypeError::new_err(format!("got an unexpected keyword argument '{name}'")));
                 }
             }
         }
-        Ok(Self { limits: time.into_iter().fold(limits, Limits::time), time, cancel })
+        Ok(Self { limits: time.into_iter().fold(limits, Limits::time), time, cancel, progress })
     }
 
     /// Starts the clock for the callbacks of one search.

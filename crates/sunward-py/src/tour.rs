@@ -2,15 +2,15 @@
 
 use std::any::Any;
 
-use numpy::PyReadonlyArray2;
+use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use sunward::Event;
-use sunward::graph::NodeId;
+use sunward::graph::{NodeId, Surface};
 use sunward::options::{Choice, TourOptions, distinct_stops};
-use sunward::tour::TourQuery;
+use sunward::tour::{TourQuery, Tsplib};
 use sunward_io::{AnyStops, StopsOptions, read_stops};
 
-use crate::convert::{Number, either, numbered};
+use crate::convert::{Number, choice, either, numbered};
 use crate::draw::Drawing;
 use crate::files::{self, Input, NodeNames, Positions};
 use crate::interrupt::in_parallel;
@@ -91,6 +91,16 @@ fn from_matrix<W: Number>(matrix: &PyReadonlyArray2<'_, W>) -> PyResult<sunward:
     sunward::tour::Stops::from_fn(cells.nrows(), cost).map_err(raise)
 }
 
+/// The names are in pickles.
+const MEASURES: [(&str, Result<Surface, Tsplib>); 6] = [
+    ("plane", Ok(Surface::Plane)),
+    ("earth", Ok(Surface::Earth)),
+    ("EUC_2D", Err(Tsplib::Euclidean)),
+    ("CEIL_2D", Err(Tsplib::Ceiling)),
+    ("ATT", Err(Tsplib::Att)),
+    ("GEO", Err(Tsplib::Geo)),
+];
+
 #[pyclass(frozen, module = "sunward._native")]
 pub struct Stops(AnyStops);
 
@@ -130,6 +140,30 @@ impl Stops {
         let file = input.read(py, |source| read_stops(source, &options))?;
         let positions = file.coordinates.map(|it| files::positions(py, &it, file.names.len()));
         Ok((Self(file.stops), files::names(py, &file.names)?, positions))
+    }
+
+    /// The name of their measure and their positions, or "matrix" and their costs. Both are flat.
+    fn parts<'py>(&self, py: Python<'py>) -> (&'static str, Bound<'py, PyAny>) {
+        either!(AnyStops, &self.0, stops => {
+            let named = stops.given().and_then(|(own, positions)| Some((MEASURES.iter().find(|it| it.1 == own)?.0, positions)));
+            if let Some((name, positions)) = named {
+                return (name, PyArray1::from_slice(py, positions.as_flattened()).into_any());
+            }
+            let count = stops.stop_count();
+            let costs = (0..count * count).map(|cell| stops.cost(cell / count, cell % count).unwrap_or(Number::NO_PATH));
+            ("matrix", PyArray1::from_iter(py, costs).into_any())
+        })
+    }
+
+    /// From the `parts` of stops that have positions.
+    #[staticmethod]
+    fn measured(measure: &str, positions: PyReadonlyArray2<'_, f64>) -> PyResult<Self> {
+        let positions = positions.as_slice()?.as_chunks().0.iter().copied();
+        let stops = match choice("the measure", measure, &MEASURES)? {
+            Ok(surface) => sunward::tour::Stops::at(surface, positions).map(AnyStops::Float),
+            Err(distance) => sunward::tour::Stops::tsplib(distance, positions).map(AnyStops::Integer),
+        };
+        stops.map(Self).map_err(raise)
     }
 
     /// The stops of a tour on a graph. `name` describes a node, given its number.

@@ -103,7 +103,7 @@ def test_a_limit_stops_an_exponential_front_with_the_points_so_far():
     graph = Graph.from_edges(steps).with_column("toll", [2**n - cost for n, _, cost in steps])
     costs = []
     with pytest.raises(LimitReached) as caught:
-        for path in graph.pareto(0, 40, "toll", max_expansions=5000):
+        for path in graph.pareto(0, 40, "toll", expansions=5000):
             costs.append(path.cost)
     assert costs == list(range(len(costs))) and len(costs) > 50 and caught.value.lower_bound <= len(costs)
 

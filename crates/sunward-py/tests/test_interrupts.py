@@ -25,9 +25,14 @@ def long_batch(**limits):
     return sunward.Grid(np.ones((300, 300))).costs(ends[:, 0], ends[:, 1], algorithm="dijkstra", **limits)
 
 
+def long_betweenness(**limits):
+    return sunward.Graph.from_edges(np.arange(200_000).repeat(2)[1:-1].reshape(-1, 2)).betweenness(**limits)
+
+
 SEARCHES = [
     endless_walks,
     long_batch,
+    long_betweenness,
     lambda **limits: sunward.Puzzle(tables="none").solve(HARD_BOARD, **limits),
     lambda **limits: sunward.Stops(np.random.default_rng(0).random((2000, 2))).tour(
         method="anneal", **limits

@@ -56,6 +56,9 @@ class Map:
                 if kind.startswith(("no_", "only_")) and members.keys() >= {"from", "via", "to"}:
                     self.rules[members["from"], members["via"]].append((kind, members["to"]))
 
+    def can_take(self, way, node):
+        return way in self.ways and node in self.ways[way][0] and any(self.ways[way][1])
+
     def steps(self, path):
         """The path as (way, node, node), from its positions and its list of ways. Its ends' segments count whole."""
         segments = [
@@ -105,9 +108,18 @@ def test_cars_keep_the_law(name, data, tmp_path):
     for path in (path for path in paths if path is not None and path.metres > 0):
         for (way, before, via), (next_way, same, after) in pairwise(real.steps(path)):
             assert real.places[via] == real.places[same] and via not in real.solid
-            for kind, to in real.rules.get((way, via), []):
-                is_taken = next_way == to and (way != to or (after == before) == kind.endswith("u_turn"))
-                is_possible = to in real.ways and via in real.ways[to][0] and any(real.ways[to][1])
-                assert is_taken == kind.startswith("only_") or not is_possible, (kind, way, via, to)
-                rules_met += 1
+            rules = [it for it in real.rules.get((way, via), []) if real.can_take(it[1], via)]
+            taken = [
+                kind
+                for kind, to in rules
+                if next_way == to and (way != to or (after == before) == ("u_turn" in kind))
+            ]
+            # Where several commands disagree, any of them will do.
+            is_commanded = any(kind.startswith("only_") for kind, _ in rules)
+            assert all(kind.startswith("only_") for kind in taken) and bool(taken) == is_commanded, (
+                way,
+                via,
+                rules,
+            )
+            rules_met += len(rules)
     assert rules_met > 0 or not real.rules

@@ -60,7 +60,17 @@ def test_the_docstrings_examples():
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/roads.md", "docs/turns.md", "docs/tutorial.md"]
+    "page",
+    [
+        "README.md",
+        "docs/python.md",
+        "docs/roads.md",
+        "docs/turns.md",
+        "docs/conditions.md",
+        "docs/networkx.md",
+        "docs/centrality.md",
+        "docs/tutorial.md",
+    ],
 )
 def test_the_manuals_examples(page, tmp_path, monkeypatch):
     (tmp_path / "examples").symlink_to(ROOT / "examples")

@@ -123,4 +123,6 @@ def test_the_dask_example_agrees_with_one_process():
         Client(cluster) as client,
     ):
         costs = example["spread_costs"](client, graph, sources, targets, chunk=700)
+        betweenness = example["spread_betweenness"](client, graph, chunk=150)
+    assert betweenness == pytest.approx(graph.betweenness())
     assert costs.mask.any() and costs.tolist() == graph.costs(sources, targets).tolist()

@@ -35,12 +35,14 @@ pub struct Conditions {
 }
 
 fn limit(text: &str) -> Result<(String, Total), &'static str> {
-    let advice = "write a column and a number of zero or more, like toll=5 or hops=3";
+    let advice = "write a column and the most that it may total, like toll=5 or hops=3";
     let (column, most) = text
         .rsplit_once('=')
         .map(|(column, most)| (column.trim_end_matches('<').trim(), most.trim()))
         .ok_or(advice)?;
-    let float = f64::parse_ceiling(most).filter(|_| !column.is_empty()).ok_or(advice)?;
+    let float = f64::parse_ceiling(most)
+        .filter(|_| !column.is_empty() && !column.ends_with(['>', '!', '=']))
+        .ok_or(advice)?;
     // Floats do not hold every large whole number.
     let whole = u64::parse_ceiling(most).filter(|&whole| whole < u64::MAX && float.fract() == 0.0);
     Ok((column.into(), whole.map_or(Total::Float(float), Total::Integer)))

@@ -214,7 +214,17 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     compare::add_notes(&checked.collect::<Result<Vec<_>, _>>()?);
     let base = args.shared.graph_options().few_paths(args.queries.is_none());
     let (base, files) = (args.columns().into_iter().fold(base, GraphOptions::total), &args.shared.files);
-    match args.network.read_from(files.open(&args.network.graph)?, files, base)?.graph {
+    let file = args.network.read_from(files.open(&args.network.graph)?, files, base)?;
+    if file
+        .weight
+        .as_ref()
+        .zip(args.conditions.pareto.as_ref())
+        .is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
+    {
+        let text = "--pareto names the column that is the weight, so there is nothing to trade; choose another with --weight";
+        crate::notes::add(sunward::Note::new("same_column", text));
+    }
+    match file.graph {
         AnyGraph::Integer(graph) => answer_all(&graph, args),
         AnyGraph::Float(graph) => answer_all(&graph, args),
     }

@@ -67,10 +67,11 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
             Some(Finding::Disjoint { cost, .. }) => format!("{found}, costing {} in all", cost.tidy()),
             _ => found,
         };
+        let trip = self.trip() + if conditions.via.is_empty() { "" } else { " past each --via" };
         let verdict = match summary.status {
             Status::Found if !obstacle.is_empty() => format!("{found}; no more exist, as {obstacle}"),
             Status::Unreachable if !obstacle.is_empty() => {
-                format!("No path {} fits --limit; {obstacle}", self.trip())
+                format!("No path {trip} fits --limit; {obstacle}")
             }
             Status::Found if summary.guarantee != Guarantee::Optimal && conditions.thin.is_some() => {
                 format!("{found}, thinned by a factor of {}", conditions.thin.unwrap_or(1.0))
@@ -87,25 +88,17 @@ impl<W: Number, O: Write> Printer<'_, W, O> {
             Status::Found if self.args.max_cost.is_some() => {
                 format!("{found}, and no more within --max-cost")
             }
-            Status::Found
-                if conditions.disjoint.is_some() && self.ends[0].location != self.ends[1].location =>
-            {
-                format!("{found}; turn rules allow no more")
-            }
             Status::Found if !conditions.limit.is_empty() => format!("{found}, and no more fit --limit"),
             Status::Found => format!("{found}, and no more exist"),
-            Status::Unreachable if !conditions.via.is_empty() => {
-                format!("No path {} passes each --via", self.trip())
-            }
             Status::Unreachable if self.args.avoid.is_some() => {
-                format!("No {kind} {} avoids what is closed", self.trip())
+                format!("No {kind} {trip} avoids what is closed")
             }
             Status::Unreachable
                 if !self.graph.has_turns() && may_be_two_way(self.graph) && self.args.queries.is_none() =>
             {
-                format!("No {kind} {}; edges are one-way without --undirected", self.trip())
+                format!("No {kind} {trip}; edges are one-way without --undirected")
             }
-            Status::Unreachable => format!("No {kind} {}", self.trip()),
+            Status::Unreachable => format!("No {kind} {trip}"),
             Status::Failed => format!("{found}, then an error"),
             Status::Stopped { reason, lower_bound } => {
                 let which = if wanted > 1 && self.printed > 0 && conditions.disjoint.is_none() {

@@ -76,10 +76,29 @@ fn what_cannot_be_combined_is_refused_by_name() {
         ("--thin 2", "add --pareto"),
         ("--pareto toll --thin 0.5", "--thin is 0.5"),
         ("--limit toll", "like toll=5"),
+        ("--limit toll>=4", "the most that it may total"),
         ("--limit tol=3", "\"tol\""),
     ] {
         run(&format!("route examples/tolls.csv {TRIP} {flags}"), "").assert_refused(cause);
     }
     run("route - --from 1 --to 2 --limit toll=3", "p sp 2 1\na 1 2 3\n")
         .assert_refused("one number for each edge");
+}
+
+#[test]
+fn a_prepared_file_does_not_take_one_column_for_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let prepared = folder.path().join("it.sunward").display().to_string();
+    let table = "from,to,time(min),time(peak)\na,b,1,9\n";
+    assert_eq!(run(&format!("prepare - --weight time(min) -o {prepared}"), table).code, 0);
+    run(&format!("route {prepared} --from a --to b --limit time(peak)=5"), "")
+        .assert_refused("keeps no column");
+}
+
+#[test]
+fn a_least_total_as_it_is_shown_is_a_limit_that_fits() {
+    let (ask, table) =
+        ("route - --from a --to b --weight cost --limit km=", "from,to,cost,km\na,b,1,1.00000000000049\n");
+    assert!(run(&format!("{ask}0.5"), table).out.contains("the least possible is km 1 ("));
+    assert_eq!(run(&format!("{ask}1"), table).code, 0);
 }

@@ -17,7 +17,9 @@ fn draw(arguments: &str, extension: &str, input: &str) -> (Ran, Vec<u8>) {
 #[test]
 fn the_manuals_pictures_are_current() {
     let town = format!("{TOWN} -k 3");
-    for (name, arguments) in [("rooms", "grid examples/rooms.txt --algo dijkstra,astar,jps"), ("town", &town)]
+    let front = "route examples/tolls.csv --undirected --from Port --to City --pareto toll";
+    for (name, arguments) in
+        [("rooms", "grid examples/rooms.txt --algo dijkstra,astar,jps"), ("town", &town), ("front", front)]
     {
         let file = format!("docs/pictures/{name}.svg");
         let is_current = draw(arguments, "svg", "").1 == std::fs::read(root().join(&file)).unwrap();

@@ -74,3 +74,18 @@ fn turn_tables_and_no_through_nodes_bind_routes_and_loads() {
     run(&format!("route {town} --from Harbour --to Castle --turns -"), "Harbour Castle Mill")
         .assert_refused(":1");
 }
+
+#[test]
+fn what_would_pass_silently_is_refused_or_noted() {
+    let town = "examples/town.txt --undirected";
+    let turns = format!("route {town} --from Harbour --to Castle --turns -");
+    run(&turns, "from,via,to,banned\nMarket,Mill,Bridge,1\n").assert_refused("\"banned\" is not understood");
+    assert!(run(&turns, "from,via,to,link_id\nMarket,Mill,Bridge,0\n").out.starts_with("cost 16"));
+    run(&format!("load {town} --trips -"), "from,to,trip_id\nMill,Castle,1001\n")
+        .assert_refused("head it \"trips\"");
+    run(&format!("route {VILLAGE} {ENDS} --avoid -"), "way Market Row\n").assert_refused("like way 106");
+    let tour = run(&format!("tour {VILLAGE} --stops - --start 2 --end 6 --json"), "2\n3\n6\n").json();
+    assert_eq!(tour["notes"][0]["code"], "turns_at_stops");
+    let links = "<NUMBER OF NODES> 2\n<NUMBER OF LINKS> 2\n<END OF METADATA>\n2 1 9 9 5.5 ;\n1 2 9 9 12";
+    run("route - --from 1 --to 2", links).assert_refused("shorter than the first");
+}

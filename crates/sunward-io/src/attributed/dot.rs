@@ -9,6 +9,7 @@ use sunward::message;
 
 use super::cursor::Cursor;
 use super::{Document, Element, MOST_DEPTH, Values};
+use crate::error::quoted;
 use crate::graph_options::UNDIRECTED;
 use crate::lines::Lines;
 use crate::{Error, GraphFile, GraphOptions};
@@ -86,6 +87,13 @@ impl Words<'_> {
         });
         match self.0.take(end.map_or(rest.len(), |it| it.0)) {
             "" => Err(self.0.instead_of("a name")),
+            // Graphviz would take the rest for another node.
+            word if self.0.rest.starts_with(['.', '-'])
+                && !self.0.rest.starts_with("--")
+                && !self.0.rest.starts_with("->") =>
+            {
+                Err(format!("the name that begins with {} holds a mark; put it in quotes", quoted(word)))
+            }
             word => Ok(word.into()),
         }
     }
@@ -139,7 +147,7 @@ impl Reader<'_> {
         while self.words.eat("[") {
             while !self.words.eat("]") {
                 let name = self.words.id()?;
-                let value = if self.words.eat("=") { self.words.id()? } else { "true".into() };
+                let value = self.words.expect("=").and_then(|()| self.words.id())?;
                 let Document { node_attributes, edge_attributes, .. } = &mut self.document;
                 (if are_of_edges { edge_attributes } else { node_attributes }).set(values, &name, &value)?;
                 _ = self.words.eat(";") || self.words.eat(",");

@@ -13,6 +13,31 @@ enum Value<'a> {
     List,
 }
 
+/// The entities of ISO 8859-1, from U+00A0 on.
+const LATIN_1: &str = "\
+    nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg macr deg plusmn sup2 sup3 \
+    acute micro para middot cedil sup1 ordm raquo frac14 frac12 frac34 iquest Agrave Aacute Acirc Atilde \
+    Auml Aring AElig Ccedil Egrave Eacute Ecirc Euml Igrave Iacute Icirc Iuml ETH Ntilde Ograve Oacute Ocirc \
+    Otilde Ouml times Oslash Ugrave Uacute Ucirc Uuml Yacute THORN szlig agrave aacute acirc atilde auml \
+    aring aelig ccedil egrave eacute ecirc euml igrave iacute icirc iuml eth ntilde ograve oacute ocirc \
+    otilde ouml divide oslash ugrave uacute ucirc uuml yacute thorn yuml";
+
+/// A bare ampersand is against the rules, but common, so each entity is decoded on its own.
+fn unescaped(text: &str) -> Cow<'_, str> {
+    let decoded = |part: &str| {
+        let (name, rest) = part.split_once(';').filter(|(name, _)| name.len() < 10)?;
+        let latin = LATIN_1.split(' ').zip('\u{a0}'..).find(|it| it.0 == name).map(|it| it.1.to_string());
+        Some(
+            latin.or_else(|| quick_xml::escape::unescape(&format!("&{name};")).ok().map(String::from))?
+                + rest,
+        )
+    };
+    let Some((start, rest)) = text.split_once('&') else { return text.into() };
+    rest.split('&')
+        .fold(start.to_owned(), |text, part| text + &decoded(part).unwrap_or_else(|| format!("&{part}")))
+        .into()
+}
+
 /// A key and its value, or `None` at the end of a list. At the top, that is the end of the text.
 fn pair<'a>(cursor: &mut Cursor<'a>, is_top: bool) -> Result<Option<(&'a str, Value<'a>)>, String> {
     const COMMENTS: &[[&str; 2]] = &[["#", "\n"]];
@@ -31,14 +56,14 @@ fn pair<'a>(cursor: &mut Cursor<'a>, is_top: bool) -> Result<Option<(&'a str, Va
     } else if cursor.eat("\"") {
         let text = cursor.take(cursor.rest.find('"').ok_or("this text has no closing quote; add one")?);
         cursor.take(1);
-        // A bare ampersand is against the rules, but common.
-        Value::Text(quick_xml::escape::unescape(text).unwrap_or(text.into()))
+        Value::Text(unescaped(text))
     } else {
+        let word = Some(cursor.take_while(is_in_word))
+            .filter(|it| !it.is_empty())
+            .ok_or_else(|| cursor.instead_of("a value"))?;
+        // NetworkX writes NumPy's floats so.
         Value::Text(
-            Some(cursor.take_while(is_in_word))
-                .filter(|it| !it.is_empty())
-                .ok_or_else(|| cursor.instead_of("a value"))?
-                .into(),
+            word.strip_prefix("NP.FLOAT64(").and_then(|it| it.strip_suffix(')')).unwrap_or(word).into(),
         )
     };
     Ok(Some((key, value)))
@@ -84,13 +109,20 @@ impl<'a> Reader<'a> {
         required: [&str; N],
     ) -> Result<([Cow<'a, str>; N], Element), Error> {
         let (line, mut found, mut values) = (self.cursor.line, [const { None }; N], Values::new());
+        let mut first_of_position = None;
         while let Some((key, value)) = self.pair(false)? {
             let Document { node_attributes, edge_attributes, .. } = &mut self.document;
             let attributes = if N == 1 { node_attributes } else { edge_attributes };
             match (value, required.iter().position(|it| it.eq_ignore_ascii_case(key))) {
                 (Value::List, _) => self.skip_list()?,
                 (Value::Text(text), Some(at)) => found[at] = Some(text),
-                (Value::Text(text), None) => {
+                (Value::Text(mut text), None) => {
+                    // NetworkX writes a list by repeating its key.
+                    if key == "pos"
+                        && let Some(x) = first_of_position.replace(text.clone())
+                    {
+                        text = format!("{x},{text}").into();
+                    }
                     attributes
                         .set(&mut values, key, &text)
                         .map_err(|cause| self.document.error(line, cause))?;

@@ -18,13 +18,15 @@ use crate::graph_file::in_degrees;
 use crate::graph_options::NAMES;
 use crate::lines::Lines;
 use crate::source::read_error;
-use crate::table::plain;
+use crate::table::{plain, position_of};
 use crate::{Error, GraphFile, GraphOptions, Notes};
 
 /// The most different attributes that a file's nodes may have, and likewise its edges.
 const MOST_ATTRIBUTES: usize = 1000;
 /// The most that lists or subgraphs may nest.
 const MOST_DEPTH: usize = 100;
+/// The label that Graphviz writes for a node that has none.
+const DOT_OWN_ID: &str = "\\N";
 
 /// Values, each with its attribute's number. Of two for one attribute, the later holds.
 type Values = Vec<(u32, Rc<str>)>;
@@ -69,7 +71,7 @@ impl Attributes {
 
     /// However it is spelt.
     fn find(&self, name: &str) -> Option<u32> {
-        self.find_by(|own| own == name).or_else(|| self.find_by(|own| plain(own) == plain(name)))
+        position_of(&Vec::from_iter(self.0.iter()), name).map(|number| number as u32)
     }
 
     fn name(&self, number: u32) -> String {
@@ -161,7 +163,7 @@ impl Document {
         let Some(attribute) = attribute else { return Ok(self.ids.clone()) };
         let own = self.nodes.iter().zip(self.ids.iter());
         let own = own.map(|(node, id)| {
-            (node.value(attribute).filter(|it| !it.is_empty()).unwrap_or(&id).to_owned(), id)
+            (node.value(attribute).filter(|it| !["", DOT_OWN_ID].contains(it)).unwrap_or(&id).to_owned(), id)
         });
         let (own, mut counts, mut names) =
             (Vec::from_iter(own), std::collections::HashMap::new(), Names::new());

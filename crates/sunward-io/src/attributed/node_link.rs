@@ -44,8 +44,28 @@ fn values_of(fields: &Fields, attributes: &mut Attributes) -> Result<Values, Str
     given.try_for_each(|(name, value)| attributes.set(&mut values, name, &text_of(value))).map(|()| values)
 }
 
+/// Python writes NaN and infinity as bare words, which JSON lacks. As strings they matter only if they are weights.
+fn with_quoted_oddities(text: &str) -> String {
+    let (mut quoted, mut done, mut is_in_string, mut is_escaped) = (String::new(), 0, false, false);
+    for (at, byte) in text.bytes().enumerate() {
+        is_in_string ^= byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        if matches!(byte, b'N' | b'I' | b'-')
+            && !is_in_string
+            && at >= done
+            && let Some(word) =
+                ["NaN", "Infinity", "-Infinity"].into_iter().find(|it| text[at..].starts_with(it))
+        {
+            quoted.extend([&text[done..at], "\"", word, "\""]);
+            done = at + word.len();
+        }
+    }
+    quoted + &text[done..]
+}
+
 pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile, Error> {
     let (mut document, text) = Document::open(lines)?;
+    let text = with_quoted_oddities(&text);
     let file: File<'_> = serde_json::from_str(&text).map_err(|error| {
         let cause = error.to_string();
         let cause = cause.split(" at line ").next().unwrap_or_default();
@@ -76,8 +96,12 @@ pub(crate) fn read(lines: Lines<'_>, options: &GraphOptions) -> Result<GraphFile
                     .map_err(|cause| document.error(line, cause))?;
                 document.join([&ends[0], &ends[1]], Element::new(line, values))?;
             } else {
-                // D3's nodes go by their positions.
-                let id = take("id").unwrap_or_else(|_| position.to_string());
+                let id = take("id").unwrap_or_else(|_| {
+                    let text =
+                        "this node has no id, so edges are taken to name it by its position from 0, as in D3";
+                    document.notes.add("nodes_by_position", &document.file, Some(line), text);
+                    position.to_string()
+                });
                 let values = values_of(&fields, &mut document.node_attributes)
                     .map_err(|cause| document.error(line, cause))?;
                 document.declare(&id, Element::new(line, values))?;

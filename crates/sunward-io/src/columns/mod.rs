@@ -9,7 +9,7 @@ pub(crate) use ends::{end_columns, end_pairs, has_ends, has_usual_ends};
 pub use labels::NamedColumns;
 pub(crate) use positions::{END_MARKS, PositionColumns, UNMARKED};
 use sunward::graph::Surface;
-pub(crate) use weights::{Likeness, weight_likeness};
+pub(crate) use weights::{Likeness, road_weight, weight_likeness};
 
 use crate::table::{Row, find_column};
 

@@ -84,3 +84,12 @@ pub(crate) fn weight_likeness(name: &str) -> Likeness {
         Likeness::Unknown
     }
 }
+
+/// The one name of a weight that roads have.
+pub(crate) fn road_weight(name: &str) -> Option<&'static str> {
+    match plain(name).as_str() {
+        "time" | "seconds" | "duration" | "traveltime" => Some("time"),
+        "length" | "metres" | "meters" | "distance" => Some("length"),
+        _ => None,
+    }
+}

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use super::profile::Settings;
 use super::spool::{Node, NodeBlock};
 use super::survey::{Reason, Survey};
 use super::tags::{Access, Tags, Travel};
+use crate::profile::Settings;
 
 /// The most members in one role of a restriction.
 const MOST_MEMBERS: usize = 64;
+const ANGLES: [(&str, f64); 4] =
+    [("straight_on", 0.0), ("left_turn", 90.0), ("right_turn", -90.0), ("u_turn", 180.0)];
 
 pub(super) struct Way {
     pub id: i64,
@@ -22,7 +24,8 @@ pub(super) struct Way {
 #[derive(Default)]
 pub(super) struct Relation {
     pub is_only: bool,
-    pub is_straight_on: bool,
+    /// The turn that its name gives, in degrees to the left.
+    pub angle: Option<f64>,
     pub from: Vec<i64>,
     pub via_nodes: Vec<i64>,
     pub via_ways: Vec<i64>,
@@ -44,6 +47,8 @@ pub(super) struct Extract {
     pub refs: Vec<i64>,
     pub relations: Vec<Relation>,
     pub survey: Survey,
+    /// How many `only_*` restrictions are off the roads, which opens the turns that they ban.
+    pub lost_commands: u64,
 }
 
 impl Extract {
@@ -87,10 +92,21 @@ impl Extract {
         let Some(kind) = tags.get("type").and_then(|kind| kind.strip_prefix("restriction")) else { return };
         let is_ours = |vehicle: &str| settings.vehicles.iter().any(|own| own == vehicle.trim());
         let applies = kind.strip_prefix(':').map_or(settings.turns.restrictions, is_ours);
-        let own = settings.vehicles.iter().find_map(|vehicle| tags.joined(&["restriction", vehicle]));
-        let is_excepted = tags.get("except").is_some_and(|list| list.split([';', ',']).any(is_ours));
+        let is_rule = |value: &&str| ["no_", "only_", "none"].iter().any(|start| value.starts_with(start));
+        let own = settings.vehicles.iter().enumerate();
+        let own = own
+            .filter_map(|(rank, vehicle)| {
+                Some((rank, tags.joined(&["restriction", vehicle]).filter(is_rule)?))
+            })
+            .next();
+        // An exception must be as specific as the restriction.
+        let excepted = &settings.vehicles[..own.map_or(settings.vehicles.len(), |(rank, _)| rank + 1)];
+        let is_excepted = tags
+            .get("except")
+            .is_some_and(|list| list.split([';', ',']).any(|it| excepted.iter().any(|own| own == it.trim())));
+        let own = own.map(|(_, value)| value);
         let has_conditions = settings.has_conditions(tags);
-        if has_conditions && !is_excepted {
+        if (has_conditions || tags.get("hour_on").or(tags.get("day_on")).is_some()) && !is_excepted {
             self.survey.add(Reason::Conditional);
         }
         // A ban on turning at a red light is no ban on the turn.
@@ -110,7 +126,7 @@ impl Extract {
         };
         let mut relation = Relation {
             is_only: value.starts_with("only_"),
-            is_straight_on: value.ends_with("straight_on"),
+            angle: ANGLES.into_iter().find(|(name, _)| value.ends_with(name)).map(|it| it.1),
             ..Relation::default()
         };
         for member in members {

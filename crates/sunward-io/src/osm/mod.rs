@@ -3,7 +3,6 @@
 mod extract;
 mod network;
 mod pbf;
-mod profile;
 mod restrictions;
 mod spool;
 mod survey;
@@ -15,17 +14,16 @@ use std::io;
 
 use extract::Extract;
 use network::{Network, Points};
-pub use profile::Profile;
 use sunward::{Cancel, Graph, Threads, message};
 use survey::Reason;
 
+use crate::columns::road_weight;
 use crate::error::quoted;
-use crate::formats::road_weight;
 use crate::graph_options::{PROFILE, UNDIRECTED, WEIGHT};
 use crate::lines::Lines;
 use crate::signatures::is_pbf;
 use crate::xml::Xml;
-use crate::{Error, GraphFile, GraphFormat, GraphOptions, Source};
+use crate::{Error, GraphFile, GraphFormat, GraphOptions, Profile, Source};
 
 /// From degrees to units of 1e-7 of one, unless it is off the Earth.
 #[inline]
@@ -98,6 +96,12 @@ pub(crate) fn read(mut source: Source<'_>, options: &GraphOptions) -> Result<Gra
         );
         notes.add("conditional_tags", &name, None, text);
     }
+    if let count @ 1.. = extract.survey.of(Reason::RestrictionMalformed) + extract.lost_commands {
+        let text = format!(
+            "{count} of its turn restrictions are ignored, as they are malformed or command a road that is absent or closed"
+        );
+        notes.add("ignored_restrictions", &name, None, text);
+    }
     let (format, counts) = (GraphFormat::OpenStreetMap, extract.survey.counts());
     Ok(GraphFile { format, weight: Some(weight.into()), counts, ..GraphFile::new(graph) })
 }
@@ -115,6 +119,9 @@ fn build(
     extract.ways = Vec::new();
     for relation in &extract.relations {
         let resolved = network.resolve(relation).map(|found| network.rules.restrictions.extend(found));
+        if relation.is_only && resolved == Err(Reason::RestrictionOffRoads) {
+            extract.lost_commands += 1;
+        }
         extract.survey.add(resolved.err().unwrap_or(Reason::Restriction));
     }
     go_on()?;

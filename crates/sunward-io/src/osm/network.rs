@@ -1,5 +1,6 @@
 //! Ways, cut into lines at their junctions.
 
+use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
 
@@ -8,11 +9,11 @@ use sunward::graph::raw::{RoadKind, RoadParts, RoadRules, Shapes, TurnTimes};
 use sunward::graph::{Coordinates, Direction, Edge, EdgeId, MAX_EDGES, Names, NodeId, Surface};
 use sunward::{Error, Graph};
 
-use super::Profile;
 use super::extract::{Extract, Way};
 use super::spool::{Node, Spool};
 use super::survey::{Reason, Survey};
 use super::tags::Access;
+use crate::Profile;
 
 const NO_NUMBER: u32 = u32::MAX;
 
@@ -97,7 +98,8 @@ impl Network {
         profile: &Profile,
         is_by_time: bool,
     ) -> Result<Self, Error> {
-        // Extracts that were joined have some ways twice.
+        // Extracts that were joined have some ways twice, and of versions the newest comes last.
+        extract.ways.reverse();
         extract.ways.par_sort_by_key(|way| way.id);
         extract.ways.dedup_by_key(|way| way.id);
         let refs = std::mem::take(&mut extract.refs).into_par_iter();
@@ -108,9 +110,21 @@ impl Network {
                 points.uses[point] = points.uses[point].saturating_add(1);
             }
         }
+        let mut ferry_ends = HashMap::<usize, u8>::new();
+        for way in extract.ways.iter().filter(|way| way.travel.is_ferry) {
+            let own = &refs[way.refs.clone()];
+            for &end in own.first().into_iter().chain(own.last()) {
+                ferry_ends.entry(end).and_modify(|count| *count = count.saturating_add(1)).or_insert(1);
+            }
+        }
+        // Where ferries meet and no road does, they are parts of one crossing.
+        ferry_ends.retain(|&point, &mut count| count > 1 && count == points.uses[point] / 2);
         let mut network = Self::empty(points, profile, is_by_time);
         for way in &extract.ways {
-            network.add_way(way, &refs[way.refs.clone()], &mut extract.survey)?;
+            let own = &refs[way.refs.clone()];
+            let landings =
+                own.first().into_iter().chain(own.last()).filter(|end| !ferry_ends.contains_key(end));
+            network.add_way((way, landings.count()), own, &mut extract.survey)?;
         }
         network.rules.is_barrier.iter().filter(|&&it| it).for_each(|_| extract.survey.add(Reason::Barrier));
         Ok(network)
@@ -155,7 +169,13 @@ impl Network {
         }
     }
 
-    fn add_way(&mut self, way: &Way, points: &[usize], survey: &mut Survey) -> Result<(), Error> {
+    /// `landings` is at how many of its ends a ferry is boarded or left.
+    fn add_way(
+        &mut self,
+        (way, landings): (&Way, usize),
+        points: &[usize],
+        survey: &mut Survey,
+    ) -> Result<(), Error> {
         let mut runs = Vec::from_iter(runs(points, &self.points.nodes).map(<[usize]>::to_vec));
         runs.iter_mut().for_each(Vec::dedup);
         if runs.is_empty() {
@@ -174,7 +194,11 @@ impl Network {
         let paces = way.travel.speeds.map(|speed| {
             let pace =
                 way.travel.duration.filter(|_| is_whole).map_or(3.6 / speed, |duration| duration / length);
-            pace + if way.travel.is_ferry { self.boarding_seconds / length } else { 0.0 }
+            pace + if way.travel.is_ferry {
+                self.boarding_seconds * landings as f32 / 2.0 / length
+            } else {
+                0.0
+            }
         });
         let (street, first) = (self.parts.street_names.insert(&way.name)?, self.lines.len());
         for run in &runs {
@@ -231,6 +255,21 @@ impl Network {
         self.parts.metres.push(metres);
         self.parts.kinds.push(if way.travel.is_ferry { RoadKind::Ferry } else { RoadKind::Connected });
         Ok(())
+    }
+
+    /// The turn from one edge into the next, in degrees to the left.
+    pub fn angle_between(&self, from: EdgeId, to: EdgeId) -> f64 {
+        let junction = self.positions[self.edges[to.index()].from.index()];
+        let heading = |edge: EdgeId, is_onward: bool| {
+            let (line, Edge { from, to, .. }) =
+                (self.shapes.lines[edge.index()] as usize, self.edges[edge.index()]);
+            let bends = &self.shapes.bends
+                [self.shapes.starts[line / 2] as usize..self.shapes.starts[line / 2 + 1] as usize];
+            let bend = if is_onward == (line % 2 == 0) { bends.first() } else { bends.last() };
+            let [x, y] = *bend.unwrap_or(&self.positions[if is_onward { to } else { from }.index()]);
+            (y - junction[1]).atan2((x - junction[0]) * junction[1].to_radians().cos()).to_degrees()
+        };
+        heading(to, true) - heading(from, false) - 180.0
     }
 
     pub fn into_graph(self) -> Result<Graph<f64>, Error> {

@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use sunward::Threads;
 
 use super::extract::{Extract, Member};
-use super::profile::Settings;
 use super::spool::Spool;
 use super::tags::Tags;
 use super::{checked_position, spool_error};
+use crate::profile::Settings;
 use crate::source::read_error;
 use crate::{Error, Source};
 
@@ -96,7 +96,15 @@ fn decode_all(bytes: impl Read + Send, settings: &Settings, name: &str) -> Resul
 }
 
 fn decode(blob: &Blob, offset: u64, settings: &Settings) -> Result<Extract, String> {
-    match blob.decode().map_err(|error| damaged(offset, error))? {
+    let fault = |error: osmpbf::Error| match error.kind() {
+        osmpbf::ErrorKind::Blob(osmpbf::BlobError::Empty) => {
+            format!(
+                "the block at byte {offset} is empty, or compressed by other means than zlib; write it again with osmium cat"
+            )
+        }
+        _ => damaged(offset, error),
+    };
+    match blob.decode().map_err(fault)? {
         BlobDecode::OsmData(block) => {
             elements(&block, settings).ok_or_else(|| damaged(offset, "a position is off the Earth"))
         }

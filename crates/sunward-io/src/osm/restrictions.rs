@@ -9,6 +9,8 @@ use super::survey::Reason;
 
 /// The most sequences of edges that one relation may stand for.
 const MOST_SEQUENCES: usize = 4096;
+/// How many degrees a turn may be off the one that a restriction names.
+const MOST_MISFIT: f64 = 80.0;
 
 /// Edges from one node to another. `None` stands for a step against a one-way.
 struct Passage {
@@ -36,10 +38,11 @@ impl Network {
             ),
             false => via.iter().flat_map(|way| ends_of(way)).filter_map(|start| chain(&via, start)).collect(),
         };
-        let (mut sequences, mut is_joined) = (Vec::new(), false);
+        let (mut sequences, mut is_joined, mut is_unsplit) = (Vec::new(), false, false);
         for Passage { ends, edges } in &passages {
             let (firsts, lasts) = (touching(&from, ends[0], 1), touching(&to, ends[1], 0));
             is_joined |= !firsts.is_empty() && !lasts.is_empty();
+            is_unsplit |= edges.is_empty() && (firsts.len() > from.len() || lasts.len() > to.len());
             if firsts.len() * lasts.len() + sequences.len() > MOST_SEQUENCES {
                 return Err(Reason::RestrictionMalformed);
             }
@@ -50,9 +53,16 @@ impl Network {
             }
         }
         // A way that is not split at the node can be followed on, or turned round on.
-        let is_meant = |(_, is_u_turn): &(Vec<EdgeId>, bool)| *is_u_turn != relation.is_straight_on;
+        let is_meant = |(_, is_u_turn): &(Vec<EdgeId>, bool)| *is_u_turn != (relation.angle == Some(0.0));
         if relation.from == relation.to && sequences.iter().any(is_meant) {
             sequences.retain(is_meant);
+        } else if let Some(angle) = relation.angle.filter(|_| is_unsplit && !sequences.is_empty()) {
+            // Only the name then says which of the way's halves is meant.
+            let misfit = |edges: &[EdgeId]| {
+                ((self.angle_between(edges[0], edges[1]) - angle + 180.0).rem_euclid(360.0) - 180.0).abs()
+            };
+            sequences.retain(|(edges, _)| misfit(edges) < MOST_MISFIT);
+            is_joined = false;
         }
         match (sequences.is_empty(), is_joined) {
             (true, true) => Err(Reason::RestrictionOffRoads),

@@ -1,11 +1,11 @@
 //! OpenStreetMap's XML, as the API, Overpass, JOSM and osmium write it.
 
 use super::extract::{Extract, Member};
-use super::profile::Settings;
 use super::spool::Spool;
 use super::tags::Tags;
 use super::{checked_position, spool_error};
 use crate::Error;
+use crate::profile::Settings;
 use crate::xml::{Element, Xml};
 
 /// The most tags, nodes or members in one element. OpenStreetMap allows 32,000.
@@ -67,6 +67,9 @@ pub(super) fn read(mut xml: Xml<'_>, settings: &Settings) -> Result<(Extract, Sp
         if all.nodes.is_large() {
             spool.take(&mut all.nodes).map_err(|error| spool_error(&xml.file, &error))?;
         }
+    }
+    if xml.child().is_ok_and(|next| next.is_some()) {
+        return Err(xml.error("this follows the end of the map; to join extracts, use osmium merge"));
     }
     spool.take(&mut all.nodes).map_err(|error| spool_error(&xml.file, &error))?;
     Ok((all, spool))

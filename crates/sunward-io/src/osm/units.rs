@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::profile::Speed;
+use crate::profile::Speed;
 
 const KILOMETRES_PER_MILE: f32 = 1.609_344;
 const KILOMETRES_PER_NAUTICAL_MILE: f32 = 1.852;

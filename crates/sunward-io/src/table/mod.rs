@@ -147,9 +147,7 @@ impl<'a> Table<'a> {
     /// The column that `choice` names, or numbers from 1.
     pub fn column(&self, choice: &str) -> Result<usize, Error> {
         let header = self.header.as_ref();
-        let named = header.and_then(|header| {
-            header.iter().position(|name| name == choice).or_else(|| find_column(header, &[&plain(choice)]))
-        });
+        let named = header.and_then(|header| position_of(&Vec::from_iter(header.iter()), choice));
         let width = self.width();
         let numbered = || choice.parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < width);
         named.or_else(numbered).ok_or_else(|| {
@@ -196,4 +194,18 @@ pub(crate) fn join_quoted_lines(
 pub(crate) fn text<'a>(lines: &'a Lines<'_>) -> Result<&'a str, Error> {
     let text = str::from_utf8(lines.line()).ok().filter(|text| !text.contains('\0'));
     text.ok_or_else(|| lines.error(NOT_TEXT))
+}
+
+/// The name that the user gave as it stands, or else the only one that it could mean.
+pub(crate) fn position_of(names: &[impl AsRef<str>], asked: &str) -> Option<usize> {
+    let mut alike = (0..names.len()).filter(|&at| is_called(names[at].as_ref(), asked));
+    let exact = names.iter().position(|name| name.as_ref() == asked);
+    exact.or_else(|| alike.next().filter(|_| alike.next().is_none()))
+}
+
+/// Whether a name that the user gave is a column's. What is in brackets may be left out, but may not differ.
+pub(crate) fn is_called(own: &str, asked: &str) -> bool {
+    let whole = |name: &str| plain(&name.replace(['(', '['], " "));
+    plain(own) == plain(asked)
+        && (whole(own) == whole(asked) || [own, asked].iter().any(|it| whole(it) == plain(it)))
 }

@@ -9,7 +9,7 @@ const ZOO: &str = r#"Creator "a tool"
 # A comment
 graph [
   label "Net" multigraph 1
-  node [ id 0 label "Z&#252;rich" Longitude 8.5 Latitude 47.4 graphics [ x 1 inner [ y 2 ] ] ]
+  node [ id 0 label "Z&uuml;ri&#99;h" Longitude 8.5 Latitude 47.4 graphics [ x 1 inner [ y 2 ] ] ]
   edge [ source 0 target 1 LinkSpeedRaw 1.E+10 ]
   node [ id 1 label "None" ]
   node [ id 2 label "None" ]
@@ -54,7 +54,7 @@ fn dot_has_chains_subgraphs_defaults_and_every_kind_of_name() {
 
 #[test]
 fn node_link_json_has_ids_of_any_type() {
-    let json = r#"{"directed": true, "multigraph": true, "graph": {}, "nodes": [{"id": [0, 1], "pos": [3, 4]}, {"id": "b"}, {"id": 7}],
+    let json = r#"{"directed": true, "multigraph": true, "graph": {}, "nodes": [{"id": [0, 1], "pos": [3, 4]}, {"id": "b", "size": NaN}, {"id": 7}],
         "edges": [{"source": [0, 1], "target": "b", "key": 0, "weight": 9007199254740993}, {"source": 7, "target": "b", "weight": 2}]}"#;
     assert_eq!(read(json), "[0,1]>b:9007199254740993 7>b:2");
     let graph = read_graph(source(json), &GraphOptions::new()).unwrap().graph;
@@ -85,6 +85,9 @@ fn faults_are_named_with_their_lines() {
         ("digraph { a -> b [len=1 weight=2] }", "could be the weight"),
         ("digraph {\n a -- b }", "f:2: a digraph's edges are written ->"),
         ("digraph { a -> \"b }", "no closing quote"),
+        ("digraph { a -> new-york }", "put it in quotes"),
+        ("graph { a -- r.1 }", "put it in quotes"),
+        ("graph { a -- b [weight=1,5] }", "where \"=\" should"),
         ("digraph { a -> b", "is it cut off?"),
         (&format!("digraph {}", "{".repeat(100_000)), "limit of 100"),
         (&format!("digraph {{ {wide} -> {wide} }}"), "list the edges"),

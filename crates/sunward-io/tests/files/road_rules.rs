@@ -36,6 +36,8 @@ fn whom_a_restriction_is_for() {
         ("restriction:foot=no_left_turn", [false, false, true]),
         ("type=restriction:bicycle|restriction=no_left_turn", [false, true, false]),
         ("type=restriction:bus|restriction=no_left_turn", [false; 3]),
+        ("restriction=no_left_turn|restriction:bicycle=give_way", [true, true, false]),
+        ("restriction:motorcar=no_left_turn|except=motor_vehicle", [true, false, false]),
         ("restriction=no_right_turn_on_red", [false; 3]),
         ("restriction:conditional=no_left_turn @ (07:00-09:00)", [false; 3]),
         ("restriction=no_left_turn|restriction:bicycle=none", [true, false, false]),
@@ -65,6 +67,24 @@ fn commanded_turns_and_those_with_several_ways() {
         back.restriction("from w6 via n21 to w7", "restriction=no_right_turn").route("car", 20, 31),
         "20 21 22 21 31"
     );
+}
+
+#[test]
+fn on_a_way_that_is_not_split_the_name_says_which_half_is_meant() {
+    let tee = || Map::default().way(1, &[21, 22], "").way(2, &[12, 22, 32], "");
+    for (members, value, direct) in [
+        ("from w1 via n22 to w2", "no_left_turn", [false, true, true, true]),
+        ("from w1 via n22 to w2", "only_left_turn", [true, false, true, true]),
+        ("from w2 via n22 to w1", "no_left_turn", [true, true, true, false]),
+    ] {
+        let map = tee().restriction(members, &format!("restriction={value}"));
+        let trips = [(21, 12), (21, 32), (12, 21), (32, 21)];
+        assert_eq!(
+            trips.map(|(from, to)| map.route("car", from, to) == format!("{from} 22 {to}")),
+            direct,
+            "{value}"
+        );
+    }
 }
 
 #[test]

@@ -47,6 +47,8 @@ fn kinds_of_road_and_the_hierarchy_of_access() {
         ("vehicle=delivery", "--="),
         ("bicycle=use_sidepath|foot=no", "=--"),
         ("motor_vehicle:backward=no", ">=="),
+        ("highway=motorway|vehicle=yes", ">--"),
+        ("highway=cycleway|vehicle=yes", "-=-"),
         ("route=ferry", "-=="),
         ("route=ferry|motor_vehicle=yes|foot=no", "==-"),
         ("route=ferry|ferry=primary", "==="),
@@ -71,6 +73,12 @@ fn one_ways() {
         ("oneway=yes|oneway:bicycle=no", ">=="),
         ("oneway=yes|cycleway=opposite_lane", ">=="),
         ("oneway=yes|bicycle:backward=yes", ">=="),
+        ("oneway=yes|motor_vehicle:backward=no|motorcar=yes", ">>="),
+        ("oneway=yes|vehicle:backward=unknown", ">>="),
+        ("oneway=yes|cycleway:both:oneway=no", ">=="),
+        ("oneway=yes|cycleway:left=separate|cycleway:left:oneway=-1", ">>="),
+        ("oneway=-1|cycleway:left:oneway=-1", "<<="),
+        ("junction=roundabout|cycleway:right:oneway=no", ">>="),
         ("oneway:bicycle=yes", "=>="),
         ("oneway:motor_vehicle=-1", "<=="),
         ("oneway:foot=yes", "==>"),
@@ -105,6 +113,7 @@ fn speeds_follow_limits_in_any_unit_and_surfaces() {
         ("maxspeed=DE:zone30", 24.0),
         ("zone:maxspeed=DE:20", 16.0),
         ("maxspeed:type=GB:zone20", 25.7),
+        ("highway=service|zone:traffic=DE:rural", 15.0),
         ("maxspeed=50|maxspeed:forward=70", 56.0),
         ("maxspeed=50|maxspeed:hgv=30", 40.0),
         ("maxspeed=80|surface=gravel", 40.0),
@@ -133,6 +142,18 @@ fn a_ferry_takes_its_duration_and_the_time_to_board() {
             "{duration}"
         );
     }
+}
+
+#[test]
+fn a_crossing_of_several_ways_is_boarded_once() {
+    let tags = "route=ferry|duration=10|motorcar=customers";
+    let map = Map::default().way(1, &[1, 11], "").way(2, &[11, 21], tags).way(3, &[21, 31], tags).way(
+        4,
+        &[31, 41],
+        "",
+    );
+    assert_eq!(map.route("car", 1, 41), "1 11 21 31 41");
+    assert_eq!(map.graph("car").route(11, 31).cost().unwrap().found().unwrap().round(), 1800.0);
 }
 
 #[test]

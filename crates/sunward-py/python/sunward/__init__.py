@@ -17,8 +17,9 @@ from ._audit import Audit, audit
 from ._course import Street
 from ._errors import CostOverflow, InputError, InputWarning, LimitReached, NoPath, SunwardError, UnknownNode
 from ._graph import Graph
+from ._graph_centrality import CentralityOptions
 from ._graph_conditions import Cut, DisjointPaths
-from ._graph_paths import Alternative, Alternatives, GraphPath, GraphPaths, RouteOptions
+from ._graph_paths import Alternative, Alternatives, GraphPath, GraphPaths, RouteOptions, table
 from ._graph_roads import Load, Trips
 from ._graph_weights import Edges
 from ._grid import FieldOptions, Grid, GridOptions
@@ -56,15 +57,15 @@ from ._world import World
 __version__ = _native.VERSION
 
 __all__ = [
-    "Alternative", "Alternatives", "Audit", "Budget", "Cancel", "CostOverflow", "Cut", "Dag", "DisjointPaths",
-    "Edges", "Event", "Field", "FieldOptions", "Graph", "GraphPath", "GraphPaths", "Grid", "GridOptions", "GridPath",
-    "GridRun", "Improvement", "InputError", "InputWarning", "LimitReached", "Limits", "Load", "Location", "NoPath",
-    "OptimizerOptions", "Path", "Puzzle", "PuzzlePath", "Reach", "ReachOptions", "Result", "RouteOptions",
-    "SearchOptions", "Solution", "StateDag", "StatePath", "StateReach", "Stats", "Stops", "Street", "SunwardError",
-    "Tour", "TourOptions", "Trips", "UnknownNode", "Visit", "World", "anneal", "anneal_in_place", "ants", "anytime",
-    "astar", "astar_dag", "audit", "beam", "bfs", "bfs_reach", "bidirectional", "breadth_first", "depth_first",
-    "dfs_reach", "dijkstra", "dijkstra_all", "dijkstra_reach", "genetic", "greedy", "ida_star", "iterative_deepening",
-    "operators", "optimal_solutions", "solutions",
+    "Alternative", "Alternatives", "Audit", "Budget", "Cancel", "CentralityOptions", "CostOverflow", "Cut", "Dag",
+    "DisjointPaths", "Edges", "Event", "Field", "FieldOptions", "Graph", "GraphPath", "GraphPaths", "Grid",
+    "GridOptions", "GridPath", "GridRun", "Improvement", "InputError", "InputWarning", "LimitReached", "Limits",
+    "Load", "Location", "NoPath", "OptimizerOptions", "Path", "Puzzle", "PuzzlePath", "Reach", "ReachOptions",
+    "Result", "RouteOptions", "SearchOptions", "Solution", "StateDag", "StatePath", "StateReach", "Stats", "Stops",
+    "Street", "SunwardError", "Tour", "TourOptions", "Trips", "UnknownNode", "Visit", "World", "anneal",
+    "anneal_in_place", "ants", "anytime", "astar", "astar_dag", "audit", "beam", "bfs", "bfs_reach", "bidirectional",
+    "breadth_first", "depth_first", "dfs_reach", "dijkstra", "dijkstra_all", "dijkstra_reach", "genetic", "greedy",
+    "ida_star", "iterative_deepening", "operators", "optimal_solutions", "solutions", "table",
 ]  # fmt: skip
 
 # Pickles and tracebacks then name the public place, which leaves the private modules free to move.
@@ -76,7 +77,7 @@ _atexit.register(_native.stop_other_threads)
 
 
 def __getattr__(name: str) -> _ModuleType:
-    # It imports NetworkX, which is optional.
-    if name == "nx":
-        return _import_module(".nx", __name__)
+    # The first imports NetworkX, which is optional.
+    if name in ("nx", "csgraph"):
+        return _import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -92,6 +92,7 @@ def number_ends(
 def from_edges(edges: Any, weights: ArrayLike | None, directed: bool, nodes: Iterable[Hashable]) -> Parts:
     ends: Any
     own: Any
+    edges = _frames.collected(edges)
     if np.ma.is_masked(edges):
         raise InputError("some edges are masked; leave them out")
     if isinstance(edges, Mapping):

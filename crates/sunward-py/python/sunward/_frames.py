@@ -1,4 +1,4 @@
-"""Data frames of pandas, polars or Arrow, none of which is imported."""
+"""Data frames of pandas, polars or Arrow. None is imported, unless a table of another kind needs PyArrow."""
 
 from __future__ import annotations
 
@@ -28,6 +28,32 @@ class Positions(NamedTuple):
 
 def is_frame(table: Any) -> bool:
     return hasattr(table, "columns") and hasattr(table, "shape")
+
+
+def collected(table: Any) -> Any:
+    """A lazy frame's result, or any other table with Arrow's PyCapsule interface as a frame. All else as it is."""
+    if hasattr(type(table), "collect_schema") and hasattr(type(table), "collect"):
+        return table.collect()
+    if (
+        hasattr(type(table), "__arrow_c_stream__")
+        and not hasattr(type(table), "shape")
+        and not hasattr(table, "dtype")
+    ):
+        import pyarrow
+
+        return pyarrow.table(table)
+    return table
+
+
+def with_levels(frame: Any, wanted: tuple[Hashable, ...]) -> Any:
+    """The frame with those of these levels of its index as columns that it has no columns for."""
+    levels = [it for it in wanted if has_index(frame) and it in frame.index.names and it not in labels(frame)]
+    return frame.reset_index(levels) if levels else frame
+
+
+def table_column(array: Any) -> Any:
+    """What every frame library takes: a plain array of numbers, or else a list in which None is a missing value."""
+    return array.tolist() if array.dtype == object or np.ma.isMA(array) else array
 
 
 def has_index(table: Any) -> bool:
@@ -70,9 +96,27 @@ def edge_columns(frame: Any) -> tuple[Hashable, Hashable, Hashable]:
     return columns[ends[0]], columns[ends[1]], weight
 
 
+def is_of_points(table: Any) -> bool:
+    """Whether it is a GeoDataFrame or a GeoSeries of points."""
+    has_geometry = (
+        hasattr(type(table), "geometry") and getattr(table, "active_geometry_name", True) is not None
+    )
+    return has_geometry and set(table.geometry.geom_type) == {"Point"}
+
+
+def with_axes(points: Any) -> Any:
+    """Their geometry as the only columns of coordinates, since that is what their `crs` describes."""
+    frame = points.geometry.get_coordinates()
+    name = _native.named_columns(list(map(str, labels(points))))[3] if is_frame(points) else None
+    return frame if name is None else frame.assign(name=points[labels(points)[name]])
+
+
 def positions(points: Any) -> Positions:
     """From a mapping, a frame or an array. A frame's columns are taken by name if they have usual ones."""
-    names, are_degrees = list(points.index) if has_index(points) else None, False
+    points = collected(points)
+    names, are_degrees = list(points.index) if has_index(points) or is_of_points(points) else None, False
+    if is_of_points(points):
+        points = with_axes(points)
     if isinstance(points, Mapping):
         names, points = list(points), list(points.values())
     elif is_frame(points):

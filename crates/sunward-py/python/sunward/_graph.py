@@ -10,19 +10,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _edges, _frames, _graph_paths, _locations, _native, _networkx, _pickles, _tour
+from . import _edges, _frames, _geography, _graph_paths, _locations, _native, _networkx, _pickles, _tour
 from ._arguments import FilePath, existing, thread_count, whole
 from ._edges import DEFAULT_WEIGHT, Parts
 from ._errors import InputError, check_version
 from ._graph_base import Changes
 from ._graph_batches import BatchMethods
+from ._graph_centrality import CentralityMethods
 from ._graph_conditions import CONDITIONS, ConditionMethods, no_path
 from ._graph_paths import Alternatives, GraphPath, GraphPaths, RouteOptions
 from ._graph_roads import RoadMethods
 from ._graph_weights import WeightMethods
 from ._limits import Limits
 from ._nodes import Numbering
-from ._reach import ReachMethods
+from ._progress import Progress, reporter
 from ._results import answer, failure
 from ._tour import Tour, TourOptions
 
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods, ConditionMethods):
+class Graph(WeightMethods, CentralityMethods, BatchMethods, RoadMethods, ConditionMethods):
     """An immutable multigraph, made by `from_networkx`, `from_scipy`, `from_edges`, `from_pandas` or `read`.
 
     Nodes are any hashable objects. Weights are 0 or more; if all are integers, costs are exact integers. Any number
@@ -51,7 +52,7 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods, ConditionMet
         *,
         keep: str | Iterable[Hashable] = (),
     ) -> Graph:
-        """A copy of any of NetworkX's four kinds of graph.
+        """A copy of any of NetworkX's four kinds of graph. One from OSMnx keeps its positions, lines and `crs`.
 
         Args:
             weight: The attribute to use; an edge without it counts 1, but a name that you give and no edge has is
@@ -62,7 +63,8 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods, ConditionMet
                 `data` is one edge's, unless the function works only on the dict of keys that NetworkX passes.
             keep: Numeric attributes to keep as `columns`. Every edge that is copied must have them.
         """
-        return cls(_networkx.with_attributes(_networkx.convert(graph, weight), graph, keep))
+        parts = _networkx.with_attributes(_networkx.convert(graph, weight), graph, keep)
+        return cls(parts)._placed(_geography.of_networkx(graph, parts))
 
     @classmethod
     def from_scipy(cls, matrix: Any, *, directed: bool = True) -> Graph:
@@ -105,11 +107,14 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods, ConditionMet
     ) -> Graph:
         """From a data frame with a row for each edge. With ``weight=None``, or only two columns, each counts 1.
 
+        The ends may be levels of its index. A GeoDataFrame gives the edges their lines, and the nodes their positions.
+
         Args:
             keep: Numeric columns to keep as `columns`.
         """
+        frame = _frames.with_levels(_frames.collected(frame), (source, target))
         parts = _edges.from_pandas(frame, source, target, weight, directed)
-        return cls(_edges.with_frame_columns(parts, frame, keep))
+        return cls(_edges.with_frame_columns(parts, frame, keep))._placed(_geography.of_frame(frame, parts))
 
     @classmethod
     def read(
@@ -241,18 +246,20 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods, ConditionMet
         self,
         *,
         threads: int | None = None,
-        progress: Callable[[float], object] | None = None,
+        progress: Progress = None,
         **limits: Unpack[Limits],
     ) -> Graph:
         """Returns the graph with an index, which makes every query on a road network far faster.
 
         Args:
             threads: All cores by default.
-            progress: Called now and then with the share that is done.
+            progress: Called now and then with the share that is done. True shows a bar.
         """
         if self.is_prepared:
             return self
-        return self._with(self._native.prepare(thread_count(threads), progress, limits), self._changes)
+        return self._with(
+            self._native.prepare(thread_count(threads), reporter(progress), limits), self._changes
+        )
 
     def avoid(
         self,
@@ -295,14 +302,18 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods, ConditionMet
         Args:
             positions: A mapping from nodes to ``(x, y)``, a data frame, or an array in the order of `nodes`.
                 A frame's columns are found by names such as "x" and "y" or "lat" and "lon", and its nodes in
-                its index or in a column such as "id".
+                its index or in a column such as "id". A GeoDataFrame of points gives its `crs` too.
             degrees: Whether x and y are longitude and latitude.
         """
+        crs = _geography.crs_of(positions)
+        degrees = degrees or _geography.is_in_degrees(crs)
         nodes, array, _ = _frames.map_positions(positions, degrees)
         if nodes is not None:
             known, array = array, np.full((self.node_count, 2), np.nan)
             array[self._numbering.numbers(nodes)] = known
-        return self._with(self._native.with_positions(array, degrees), self._changes)
+        placed = self._with(self._native.with_positions(array, degrees), self._changes)
+        placed._crs = _geography.name_of(crs)
+        return placed
 
     def nearest(self, x: float, y: float, *, max_distance: float | None = None) -> Any:
         """The open node nearest to a position; on the Earth, x is the longitude.
@@ -435,7 +446,9 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods, ConditionMet
         )
 
     def _with(self, native: _native.Graph, changes: Changes | None) -> Graph:
-        return Graph(Parts(native, self._numbering, self._keys), changes)
+        graph = Graph(Parts(native, self._numbering, self._keys), changes)
+        graph._crs = self._crs
+        return graph
 
     def __getstate__(self) -> dict[str, Any]:
         changes = None if self._changes is None else _pickles.plain(tuple(self._changes))
@@ -447,6 +460,7 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods, ConditionMet
             "keys": _pickles.plain(self._keys),
             "changes": changes,
             "columns": _pickles.pack_columns(self._native),
+            "crs": self._crs,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -455,3 +469,4 @@ class Graph(WeightMethods, ReachMethods, BatchMethods, RoadMethods, ConditionMet
         native = _pickles.with_columns(_pickles.unpack_graph(state["graph"]), state.get("columns", []))
         parts = Parts(native, Numbering(*state["nodes"]), state["keys"])
         Graph.__init__(self, parts, None if state["changes"] is None else Changes(*state["changes"]))
+        self._crs = state.get("crs")

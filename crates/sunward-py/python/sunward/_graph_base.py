@@ -25,6 +25,8 @@ class Changes(NamedTuple):
 
 
 class GraphBase:
+    _crs: str | None = None
+
     def __init__(self, parts: Parts, changes: Changes | None = None) -> None:
         if not isinstance(parts, Parts):
             raise TypeError("make a Graph with from_networkx, from_scipy, from_edges, from_pandas or read")

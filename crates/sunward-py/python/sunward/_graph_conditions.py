@@ -113,7 +113,10 @@ class ConditionMethods(GraphBase):
         if CONDITIONS.isdisjoint(options):
             return *self._pair(source, target), options
         via, limit, allow = options.get("via"), options.get("limit"), options.get("allow")
-        if not (limit is None or isinstance(limit, Mapping)):
+        if not (
+            limit is None
+            or (isinstance(limit, Mapping) and all(hasattr(it, "__float__") for it in limit.values()))
+        ):
             raise InputError(f'limit is {limit!r}, but must map columns to numbers, as in {{"hops": 5}}')
         if not (allow is None or callable(allow)):
             raise InputError(f"allow is {allow!r}, but must be a function of a path")
@@ -124,6 +127,8 @@ class ConditionMethods(GraphBase):
 
     def _waypoints(self, via: Any) -> Any:
         """A list, where one was given alone."""
+        if isinstance(via, set):
+            raise InputError("waypoints are passed in order, so via must be a list and not a set")
         if via is None or self._profile is not None:
             return [] if via is None else _locations.as_many(via)
         is_node = isinstance(via, tuple) and self._numbering.find(via) is not None

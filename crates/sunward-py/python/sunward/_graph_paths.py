@@ -82,6 +82,22 @@ class GraphPath(Path[Any], Course):
         return draw([self], self._origin[1] if shows_search else None)
 
 
+def table(paths: Iterable[GraphPath | None]) -> dict[str, list[Any]]:
+    """Some paths as the columns of a data frame: "source", "target", "cost", "nodes", and any of their `totals`.
+
+    None, as `Graph.batch` gives where there is no path, is a row of missing values.
+    """
+    rows = [
+        {}
+        if it is None
+        else {"source": it.nodes[0], "target": it.nodes[-1], "cost": it.cost, "nodes": it.nodes}
+        | {f"total_{name}": total for name, total in it.totals.items()}
+        for it in paths
+    ]
+    names = dict.fromkeys(["source", "target", "cost", "nodes", *(name for row in rows for name in row)])
+    return {name: [row.get(name) for row in rows] for name in names}
+
+
 def with_totals(graph: GraphBase, raw: Raw, columns: Iterable[str]) -> GraphPath:
     path = GraphPath(graph, raw)
     path.totals = {column: path.total(column) for column in columns}
@@ -145,7 +161,7 @@ class GraphPaths(Listing[GraphPath], Drawable):
         self._columns = [*query[2][: int(is_front)], *(query[4].get("limit") or ())]
         super().__init__(self._native.advance, partial(with_totals, graph, columns=self._columns))
         self._graph = graph
-        self._origin = query, (2**63 if is_front else 5) if most is None else most
+        self._origin: Any = query, (2**63 if is_front else 5) if most is None else most
         self._most = self._left = 2**63 if most is None else whole(most, "k", 2**63)
 
     def __next__(self) -> GraphPath:

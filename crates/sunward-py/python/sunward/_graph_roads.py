@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import pairwise
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _edges, _frames, _locations, _native
-from ._arguments import FilePath, existing, numeric, thread_count
-from ._errors import InputError
+from . import _edges, _frames, _geography, _locations, _native
+from ._arguments import FilePath, existing, has_wide_integer, note_rounding, numeric, thread_count
+from ._errors import InputError, note
 from ._graph_base import GraphBase
 from ._limits import Limits
 from ._locations import Location
@@ -81,9 +82,9 @@ class RoadMethods(GraphBase):
                 "only roads from OpenStreetMap have points between their nodes; use nearest() or snap()"
             )
         found = _native.locate(self._native, _frames.positions(positions).array.tolist(), max_distance)
-        nodes = self._numbering.nodes
+        nodes, roads = self._numbering.nodes, _locations.signature(self._native)
         return [
-            Location((x, y), distance, nodes[node], *(along or (None, 0.0)))
+            Location((x, y), distance, nodes[node], *(along or (None, 0.0)), roads)
             for node, along, (x, y), distance in found
         ]
 
@@ -102,6 +103,25 @@ class RoadMethods(GraphBase):
             rows.append(array[:, :2].tolist())
         return self._with(_native.with_shapes(self._native, rows), self._changes)
 
+    @property
+    def crs(self) -> str | None:
+        """The coordinate system of its positions, if OSMnx or GeoPandas named one. A pickle keeps it; a file does not."""
+        return self._crs if self._profile is None else "EPSG:4326"
+
+    def _placed(self, geography: _geography.Geography | None) -> Self:
+        """For a graph that has just been made. Positions that do not fit their system must not keep it from use."""
+        if geography is not None:
+            try:
+                self._native = self._native.with_positions(
+                    geography.positions, _geography.is_in_degrees(geography.crs)
+                )
+                self._crs = _geography.name_of(geography.crs)
+                if any(line is not None for line in geography.lines):
+                    self._native = self.with_shapes(geography.lines)._native
+            except InputError as error:
+                note("unread_geometry", f"the graph's geometry is left out: {error}")
+        return self
+
     def with_turns(
         self,
         banned: Iterable[Sequence[Hashable]] = (),
@@ -118,6 +138,8 @@ class RoadMethods(GraphBase):
             no_through: Nodes at which a path may start or end, but which it may not pass through.
             u_turns: False allows going straight back only at a dead end.
         """
+        if not (costs is None or isinstance(costs, Mapping)):
+            raise InputError("costs must map turns to what they cost, as in {(u, v, w): 5}")
         prices = {turn: cost for turn, cost in (costs or {}).items() if cost != np.inf}
         turns = [*prices, *banned, *(turn for turn in costs or {} if turn not in prices)]
         amounts = _edges.checked_weights(
@@ -125,7 +147,10 @@ class RoadMethods(GraphBase):
         )
         native = self._native
         if prices and amounts.dtype.kind == "f" and native.has_integer_weights():
-            native = _native.with_weights(native, native.edges()[1].astype(np.float64), None, {})
+            own = native.edges()[1]
+            floats = own.astype(np.float64)
+            note_rounding(floats, has_wide_integer(own, floats))
+            native = _native.with_weights(native, floats, None, {})
         numbers = [self._numbering.numbers(turn).tolist() for turn in turns]
         for turn, nodes in zip(turns, numbers, strict=True):
             if len(nodes) < 3 or not all(native.edges_between(*step) for step in pairwise(nodes)):
@@ -172,7 +197,12 @@ class RoadMethods(GraphBase):
 
         def end(node: int, along: tuple[int, float] | None) -> Any:
             # How far it was snapped is in the file's note.
-            return nodes[node] if along is None else Location((np.nan, np.nan), np.nan, nodes[node], *along)
+            roads = _locations.signature(self._native)
+            return (
+                nodes[node]
+                if along is None
+                else Location((np.nan, np.nan), np.nan, nodes[node], *along, roads)
+            )
 
         return Trips(
             [end(*row[0]) for row in rows],
@@ -183,7 +213,11 @@ class RoadMethods(GraphBase):
     def _road_closures(self, ways: Iterable[int], positions: Any) -> tuple[list[int], list[int]]:
         """The nodes and edges that `avoid` closes for these."""
         places = _locations.labelled(positions)[1]
+        places = [it.position if _locations.is_foreign(it, self._native) else it for it in places]
+        ids = list(ways) if isinstance(ways, Iterable) else [ways]
+        if not all(isinstance(way, Integral) for way in ids):
+            raise InputError(f"ways is {ways!r}, but must list the ways' ids as integers")
         found = [it if isinstance(it, Location) else self.locate(*_locations.position(it)) for it in places]
         nodes = [self._numbering[it.node] for it in found if it.edge_id is None]
         edges = [it.edge_id for it in found if it.edge_id is not None]
-        return nodes, _native.road_edges(self._native, list(ways), edges)
+        return nodes, _native.road_edges(self._native, ids, edges)

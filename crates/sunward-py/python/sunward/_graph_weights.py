@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _edges, _native
+from . import _edges, _frames, _native
 from ._arguments import has_wide_integer, note_rounding, signed, thread_count
 from ._edges import Parts
 from ._errors import InputError, note
@@ -54,6 +54,14 @@ class Edges(Sequence[Edge], TiedToGraph):
     def keys(self) -> tuple[Hashable, ...] | None:
         """Each edge's key, if the graph was a NetworkX multigraph."""
         return None if self._parts.keys is None else tuple(self._parts.keys)
+
+    def table(self) -> dict[str, Any]:
+        """The columns "source", "target" and "weight", any "key", and the graph's further ones, for a data frame."""
+        native, keys = self._parts.native, {} if self.keys is None else {"key": list(self.keys)}
+        ends = {"source": _frames.table_column(self.sources), "target": _frames.table_column(self.targets)}
+        columns = {name: signed(_native.column(native, name)) for name in _native.column_names(native)}
+        own = {**ends, **keys, "weight": self._weights}
+        return own | {f"{name}_column" if name in own else name: column for name, column in columns.items()}
 
     def __len__(self) -> int:
         return len(self._weights)

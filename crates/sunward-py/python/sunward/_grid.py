@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
@@ -16,6 +16,7 @@ from ._errors import InputError, check_version
 from ._grid_field import Field
 from ._grid_paths import Cell, CellLike, GridPath, GridRun
 from ._limits import Limits
+from ._progress import Progress, reporter
 from ._results import answers, failure
 
 if TYPE_CHECKING:
@@ -133,16 +134,16 @@ class Grid:
         self,
         *,
         threads: int | None = None,
-        progress: Callable[[float], object] | None = None,
+        progress: Progress = None,
         **limits: Unpack[Limits],
     ) -> Grid:
         """Returns a copy with an index, for a map that does not change. An edit drops the index.
 
         Args:
             threads: All cores by default.
-            progress: Called now and then with the share that is done.
+            progress: Called now and then with the share that is done. True shows a bar.
         """
-        return self._of(self._native.prepare(thread_count(threads), progress, limits))
+        return self._of(self._native.prepare(thread_count(threads), reporter(progress), limits))
 
     def copy(self) -> Grid:
         """A grid that is edited apart from this one. The cells are copied at the first edit."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ from ._nodes import Numbering
 @dataclass(frozen=True)
 class Location:
     """The point on a road that a position was snapped to; see `Graph.locate`. It can be an end of any query.
+
+    A graph of other roads snaps its position again.
 
     Attributes:
         position: Its longitude and latitude.
@@ -30,6 +32,17 @@ class Location:
     node: Hashable
     edge_id: int | None
     share: float
+    # Tells whether the edge is one of the graph that is asked.
+    _roads: Any = field(default=None, repr=False, compare=False)
+
+
+def signature(native: _native.Graph) -> Any:
+    """The same for all graphs that were read from one map with one profile."""
+    return native.features()[0], *native.size()[:2]
+
+
+def is_foreign(end: Any, native: _native.Graph) -> bool:
+    return isinstance(end, Location) and end._roads is not None and end._roads != signature(native)
 
 
 def position(item: Any) -> tuple[float, float]:
@@ -79,6 +92,9 @@ def resolve(native: _native.Graph, numbering: Numbering, ends: list[Any]) -> tup
         if is_position(end):
             snapped.append(at)
             positions.append(position(end))
+        elif is_foreign(end, native):
+            snapped.append(at)
+            positions.append(end.position)
         elif not isinstance(end, Location):
             numbers[at] = numbering[end]
         elif end.edge_id is None:

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _locations, _native
+from . import _frames, _locations, _native
 from ._arguments import Costs, FilePath, masked_at, numeric, require, signed
 from ._drawing import Drawable
 from ._errors import InputError, LimitReached, NoPath
+from ._geography import Features
 from ._graph_base import GraphBase
 from ._graph_paths import GraphPath
 from ._limits import Limits
@@ -100,6 +101,11 @@ class Reach(TiedToGraph, Drawable):
         """The work done."""
         return stats_of(self._raw)
 
+    def table(self) -> dict[str, Any]:
+        """The columns "node", "cost", "source" and "parent", for a data frame."""
+        columns = {"node": self.nodes, "cost": self.costs, "source": self.sources, "parent": self.parents}
+        return {name: _frames.table_column(column) for name, column in columns.items()}
+
     def cost(self, node: Hashable) -> float | None:
         """A node's cost, or on roads a position's. None if it is not reached."""
         if self._graph._profile is not None and _locations.is_end(node):
@@ -140,9 +146,9 @@ class Reach(TiedToGraph, Drawable):
         """
         costs = self._bands(bands)
         with suppress(InputError):
-            return dict(json.loads(self._native.isochrones(costs, limits)))
+            return Features(json.loads(self._native.isochrones(costs, limits)))
         # Naming the nodes takes time in the whole graph, so it is left until a refusal may mention one.
-        return dict(json.loads(self._named().isochrones(costs, limits)))
+        return Features(json.loads(self._named().isochrones(costs, limits)))
 
     def draw(self, path: FilePath, *, bands: float | Iterable[float] = ()) -> None:
         """Writes a picture to a .svg, .png or .html file.
@@ -257,10 +263,11 @@ class ReachMethods(GraphBase):
         if isinstance(sources, Mapping) and not (
             self._profile and any(map(_locations.is_end, sources.values()))
         ):
-            sources, offsets = list(sources), list(sources.values())
-            offsets = _checked_costs(self, offsets, "offsets", lambda at: f"the offset of {sources[at]!r}")
+            given = list(sources.values())
+            sources = starts = list(sources)
+            offsets = _checked_costs(self, given, "offsets", lambda at: f"the offset of {starts[at]!r}")
         if self._profile is None:
-            numbers = self._numbering.numbers(sources) if offsets else self._numbering.one_or_many(sources)
+            numbers = self._numbering.numbers(starts) if offsets else self._numbering.one_or_many(sources)
         else:
             labels, ends = _locations.labelled(_locations.as_many(sources))
             native, (numbers,) = self._lists(ends)

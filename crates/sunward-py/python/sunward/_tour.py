@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _frames, _locations, _native
+from . import _frames, _locations, _native, _pickles
 from ._arguments import (
     LEAST_ROUNDED,
     NO_INTEGER_PATH,
@@ -23,7 +23,7 @@ from ._arguments import (
     thread_count,
 )
 from ._drawing import Drawable, strip
-from ._errors import CostOverflow, InputError, NoPath
+from ._errors import CostOverflow, InputError, NoPath, check_version
 from ._graph_base import GraphBase
 from ._graph_paths import GraphPath
 from ._limits import Budget
@@ -200,6 +200,27 @@ class Stops:
 
     def __repr__(self) -> str:
         return f"<{len(self)} Stops>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        measure, numbers = self._native.parts()
+        return {
+            "version": 1,
+            "measure": measure,
+            "numbers": _pickles.pack(numbers.reshape(len(self), -1)),
+            "names": (_pickles.plain(self._names.nodes), self._names.from_file),
+            "positions": self._positions and (_pickles.pack(self._positions[0]), self._positions[1]),
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        check_version(state)
+        measure, numbers, positions = state["measure"], _pickles.unpack(state["numbers"]), state["positions"]
+        self._native = (
+            _native.Stops.from_matrix(numbers)
+            if measure == "matrix"
+            else _native.Stops.measured(measure, numbers)
+        )
+        self._names = Numbering(*state["names"])
+        self._positions = positions and (_pickles.unpack(positions[0]), positions[1])
 
     def tour(self, **options: Unpack[TourOptions]) -> Tour:
         """A short order in which to visit all stops; see `TourOptions`.

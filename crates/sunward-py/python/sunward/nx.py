@@ -5,24 +5,23 @@
 >>> astar_path(networkx.path_graph(3), 0, 2)
 [0, 1, 2]
 
-Of several equally short paths, these may pick another than NetworkX does. A negative or NaN weight raises
-`ValueError`, and an infinite one hides its edge. For many queries on one graph, `sunward.Graph` is much faster.
+They read only the edges that a search meets, and keep nothing between calls. A negative or NaN weight among those
+raises `ValueError`, and an infinite one hides its edge. Of several equally short paths, `shortest_simple_paths` may
+give another first than NetworkX does.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
-from functools import cache, partial
 from math import inf
 from typing import Any
 
 import networkx
 
-from . import _native, _networkx
-from ._graph import Graph
-from ._results import answer
-from ._search import search
-from ._space import Request, StatePath
+from sunward_networkx import _paths, _simple_paths
+from sunward_networkx._graph import OWN, Converted
+
+from ._errors import InputError
 
 __all__ = ["astar_path", "astar_path_length", "bidirectional_dijkstra", "shortest_simple_paths"]
 
@@ -38,8 +37,12 @@ def astar_path(
     *,
     cutoff: float | None = None,
 ) -> list[Any]:
-    """The nodes of a shortest path, as `networkx.astar_path`. Only what the search meets is read."""
-    return _astar(G, source, target, heuristic, weight, cutoff).nodes
+    """The nodes of a shortest path, as `networkx.astar_path`."""
+    try:
+        path: list[Any] = _paths.astar_path(Converted(G), source, target, heuristic, weight, cutoff=cutoff)
+    except NotImplementedError:
+        path = networkx.astar_path(G, source, target, heuristic, _checked(G, weight), cutoff=cutoff, **OWN)
+    return path
 
 
 def astar_path_length(
@@ -52,18 +55,26 @@ def astar_path_length(
     cutoff: float | None = None,
 ) -> float:
     """The length of a shortest path, as `networkx.astar_path_length`."""
-    return _astar(G, source, target, heuristic, weight, cutoff).cost
+    try:
+        length: float = _paths.astar_path_length(
+            Converted(G), source, target, heuristic, weight, cutoff=cutoff
+        )
+    except NotImplementedError:
+        length = networkx.astar_path_length(
+            G, source, target, heuristic, _checked(G, weight), cutoff=cutoff, **OWN
+        )
+    return length
 
 
 def bidirectional_dijkstra(
     G: Any, source: Hashable, target: Hashable, weight: Weight = "weight"
 ) -> tuple[float, list[Any]]:
     """The length and the nodes of a shortest path, as `networkx.bidirectional_dijkstra`."""
-    _check_ends(G, source, target)
-    backwards = _native.Adjacency(G._pred if G.is_directed() else G._adj, _per_pair(G, weight), True)
-    request = Request(source, _forwards(G, weight), target, None)
-    path = search(request, "bidirectional", (backwards, None), partial(_path, source, target))
-    return path.cost, path.nodes
+    try:
+        found: tuple[float, list[Any]] = _paths.bidirectional_dijkstra(Converted(G), source, target, weight)
+    except NotImplementedError:
+        found = networkx.bidirectional_dijkstra(G, source, target, _checked(G, weight), **OWN)
+    return found
 
 
 def shortest_simple_paths(
@@ -71,94 +82,27 @@ def shortest_simple_paths(
 ) -> Iterator[list[Any]]:
     """The nodes of each loopless path, shortest first, as `networkx.shortest_simple_paths`.
 
-    The graph is copied when the first path is asked for, and a weight function is then called for every edge.
+    The whole graph is read once that is quicker than searching on, and a weight function is then called for every edge.
     """
     if G.is_multigraph():
         raise networkx.NetworkXNotImplemented("not implemented for multigraph type")
 
-    def generate() -> Iterator[list[Any]]:
-        _check_ends(G, source, target)
-        # A function may weigh an undirected edge differently each way.
-        parts, _ = _networkx.copy(G, weight, G.is_directed() or callable(weight), False)
-        path = None
-        for path in Graph(parts).paths(source, target):
-            yield path.nodes
-        if path is None:
-            raise _no_path(source, target)
+    def fallback(weight: Weight) -> Any:
+        return networkx.shortest_simple_paths(G, source, target, _checked(G, weight), **OWN)
 
-    return generate()
+    return _simple_paths.listed(Converted(G), source, target, weight, fallback)
 
 
-def _astar(
-    graph: Any, source: Hashable, target: Hashable, heuristic: Any, weight: Weight, cutoff: float | None
-) -> StatePath[Any]:
-    _check_ends(graph, source, target)
+def _checked(graph: Any, weight: Weight) -> Callable[[Any, Any, Any], Any]:
+    """For NetworkX's own search, which takes the weights that ours does not, but would trust a negative one."""
+    weigh = _paths.weight_function(graph, weight)
 
-    def estimate(node: Hashable) -> Any:
-        # NetworkX does not estimate the start, and to it an infinite estimate is no dead end.
-        return 0 if node == source else min(max(heuristic(node, target), 0), 1e300)
+    def checked(u: Any, v: Any, data: Any) -> Any:
+        value = weigh(u, v, data)
+        if value is not None and (isinstance(value, str) or not value >= 0):
+            raise InputError(
+                f"the weight of the edge from {u!r} to {v!r} is {value!r}, but must be a number that is not negative"
+            )
+        return None if value == inf else value
 
-    # To NetworkX a cutoff of 0 is none.
-    if cutoff:
-        heuristic = None if heuristic is None else cache(heuristic)
-    moves = (
-        _moves_within(graph, source, target, heuristic, weight, cutoff)
-        if cutoff
-        else _forwards(graph, weight)
-    )
-    goal = (lambda node: node == target) if callable(target) else target
-    request = Request(source, moves, goal, None if heuristic is None else estimate)
-    return search(request, "astar", 1.0, partial(_path, source, target))
-
-
-def _moves_within(
-    graph: Any, source: Hashable, target: Hashable, heuristic: Any, weight: Weight, cutoff: float
-) -> Callable[[Hashable], Iterator[tuple[Hashable, float]]]:
-    """Leaves out the moves that NetworkX cuts off. `max_cost` would allow for rounding, and cut off the start."""
-    weigh, costs = _per_pair(graph, weight), dict[Hashable, float]()
-
-    def moves(node: Hashable) -> Iterator[tuple[Hashable, float]]:
-        if node == source:
-            # A search may be run twice.
-            costs.clear()
-            costs[node] = 0
-        for neighbor, data in graph._adj[node].items():
-            step = weigh(node, neighbor, data) if callable(weigh) else data.get(weigh, 1)
-            if step is None:
-                continue
-            cost = costs[node] + step
-            if not step >= 0:
-                yield neighbor, step  # For the search to refuse.
-            elif cost < costs.get(neighbor, inf) and not (
-                cost + (0 if heuristic is None else heuristic(neighbor, target)) > cutoff
-            ):
-                costs[neighbor] = cost
-                yield neighbor, step
-
-    return moves
-
-
-def _path(source: Hashable, target: Hashable, raw: Any) -> StatePath[Any]:
-    if raw[0] == "unreachable":
-        raise _no_path(source, target)
-    return answer(raw, StatePath)
-
-
-def _no_path(source: Hashable, target: Hashable) -> Any:
-    return networkx.NetworkXNoPath(f"No path between {source} and {target}.")
-
-
-def _check_ends(graph: Any, source: Hashable, target: Hashable) -> None:
-    for role, node in (("Source", source), ("Target", target)):
-        if node not in graph:
-            raise networkx.NodeNotFound(f"{role} {node} is not in G")
-
-
-def _forwards(graph: Any, weight: Weight) -> _native.Adjacency:
-    return _native.Adjacency(graph._adj, _per_pair(graph, weight), False)
-
-
-def _per_pair(graph: Any, weight: Weight) -> Weight:
-    if callable(weight) or not graph.is_multigraph():
-        return weight
-    return lambda u, v, edges: min(data.get(weight, 1) for data in edges.values())
+    return checked

@@ -2,6 +2,7 @@
 
 mod adjacency;
 pub mod batches;
+pub mod centrality;
 pub mod conditions;
 mod draw;
 mod paths;
@@ -29,12 +30,14 @@ use sunward_io::{
 use crate::convert::{Number, either, numbered};
 use crate::draw::Drawing;
 use crate::files::{self, Input, NodeNames, Positions};
-use crate::interrupt::{detached, in_parallel};
+use crate::interrupt::{abandonable, detached, in_parallel};
 use crate::limits::Keywords;
 use crate::notes::spell;
 use crate::options::Request;
 use crate::outcome::{InputError, raise};
 
+/// A graph of this many nodes and edges takes long enough to build that Ctrl-C should not wait for it.
+const LEAST_LONG_BUILD: usize = 1 << 21;
 const NO_POSITIONS: &str = "the graph has no positions; give it some with with_positions()";
 
 /// A graph as its queries see it.
@@ -85,7 +88,7 @@ pub enum Weights<'py> {
     Float(PyReadonlyArray1<'py, f64>),
 }
 
-fn build<W: Number>(
+pub fn build<W: Number>(
     py: Python<'_>,
     count: usize,
     ends: &[[u32; 2]],
@@ -99,7 +102,9 @@ fn build<W: Number>(
     };
     let edges = ends.iter().zip(weights).map(edge).collect();
     let direction = if directed { Direction::Directed } else { Direction::Undirected };
-    detached(py, || sunward::Graph::new(Names::numbered(0, count)?, edges, direction))?.map_err(raise)
+    let build = move || sunward::Graph::new(Names::numbered(0, count)?, edges, direction);
+    if count + ends.len() < LEAST_LONG_BUILD { detached(py, build) } else { abandonable(py, build) }?
+        .map_err(raise)
 }
 
 #[pymethods]

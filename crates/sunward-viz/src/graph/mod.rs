@@ -80,7 +80,7 @@ impl Drawing {
         Self::graph_via(graph, [from, to], &[], changes, panels)
     }
 
-    /// [`graph_between`](Self::graph_between), with waypoints marked by their numbers.
+    /// [`graph_between`](Self::graph_between), with waypoints marked V1, V2 and so on.
     ///
     /// # Errors
     /// As for [`graph`](Self::graph).
@@ -91,7 +91,7 @@ impl Drawing {
         changes: Option<&Changes<W>>,
         panels: &[Panel<NodeId, W, EdgeId>],
     ) -> Result<Self, Error> {
-        let marks = waypoints.iter().zip(1..).map(|(&place, number)| (place, number.to_string()));
+        let marks = waypoints.iter().zip(1..).map(|(&place, number)| (place, format!("V{number}")));
         let scene = Scene::new(graph, changes, marks.chain([(to, "G".into()), (from, "S".into())]), panels);
         scene.check()?;
         let mut shared = Svg::default();

@@ -147,7 +147,10 @@ impl<W: Cost> Loader<'_, W> {
             return Ok(());
         }
         let path = outcome.found()?;
-        path.edges.iter().for_each(|edge| self.load.flows[edge.index()] += trip.amount);
+        for (step, edge) in path.edges.iter().enumerate() {
+            let (from, to) = super::shapes::shares_used(&path, step).into_inner();
+            self.load.flows[edge.index()] += trip.amount * (to - from);
+        }
         self.load.cost += trip.amount * path.cost.to_f64();
         Ok(())
     }

@@ -6,6 +6,7 @@ mod adjacency;
 mod alternatives;
 mod between;
 mod bidirectional;
+mod centrality;
 mod changes;
 mod columns;
 mod components;
@@ -46,6 +47,7 @@ use std::sync::Arc;
 
 use adjacency::{Links, Side};
 pub use alternatives::{Alternative, Variety};
+pub use centrality::{Betweenness, Centrality, Distances};
 pub use changes::Changes;
 pub use columns::{Column, MAX_COLUMNS};
 pub(crate) use conditions::clash;

@@ -145,16 +145,22 @@ impl Resource {
 
 impl<W: Cost> Graph<W> {
     pub(crate) fn resource(&self, name: &str) -> Result<Resource, Error> {
-        match (name, self.column(name)) {
+        let mut alike = self.columns().filter(|(own, _)| own.eq_ignore_ascii_case(name)).map(|it| it.1);
+        match (name, self.column(name).ok().or_else(|| alike.next().filter(|_| alike.next().is_none()))) {
             (HOPS, _) => Ok(Resource::Hops),
-            (_, Ok(column)) => Ok(Resource::Column(column.clone())),
+            (_, Some(column)) => Ok(Resource::Column(column.clone())),
             ("length" | "metres", _) if self.roads().is_some() => Ok(Resource::Metres),
             ("time" | "seconds", _) if self.roads().is_some() => Ok(Resource::Seconds),
             _ => {
                 let of_roads = self.roads().into_iter().flat_map(|_| ["length", "time"]);
                 let known = self.columns().map(|(name, _)| name).chain(of_roads).chain([HOPS]);
                 let known = Vec::from_iter(known.map(|name| format!("{name:?}"))).join(", ");
-                Err(Error::Invalid(format!("there is no column {name:?}; the graph has {known}")))
+                let advice = if self.roads().is_none() {
+                    ". Keep another when reading the graph, or add it with with_column"
+                } else {
+                    ""
+                };
+                Err(Error::Invalid(format!("there is no column {name:?}; the graph has {known}{advice}")))
             }
         }
     }

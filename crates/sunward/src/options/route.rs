@@ -115,7 +115,8 @@ impl RouteOptions {
     pub fn check_graph<W: Cost>(&self, graph: &Graph<W>) -> Result<(), Error> {
         self.columns().into_iter().try_for_each(|column| graph.resource(column).map(drop))?;
         // The others find their own exact distances to guide them.
-        let is_one_search = self.k.is_none() && self.columns().is_empty() && self.disjoint.is_none();
+        let is_one_search =
+            self.k.is_none() && !self.has_via && self.columns().is_empty() && self.disjoint.is_none();
         let needs_guide = self.algorithm == Algorithm::AStar && is_one_search;
         if needs_guide && graph.coordinates().is_none() && graph.index_size().is_none() {
             return Err(Error::Refused(message![

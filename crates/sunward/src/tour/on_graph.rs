@@ -30,6 +30,11 @@ impl<W: Cost> OnGraph<W> {
         self.nodes.as_deref().map_err(Error::clone)
     }
 
+    /// Whether a stop is a node at which turn rules hold.
+    pub fn has_ruled_stop(&self) -> bool {
+        self.nodes.iter().flatten().any(|stop| stop.along().is_none() && self.graph.has_turns_at(stop.node()))
+    }
+
     pub fn stops(&self, meter: &Meter) -> Result<Stops<W>, Error> {
         let nodes = self.nodes()?;
         check_count(nodes.len(), MAX_MATRIX_STOPS)?;

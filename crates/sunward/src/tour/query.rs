@@ -121,6 +121,11 @@ impl<W: Cost> TourQuery<W> {
             Some(on_graph) => on_graph.nodes().ok().map(<[_]>::len),
             None => self.stops.get().map(Stops::stop_count),
         };
+        let turns = self.on_graph.as_ref().filter(|it| it.has_ruled_stop()).map(|_| {
+            let text = "a tour may leave a stop in any direction, even by a turn that is banned to those who pass; \
+                        for a route that keeps the rules there too, give the stops in order as waypoints";
+            Note::new("turns_at_stops", text)
+        });
         let text = match self.method {
             Method::Exact if self.seed != 0 => {
                 message![Setting::new("seed"), " has no effect: the exact method makes no random choices"]
@@ -129,9 +134,9 @@ impl<W: Cost> TourQuery<W> {
                 let cause = format!(" has no effect: up to {ALWAYS_EXACT} stops are always solved exactly");
                 message![Setting::new("method"), cause]
             }
-            _ => return Vec::new(),
+            _ => return Vec::from_iter(turns),
         };
-        vec![Note::new("option_not_used", text)]
+        [Note::new("option_not_used", text)].into_iter().chain(turns).collect()
     }
 
     /// Finds the tour. The genetic search and the ants use all threads of the current rayon pool.

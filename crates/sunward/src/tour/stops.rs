@@ -19,6 +19,8 @@ pub struct Stops<W> {
     count: usize,
     is_symmetric: bool,
     pub(super) costs: Arc<Costs<W>>,
+    /// The measure and the positions as they were given.
+    given: Option<(Metric, Arc<[[f64; 2]]>)>,
 }
 
 #[derive(Debug)]
@@ -27,6 +29,8 @@ pub(super) enum Costs<W> {
     Matrix(Vec<W>),
     Points(Metric, Vec<Point>),
 }
+
+type Given<'a> = (Result<Surface, Tsplib>, &'a [[f64; 2]]);
 
 pub(super) fn check_count(count: usize, most: usize) -> Result<(), Error> {
     match count {
@@ -68,11 +72,27 @@ impl<W: Cost> Stops<W> {
         metric: Metric,
         positions: impl Iterator<Item = Result<[f64; 2], Error>>,
     ) -> Result<Self, Error> {
-        let points = positions.take(MAX_STOPS + 1).map(|position| Ok(metric.point(position?)));
-        let points = points.collect::<Result<Vec<_>, Error>>()?;
+        let positions = positions.take(MAX_STOPS + 1).collect::<Result<Arc<[_]>, Error>>()?;
+        let (points, given) =
+            (Vec::from_iter(positions.iter().map(|&it| metric.point(it))), Some((metric, positions)));
         check_count(points.len(), MAX_STOPS)?;
         let metric = metric.fit_for(&points);
-        Ok(Self { count: points.len(), is_symmetric: true, costs: Arc::new(Costs::Points(metric, points)) })
+        Ok(Self {
+            count: points.len(),
+            is_symmetric: true,
+            costs: Arc::new(Costs::Points(metric, points)),
+            given,
+        })
+    }
+
+    /// What [`at`](Stops::at) or [`tsplib`](Stops::tsplib) was given, if one of them made these stops.
+    #[doc(hidden)]
+    pub fn given(&self) -> Option<Given<'_>> {
+        match self.given.as_ref()? {
+            (Metric::On(surface), positions) => Some((Ok(*surface), positions)),
+            (Metric::Tsplib(distance), positions) => Some((Err(*distance), positions)),
+            _ => None,
+        }
     }
 
     /// Stops with any costs, which may differ by direction. `cost(from, to)` is `None` where there is no way,
@@ -101,7 +121,7 @@ impl<W: Cost> Stops<W> {
             is_symmetric = is_symmetric && (from <= to || cells[to * count + from] == cell);
             cells.push(cell);
         }
-        Ok(Self { count, is_symmetric, costs: Arc::new(Costs::Matrix(cells)) })
+        Ok(Self { count, is_symmetric, costs: Arc::new(Costs::Matrix(cells)), given: None })
     }
 
     /// How many there are.

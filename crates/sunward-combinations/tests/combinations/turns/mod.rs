@@ -1,5 +1,6 @@
 //! Every kind of query under turn rules, from and to nodes and points on edges, with changes and an index.
 
+mod centrality;
 mod conditions;
 mod disjoint;
 mod oracle;

@@ -6,7 +6,7 @@ use sunward_core::raw::lesser;
 
 use super::{Passage, Place, SOURCE, Space, TARGET};
 use crate::graph::ends::Ends;
-use crate::graph::{NodeId, Route, RouteResult};
+use crate::graph::{Algorithm, NodeId, Route, RouteResult};
 use crate::{Cost, Error, Guarantee, Meter, Outcome, Reason};
 
 /// The cheapest way to where a leg begins.
@@ -43,8 +43,9 @@ impl<W: Cost> Legs<'_, W> {
         };
         let mut leg = space.translation.states.route_with_ends(Ok([from, to]));
         leg.max_cost = self.route.max_cost;
-        let outcome =
-            leg.limits(self.meter.remaining()).algorithm(space.algorithm).find_shortest(false, &mut ());
+        // As in a listing, A* needs no guide of the user's.
+        let algorithm = if space.algorithm == Algorithm::AStar { Algorithm::Auto } else { space.algorithm };
+        let outcome = leg.limits(self.meter.remaining()).algorithm(algorithm).find_shortest(false, &mut ());
         let stats = outcome.as_ref().map(Outcome::stats).unwrap_or_default();
         self.meter.expanded += stats.expanded;
         self.meter.generated += stats.generated;
@@ -87,7 +88,6 @@ impl<W: Cost> Legs<'_, W> {
 }
 
 pub(super) fn shortest<W: Cost>(route: &Route<W>, space: &Space<W>) -> RouteResult<W> {
-    space.translation.states.plan_path(space.algorithm, false)?;
     let starts = Vec::from_iter((0..space.last_stage() + 2).map(|_| Vec::new()));
     let mut legs = Legs { route, space, meter: Meter::start(route.limits.clone()), starts, dropped: None };
     for (passage, cost) in space.departures() {

@@ -18,7 +18,6 @@ use bounds::Bounds;
 pub(super) use front::FrontLister;
 pub(super) use labels::{LabelSearch, Purpose};
 pub(super) use space::{Passage, Place, SOURCE, Space, TARGET};
-use sunward_core::raw::tolerant;
 
 use super::ranked::Lister;
 use super::totals::{Kind, Resource};
@@ -27,6 +26,8 @@ use crate::{Cost, Error, Message, Meter, Setting, message};
 
 /// The most waypoints of one route.
 pub const MAX_WAYPOINTS: usize = 1000;
+/// The share by which a float may pass its limit. A [`Total`] as it displays is then a limit that it keeps.
+const ROUNDING: f64 = 7e-13;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Conditions {
@@ -135,7 +136,7 @@ impl<W: Cost> Route<W> {
             let most = match resource.kind() {
                 Kind::Integer if M::INTEGER => most.key(),
                 Kind::Integer => most.to_f64() as u64,
-                Kind::Float => tolerant(most.to_f64()).abs().to_bits(),
+                Kind::Float => (most.to_f64() * (1.0 + ROUNDING)).abs().to_bits(),
             };
             let most = most.min(resource.kind().cap());
             match budgets.iter_mut().find(|budget| budget.column == column) {

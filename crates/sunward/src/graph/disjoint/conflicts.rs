@@ -94,9 +94,8 @@ pub(super) fn first<W: Cost>(problem: &Problem<W>, paths: &[Vec<Passage>]) -> Op
     conflicts.into_iter().min().map(|(_, unit, passage)| (unit, passage))
 }
 
-/// Two sets of bans, of which one holds for any paths that use the unit of a conflict once. `None` if there is no conflict.
-pub(super) fn branches<W: Cost>(problem: &Problem<W>, paths: &[Vec<Passage>]) -> Option<[Bans; 2]> {
-    let (unit, passage) = first(problem, paths)?;
+/// Two sets of bans, of which one holds for any paths that use the unit of a conflict once.
+pub(super) fn branches<W: Cost>(problem: &Problem<W>, (unit, passage): (Unit, Passage)) -> [Bans; 2] {
     let (mut own, mut others) = (Bans::default(), Bans::of_units(problem, &[unit]));
     if matches!(unit, Unit::Node(_)) {
         own.states.extend(others.states.take(&passage.to));
@@ -104,5 +103,5 @@ pub(super) fn branches<W: Cost>(problem: &Problem<W>, paths: &[Vec<Passage>]) ->
         own.passages.insert(passage);
         others.passages.remove(&passage);
     }
-    Some([own, others])
+    [own, others]
 }

@@ -19,6 +19,9 @@ use super::ranked::{Estimates, Mode, Moves};
 use super::{EdgeId, GraphPath, NodeId, Route};
 use crate::{Cost, Error, Guarantee, Meter, Outcome, Reason};
 
+/// Each takes a search.
+const MOST_CUTS_TRIED: usize = 32;
+
 /// What the paths of [`Route::disjoint`] do not share.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -105,8 +108,10 @@ impl<W: Cost> Search<W> {
         let mut best = self.solve(Bans::default(), count, &mut estimates, 0)?;
         let (mut waiting, mut queue, mut held) = (Vec::new(), BinaryHeap::new(), 0);
         let (most, cut) = (best.paths.len(), best.obstacle.clone());
-        while let Some(branches) = conflicts::branches(&self.problem, &best.paths) {
-            for more in branches {
+        let mut contested = Vec::new();
+        while let Some(conflict) = conflicts::first(&self.problem, &best.paths) {
+            contested.extend(Some(conflict.0).filter(|unit| !contested.contains(unit)));
+            for more in conflicts::branches(&self.problem, conflict) {
                 let solution = self.solve(best.bans.with(more), count, &mut estimates, held)?;
                 held += solution.bans.bytes()
                     + solution.paths.iter().map(|path| size_of_val(&path[..])).sum::<usize>();
@@ -116,14 +121,21 @@ impl<W: Cost> Search<W> {
             let Some(next) = queue.pop().and_then(|(.., at)| waiting[at].take()) else { break };
             best = next;
         }
-        // A branch's cut may hold only under its bans.
         if best.paths.len() == most {
             best.obstacle = cut;
-        } else if let Some(Ok(cut)) = &best.obstacle {
-            let (bans, ceiling) = (Bans::of_units(&self.problem, cut), self.problem.ceiling.take());
-            let is_cut = self.solve(bans, 1, &mut estimates, held)?.paths.is_empty();
-            self.problem.ceiling = ceiling;
-            best.obstacle = best.obstacle.filter(|_| is_cut);
+        } else if let Some(Ok(own)) = best.obstacle.take_if(|it| it.is_ok()) {
+            // A branch's cut may hold only under its bans, or have one of them in place of what was contested.
+            let swaps = contested.iter().flat_map(|&unit| (0..own.len()).map(move |at| (at, unit)));
+            let swapped = swaps.map(|(at, unit)| [&own[..at], &[unit], &own[at + 1..]].concat());
+            let firsts = contested.get(..own.len()).map(<[_]>::to_vec);
+            self.problem.ceiling = None;
+            for cut in [own.clone()].into_iter().chain(firsts).chain(swapped).take(MOST_CUTS_TRIED) {
+                if self.solve(Bans::of_units(&self.problem, &cut), 1, &mut estimates, held)?.paths.is_empty()
+                {
+                    best.obstacle = Some(Ok(cut));
+                    break;
+                }
+            }
         }
         Ok(best)
     }

@@ -62,6 +62,10 @@ impl<W: Cost> Graph<W> {
         self.turning.is_some()
     }
 
+    pub(crate) fn has_turns_at(&self, node: NodeId) -> bool {
+        self.turning.as_ref().is_some_and(|turning| turning.states.states_at(node).nth(1).is_some())
+    }
+
     /// The graph that queries search: that of the states with this handle's changes, or without rules this one.
     pub(in crate::graph) fn states(&self) -> Self {
         let Some(turning) = &self.turning else { return self.clone() };

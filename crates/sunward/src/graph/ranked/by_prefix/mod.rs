@@ -20,7 +20,7 @@ use sunward_core::raw::greater;
 
 use super::Mode;
 use super::watch::Watch;
-use crate::graph::conditions::{Passage, SOURCE, Space, TARGET};
+use crate::graph::conditions::{Passage, Place, SOURCE, Space, TARGET};
 use crate::graph::{GraphPath, Route};
 use crate::{Cost, Error, Meter, Reason};
 
@@ -125,7 +125,13 @@ impl<W: Cost> PrefixLister<W> {
         let (held, mut moves) = (self.bytes() + estimates.bytes(), Vec::new());
         self.meter.tick(|| held)?;
         self.moves.list(self.steps.list[prefix as usize].place(), &mut moves);
-        for first in moves.into_iter().filter(|it| taken != Some(it.passage)) {
+        // A spur search would refuse a step straight back too, but only after reading the whole prefix.
+        let parent = self.steps.list.get(self.steps.list[prefix as usize].parent as usize);
+        let back = parent.map(Step::place).filter(|_| self.moves.mode != Mode::Walks);
+        moves.retain(|it| {
+            taken != Some(it.passage) && back != Some(Place { stage: it.stage, state: it.passage.to })
+        });
+        for first in moves {
             let Some(bound) = self.bound(prefix, first, estimates) else { continue };
             watch.queued_path(|| self.beginning(prefix, first), bound);
             self.queue.push((

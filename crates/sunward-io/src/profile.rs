@@ -8,14 +8,13 @@ use std::sync::Arc;
 use serde::Deserialize;
 use sunward::message;
 
-use crate::graph_options::PROFILE;
 use crate::source::{NOT_TEXT, read_error};
 use crate::{Error, Source};
 
 const BUILT_IN: [(&str, &[&str], &str); 3] = [
-    ("car", &["driving", "drive"], include_str!("../../profiles/car.toml")),
-    ("bike", &["bicycle", "cycling"], include_str!("../../profiles/bike.toml")),
-    ("foot", &["walking", "walk"], include_str!("../../profiles/foot.toml")),
+    ("car", &["driving", "drive"], include_str!("../profiles/car.toml")),
+    ("bike", &["bicycle", "cycling"], include_str!("../profiles/bike.toml")),
+    ("foot", &["walking", "walk"], include_str!("../profiles/foot.toml")),
 ];
 const LARGEST_FILE: u64 = 1 << 20;
 
@@ -24,7 +23,7 @@ const LARGEST_FILE: u64 = 1 << 20;
 /// ```
 /// use sunward_io::{GraphOptions, Profile, Source};
 ///
-/// let slow = Profile::text("car").unwrap().replace("motorway = 95", "motorway = 80");
+/// let slow = Profile::text("car").unwrap().replace("# top = 100", "top = 80");
 /// let options = GraphOptions::new().profile(Profile::read(Source::new("van.toml", slow.as_bytes()))?);
 /// # Ok::<(), sunward_io::Error>(())
 /// ```
@@ -32,26 +31,26 @@ const LARGEST_FILE: u64 = 1 << 20;
 pub struct Profile {
     pub(crate) name: String,
     pub(crate) is_built_in: bool,
-    pub(super) settings: Arc<Settings>,
+    pub(crate) settings: Arc<Settings>,
 }
 
-type Values = BTreeSet<String>;
+pub(crate) type Values = BTreeSet<String>;
 /// For some keys, some of their values.
-pub(super) type TagSet = BTreeMap<String, Values>;
+pub(crate) type TagSet = BTreeMap<String, Values>;
 type Speeds = BTreeMap<String, Speed>;
 
 /// In km/h.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "f32")]
-pub(super) struct Speed(pub f32);
+pub(crate) struct Speed(pub f32);
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "f32")]
-pub(super) struct Seconds(pub f32);
+pub(crate) struct Seconds(pub f32);
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "f32")]
-pub(super) struct Share(pub f32);
+pub(crate) struct Share(pub f32);
 
 fn within(value: f32, least: f32, most: f32, what: &str) -> Result<f32, String> {
     (least..=most)
@@ -86,7 +85,7 @@ impl TryFrom<f32> for Share {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Settings {
+pub(crate) struct Settings {
     pub vehicles: Vec<String>,
     pub access: AccessValues,
     pub roads: Speeds,
@@ -107,14 +106,14 @@ pub(super) struct Settings {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct AccessValues {
+pub(crate) struct AccessValues {
     pub allowed: Values,
     pub destination: Values,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Oneway {
+pub(crate) struct Oneway {
     pub obeyed: bool,
     #[serde(default)]
     pub contraflow: TagSet,
@@ -122,22 +121,23 @@ pub(super) struct Oneway {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Maxspeed {
+pub(crate) struct Maxspeed {
     pub share: Share,
     pub raises: bool,
+    pub top: Option<Speed>,
     #[serde(default)]
     pub zones: Speeds,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Barriers {
+pub(crate) struct Barriers {
     pub open: Values,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Ferries {
+pub(crate) struct Ferries {
     pub speed: Speed,
     pub boarding_seconds: Seconds,
     pub need_permission: bool,
@@ -145,7 +145,7 @@ pub(super) struct Ferries {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Turns {
+pub(crate) struct Turns {
     pub restrictions: bool,
     pub u_turns_anywhere: bool,
     pub left_seconds: Seconds,
@@ -178,8 +178,11 @@ impl Profile {
             }
             None if path.exists() => Self::read(Source::open(path)?),
             None => {
-                let cause =
-                    message!["there is no such file; for ", PROFILE, ", give car, bike, foot or a TOML file"];
+                let cause = message![
+                    "there is no such file; for ",
+                    sunward::Setting::new("profile"),
+                    ", give car, bike, foot or a TOML file"
+                ];
                 Err(Error::new(&path.display().to_string(), None, cause))
             }
         }
