@@ -20,7 +20,7 @@ def spread_costs(
 ) -> Any:
     """As `graph.costs(sources, targets)`, by the cluster's workers."""
     # Each worker gets the graph and its index once.
-    shared = client.scatter(graph, broadcast=True)
+    shared = client.scatter(graph, broadcast=True, hash=False)
     parts = [
         # Dask already runs a task on each core.
         client.submit(
@@ -34,7 +34,7 @@ def spread_costs(
 
 def spread_betweenness(client: Client, graph: sunward.Graph, chunk: int = 500) -> Any:
     """As `graph.betweenness()`, which is a sum over the sources."""
-    shared, nodes = client.scatter(graph, broadcast=True), graph.nodes
+    shared, nodes = client.scatter(graph, broadcast=True, hash=False), graph.nodes
     parts = [
         client.submit(sunward.Graph.betweenness, shared, nodes[at : at + chunk], threads=1)
         for at in range(0, len(nodes), chunk)

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from statistics import median
 from typing import Any
+from unittest.mock import patch
 
 import igraph
 import networkit
@@ -51,7 +52,7 @@ def weighted(edges: Any) -> Any:
 
 def by(priority: list[str], ask: Ask, queries: Queries = ((),)) -> Timing:
     with nx.config.backend_priority(algos=priority), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Using cached graph")
+        warnings.filterwarnings("ignore", ".*conversions to backend graphs")
         return timed(ask, queries)
 
 
@@ -64,9 +65,8 @@ def betweenness(name: str, G: Any) -> None:
 
     G.__networkx_cache__.clear()
     mine, few = ours(sampled, [(SOURCES,)]), plain(sampled, [(SOURCES_OF_NETWORKX,)])
-    assert np.allclose(
-        *(list(it.answers[0].values()) for it in (few, ours(sampled, [(SOURCES_OF_NETWORKX,)])))
-    )
+    found, expected = (list(it.answers[0].values()) for it in (ours(sampled, [(SOURCES_OF_NETWORKX,)]), few))
+    assert np.allclose(found, expected, atol=0), "the answers differ"
     work = f"{name}: betweenness from {SOURCES} sources"
     faster(f"{work}, against NetworkX", mine, Timing(few.seconds * SOURCES / SOURCES_OF_NETWORKX, []), 100)
 
@@ -105,6 +105,16 @@ def script(G: Any, sources: Sequence[Any], pairs: Queries) -> None:
         nx.shortest_path(G, *pair, weight="weight")
 
 
+def all_pairs(name: str, matrix: Any) -> None:
+    """Only some rows are kept, so that the two arrays are never in memory together."""
+    mine, theirs = (
+        timed(lambda module: module.dijkstra(matrix)[::97].copy(), [(it,)])
+        for it in (sunward.csgraph, csgraph)
+    )
+    assert np.allclose(mine.answers, theirs.answers), "the answers differ"
+    faster(f"{name}: all pairs as an array, against SciPy", mine, theirs, 10)
+
+
 def backend(data: Path) -> None:
     for name, G in graphs(data):
         betweenness(name, G)
@@ -123,13 +133,7 @@ def backend(data: Path) -> None:
         mine, theirs = (side(script, [(G, sources, pairs)]) for side in (ours, plain))
         faster(f"{name}: a script that mixes these, from cold", mine, theirs, 30)
         if name == "Chicago":
-            matrix = nx.to_scipy_sparse_array(G)
-            mine, theirs = (
-                timed(lambda it: it.dijkstra(matrix)[::97].copy(), [(it,)])
-                for it in (sunward.csgraph, csgraph)
-            )
-            assert np.allclose(mine.answers, theirs.answers)
-            faster(f"{name}: all pairs as an array, against SciPy", mine, theirs, 10)
+            all_pairs(name, nx.to_scipy_sparse_array(G))
 
 
 def short_calls(G: Any, a: Any, b: Any) -> dict[str, Ask]:
@@ -144,16 +148,14 @@ def short_calls(G: Any, a: Any, b: Any) -> dict[str, Ask]:
 
 
 def never_slower(data: Path) -> None:
-    """The worst of some first calls. The peer is NetworkX's dispatch to a backend that declines, then its own search."""
-    import sunward_networkx.interface as interface
+    """The worst of some first calls. Ours is less NetworkX's dispatch to a backend that does nothing."""
+    from sunward_networkx import FUNCTIONS, interface
 
-    def declining(ask: Ask) -> Timing:
-        own = interface.can_run, interface.should_run
-        interface.can_run, interface.should_run = (lambda *_: True), (lambda *_: False)  # type: ignore[assignment]
-        try:
+    def dispatch(is_taken: bool, ask: Ask) -> Timing:
+        """If it declines, this includes NetworkX's own search."""
+        idle = {"can_run": lambda *_: True, "should_run": lambda *_: is_taken}
+        with patch.multiple(interface, **idle, **dict.fromkeys(FUNCTIONS, lambda *_, **__: ())):
             return ours(ask)
-        finally:
-            interface.can_run, interface.should_run = own
 
     def first(G: Any, side: Callable[[Ask], Timing], ask: Ask) -> float:
         G.__networkx_cache__.clear()
@@ -166,8 +168,11 @@ def never_slower(data: Path) -> None:
             a = len(G) // 2 * (side > 6)
             b, rows = list(nx.single_source_shortest_path_length(G, a, steps))[-1], []
             for name, ask in short_calls(G, a, b).items():
-                rounds = [(first(G, ours, ask), first(G, declining, ask)) for _ in range(101)]
-                mine, theirs = map(median, zip(*rounds, strict=True))
+                is_taken = len(G) >= interface.LEAST_NODES
+                sides = ours, plain, partial(dispatch, is_taken)
+                rounds = [[first(G, it, ask) for it in sides] for _ in range(201)]
+                whole, theirs, idle = map(median, zip(*rounds, strict=True))
+                mine = whole - (idle if is_taken else idle - theirs)
                 rows.append((mine / theirs, name, Timing(mine, []), Timing(theirs, [])))
             _, name, *timings = max(rows)
             at_most(f"{len(G):,} nodes, ends {steps} apart: {name}", timings[0], timings[1], 1.3)

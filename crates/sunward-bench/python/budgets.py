@@ -14,7 +14,7 @@ from measure import Timing, faster, timed
 
 import sunward
 
-QUERIES, CAP = 8, 5.0
+CAP = 5.0
 
 
 def by_cspy(G: Any, source: int, target: int, most: float, pipe: Connection) -> None:
@@ -31,12 +31,12 @@ def by_cspy(G: Any, source: int, target: int, most: float, pipe: Connection) -> 
     pipe.send(Timing(time.perf_counter() - began, [search.total_cost]))
 
 
-def compare(name: str, ends: Any, costs: Any, amounts: Any) -> None:
+def compare(name: str, ends: Any, costs: Any, amounts: Any, count: int) -> None:
     graph = sunward.Graph.from_edges(list(zip(*ends.T.tolist(), costs.tolist(), strict=True))).with_column(
         "second", amounts
     )
     thriftiest, queries = graph.with_weights(amounts), []
-    for source, target in np.random.default_rng(1).choice(np.intersect1d(*ends.T), (QUERIES, 2)).tolist():
+    for source, target in np.random.default_rng(1).choice(np.intersect1d(*ends.T), (count, 2)).tolist():
         most = (thriftiest.cost(source, target) + graph.path(source, target).total("second")) / 2
         queries.append((source, target, most))
     ours = timed(lambda a, b, most: graph.path(a, b, limit={"second": most}).cost, queries)
@@ -63,7 +63,8 @@ def budgets(data: Path) -> None:
     ends = np.column_stack([chicago.edges.sources, chicago.edges.targets])
     # cspy has no nodes that cannot be passed, so both sides do without the zones.
     kept = (ends > 1790).all(axis=1)
-    compare("Chicago", ends[kept], chicago.edges.weights[kept], chicago.columns["length"][kept])
+    compare("Chicago", ends[kept], chicago.edges.weights[kept], chicago.columns["length"][kept], 8)
     arcs = bay_arcs(data)
     second = np.rint(arcs[:, 2] * np.random.default_rng(1).uniform(0.5, 2, len(arcs))).astype(int)
-    compare("BAY", arcs[:, :2], arcs[:, 2], second)
+    # cspy takes about a minute to load BAY, and must do so for each query.
+    compare("BAY", arcs[:, :2], arcs[:, 2], second, 2)

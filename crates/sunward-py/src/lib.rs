@@ -60,7 +60,7 @@ mod _native {
     #[pymodule_export]
     use super::limits::Cancel;
     #[pymodule_export]
-    use super::networkx::Snapshot;
+    use super::networkx::{Snapshot, has_odd_weight};
     #[pymodule_export]
     use super::operators::{cross_permutations, vary_bits, vary_permutation, vary_reals};
     #[pymodule_export]

@@ -1,4 +1,4 @@
-"""A pytest plugin for NetworkX's own tests: it counts those in which the backend answered a call."""
+"""A pytest plugin for NetworkX's own tests: it counts those in which a search of ours ran and was not handed back."""
 
 import functools
 import json
@@ -11,17 +11,17 @@ import pytest
 EXPECTED_FAILURES = {}
 
 tally = {"run": 0, "reached": 0, "expected to fail": 0}
-answered = []
+searches = []
 
 
 def watched(function):
     @functools.wraps(function)
     def call(*args, **keywords):
+        before = len(searches)
         try:
-            answered.append(function)
             return function(*args, **keywords)
         except NotImplementedError:
-            answered.pop()
+            del searches[before:]
             raise
 
     return call
@@ -30,6 +30,8 @@ def watched(function):
 def pytest_collection_modifyitems(items):
     from sunward_networkx import FUNCTIONS, interface
 
+    afresh = interface.Converted.afresh
+    interface.Converted.afresh = lambda *args: searches.append(None) or afresh(*args)
     for name in FUNCTIONS:
         setattr(interface, name, watched(getattr(interface, name)))
     for item in items:
@@ -40,12 +42,12 @@ def pytest_collection_modifyitems(items):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call():
-    answered.clear()
+    searches.clear()
     try:
         return (yield)
     finally:
         tally["run"] += 1
-        tally["reached"] += bool(answered)
+        tally["reached"] += bool(searches)
 
 
 def pytest_sessionfinish():

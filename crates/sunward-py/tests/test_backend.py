@@ -20,7 +20,7 @@ from sunward_networkx._graph import IS_SUPPORTED
 
 pytestmark = [
     pytest.mark.skipif(not IS_SUPPORTED, reason="the backend needs NetworkX 3.6"),
-    pytest.mark.filterwarnings("ignore:Using cached graph"),
+    pytest.mark.filterwarnings("ignore:.*conversions to backend graphs"),
 ]
 
 WEIGHTS = {
@@ -84,7 +84,7 @@ def calls(G, rng):
     yield "single_source_all_shortest_paths", (a,), weighted
     yield "all_pairs_all_shortest_paths", (), weighted
     yield "voronoi_cells", (some,), weighted
-    sampled = {"k": rng.choice([None, 4, 5]), "normalized": flag(), "seed": 1, **weighted}
+    sampled = {"k": rng.choice([None, None, 0, 1, 4, 5]), "normalized": flag(), "seed": 1, **weighted}
     yield "betweenness_centrality", (), {"endpoints": flag(), **sampled}
     yield "edge_betweenness_centrality", (), sampled
     yield "betweenness_centrality_subset", (some, others, flag()), weighted
@@ -127,6 +127,9 @@ def test_every_function_answers_as_networkx_does(kind, monkeypatch):
         if seed % 7 == 0:
             G = nx.restricted_view(G, [next(iter(G))], [])
         for name, args, keywords in [*calls(G, rng), *calls(G, rng)]:
+            # NetworkX repeats paths if a cycle that costs nothing passes the source.
+            if "all_shortest" in name and any(weight == 0 for *_, weight in G.edges(data="weight")):
+                continue
             found, expected = (outcome(name, G, args, keywords, it) for it in (["sunward"], []))
             assert found == expected, (seed, name, args, keywords)
             names.add(name)
@@ -188,6 +191,18 @@ def test_what_would_be_slower_or_inexact_is_declined():
     assert interface.should_run("shortest_path", (ring(), 0, 4), {}) is True
     assert "negative" in interface.can_run("dijkstra_path", (ring(-1), 0, 4), {})
     assert "Dijkstra" in interface.can_run("shortest_path", (ring(), 0, 4), {"method": "bellman-ford"})
+
+
+def test_a_cycle_that_costs_nothing_repeats_no_path():
+    G = ring()
+    G.add_edge(0, "twin", weight=0)
+    assert list(nx.all_shortest_paths(G, 0, 1, "weight")) == [[0, 1]]
+
+
+def test_a_function_with_a_new_parameter_is_left_to_networkx(monkeypatch):
+    assert all(hasattr(interface, name) for name in FUNCTIONS)
+    monkeypatch.setattr(nx.has_path, "orig_func", lambda G, source, target, new=None: None)
+    assert not interface._has_all_parameters("has_path")
 
 
 def test_edits_are_seen():

@@ -33,7 +33,8 @@ def test_the_measures_are_networkxs(is_directed):
             assert graph.mean_distance() == pytest.approx(nx.average_shortest_path_length(G, "weight"))
         else:
             assert graph.eccentricity().mask.any()
-            pytest.raises(sunward.NoPath, graph.diameter)
+            with pytest.raises(sunward.NoPath):
+                graph.diameter()
 
 
 def test_closures_limits_and_cells():

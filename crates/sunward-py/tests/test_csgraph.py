@@ -73,6 +73,8 @@ def test_yen():
         source, sink = random.integers(len(cells), size=2).tolist()
         options = {"directed": random.random() < 0.5, "unweighted": random.random() < 0.3}
         cells = cells if options["directed"] else np.maximum(cells, cells.T)
+        # SciPy fails on a graph without edges.
+        cells[-1, -1] = 1
         expected = csgraph.yen(sparse.csr_array(cells), source, sink, 6, **options)
         assert same(ours.yen(cells, source, sink, 6, **options), expected)
         costs, parents = ours.yen(cells, source, sink, 6, return_predecessors=True, **options)
@@ -87,8 +89,9 @@ def test_yen():
 def test_what_counts_as_an_edge():
     cells = np.array([[0, 0, np.inf], [np.nan, 0, 2], [1, 0, 0]])
     stored_zero = sparse.csr_array(([0.0, 2.0], ([0, 1], [1, 2])), shape=(3, 3))
-    for matrix in (cells, np.ma.masked_invalid(cells), stored_zero, [[0, -1, 0], [0, 0, 2], [0, 0, 0]]):
-        assert same(ours.shortest_path(matrix), csgraph.shortest_path(matrix))
+    for matrix in (cells, np.ma.masked_invalid(cells), stored_zero):
+        assert same(ours.shortest_path(matrix), csgraph.dijkstra(matrix))
+    assert ours.shortest_path(np.array([[0, -1, 0], [0, 0, 3], [0, 0, 0]]))[0].tolist() == [0, -1, 2]
 
 
 def test_many_sources_take_an_index_and_give_the_same():

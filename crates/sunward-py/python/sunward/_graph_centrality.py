@@ -127,7 +127,7 @@ class CentralityMethods(ReachMethods):
         return float(sum(row[1] for row in rows) / (len(rows) * (len(rows) - 1)))
 
     def voronoi_cells(self, centers: Iterable[Hashable], **limits: Unpack[Limits]) -> dict[Any, list[Any]]:
-        """For each centre, the nodes that it is the nearest one to, nearest first. Those that none reaches are left out."""
+        """For each centre, the nodes that it is nearest to, in order. Those that none reaches are left out."""
         centers = list(centers)
         reach = self.reach(centers, **limits)
         cells: dict[Any, list[Any]] = {}

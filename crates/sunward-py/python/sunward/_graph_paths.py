@@ -161,7 +161,7 @@ class GraphPaths(Listing[GraphPath], Drawable):
         self._columns = [*query[2][: int(is_front)], *(query[4].get("limit") or ())]
         super().__init__(self._native.advance, partial(with_totals, graph, columns=self._columns))
         self._graph = graph
-        self._origin: Any = query, (2**63 if is_front else 5) if most is None else most
+        self._origin: tuple[Any, int] = query, (2**63 if is_front else 5) if most is None else most
         self._most = self._left = 2**63 if most is None else whole(most, "k", 2**63)
 
     def __next__(self) -> GraphPath:

@@ -84,7 +84,7 @@ class RoadMethods(GraphBase):
         found = _native.locate(self._native, _frames.positions(positions).array.tolist(), max_distance)
         nodes, roads = self._numbering.nodes, _locations.signature(self._native)
         return [
-            Location((x, y), distance, nodes[node], *(along or (None, 0.0)), roads)
+            Location((x, y), distance, nodes[node], *(along or (None, 0.0)), _roads=roads)
             for node, along, (x, y), distance in found
         ]
 
@@ -105,7 +105,7 @@ class RoadMethods(GraphBase):
 
     @property
     def crs(self) -> str | None:
-        """The coordinate system of its positions, if OSMnx or GeoPandas named one. A pickle keeps it; a file does not."""
+        """The coordinate system of its positions, if OSMnx or GeoPandas named one. `save` does not keep it."""
         return self._crs if self._profile is None else "EPSG:4326"
 
     def _placed(self, geography: _geography.Geography | None) -> Self:

@@ -34,7 +34,7 @@ MOST_DEGREE_FOR_INDEX, MOST_HUB_DEGREE_FOR_INDEX = 6, 64
 
 def _graph(csgraph: Any, directed: bool, unweighted: bool) -> Graph | None:
     """None if a weight is negative."""
-    matrix = csgraph.tocsr() if hasattr(csgraph, "tocsr") else np.asanyarray(csgraph, np.float64)
+    matrix: Any = csgraph.tocsr() if hasattr(csgraph, "tocsr") else np.asanyarray(csgraph, np.float64)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(f"the graph must be a matrix of the shape (N, N), not {matrix.shape}")
     if hasattr(matrix, "indptr"):
@@ -111,7 +111,7 @@ def _from_nearest(graph: Graph, sources: NDArray[Any], return_predecessors: bool
     )
     if len(sources):
         reach = graph.reach(sources, max_cost=limit)
-        costs = reach.costs_by_node.astype(np.float64).filled(np.inf)
+        costs = np.ma.filled(reach.costs_by_node.astype(np.float64), np.inf)
         costs[costs > limit] = np.inf
         for row, name in zip(
             others, ("parents_by_node", "sources_by_node")[: 2 * return_predecessors], strict=False

@@ -62,6 +62,8 @@ def _by_edge(graph: Any, sums: Iterable[float], scale: float, weight: Any) -> di
         parallel = graph._adj[u][v]
         least = weigh(u, v, parallel)
         keys = [key for key, data in parallel.items() if weigh(u, v, {key: data}) == least]
+        if not keys:
+            raise NotImplementedError("no single edge has the weight that the function gives to all the keys")
         edges.update({(u, v, key): total / len(keys) for key in keys})
     return edges
 
@@ -74,6 +76,8 @@ def betweenness_centrality(
     endpoints: bool = False,
     seed: Any = None,
 ) -> Any:
+    if k == 0:
+        return nx.betweenness_centrality(G.graph, k, normalized, weight, endpoints, seed, **OWN)
     graph, snapshot = G.graph, _countable(G, weight)
     sample = None if k is None or k == len(graph) else seed.sample(list(graph), k)
     sums = _run(native().betweenness, snapshot, "nodes and ends" if endpoints else "nodes", sample)
@@ -92,6 +96,8 @@ def betweenness_centrality(
 def edge_betweenness_centrality(
     G: Converted, k: Any = None, normalized: bool = True, weight: Any = None, seed: Any = None
 ) -> Any:
+    if k == 0:
+        return nx.edge_betweenness_centrality(G.graph, k, normalized, weight, seed, **OWN)
     graph, snapshot = G.graph, _countable(G, weight)
     sums = _run(native().betweenness, snapshot, "edges", None if k is None else seed.sample(list(graph), k))
     return _by_edge(
@@ -124,7 +130,9 @@ def edge_betweenness_centrality_subset(
     return _by_edge(graph, sums, _scale(graph, len(graph), len(graph), normalized), weight)
 
 
-def closeness_centrality(G: Converted, u: Any = None, distance: Any = None, wf_improved: bool = True) -> Any:
+def closeness_centrality(
+    G: Converted, u: Any = None, distance: Any = None, wf_improved: bool = True, *, sp: None = None
+) -> Any:
     graph = G.graph
 
     def closeness(count: int, total: float) -> float:
@@ -158,6 +166,8 @@ def _is_connected(G: Converted, weight: Any) -> bool:
 
 def eccentricity(G: Converted, v: Any = None, sp: Any = None, weight: Any = None) -> Any:
     graph = G.graph
+    if not graph:
+        return nx.eccentricity(graph, v, sp, weight, **OWN)
     nodes = list(graph.nbunch_iter(v))
     if v in graph:
         lengths = G.under(weight).lengths(nodes, None)
@@ -165,7 +175,14 @@ def eccentricity(G: Converted, v: Any = None, sp: Any = None, weight: Any = None
     elif nodes and v is None and not _is_connected(G, weight):
         rows = [(-1, 0)]
     else:
-        rows = [(row[0], row[3]) for row in _run(native().distances, G.afresh(weight), False, nodes)]
+        snapshot = G.afresh(weight)
+        rows = [(row[0], row[3]) for row in _run(native().distances, snapshot, False, nodes)]
+        if snapshot.are_mixed():
+            # A whole distance is an int if its path has no float.
+            rows = [
+                (count, farthest if farthest % 1 else max(snapshot.lengths((node,), None).values()))
+                for node, (count, farthest) in zip(nodes, rows, strict=True)
+            ]
     if any(count < len(graph) - 1 for count, _ in rows):
         kind = "digraph is not strongly connected" if graph.is_directed() else "graph is not connected"
         raise nx.NetworkXError(f"Found infinite path length because the {kind}")

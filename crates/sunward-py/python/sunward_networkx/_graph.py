@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 IS_SUPPORTED = tuple(map(int, networkx.__version__.split(".")[:2])) >= (3, 6)
 # The keywords that make NetworkX do a call itself.
 OWN = {"backend": "networkx"} if IS_SUPPORTED else {}
+# On fewer nodes, NetworkX is done before a search here has been set up.
+LEAST_NODES = 32
 
 
 @cache

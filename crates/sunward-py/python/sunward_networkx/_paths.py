@@ -119,11 +119,9 @@ def bidirectional_dijkstra(G: Converted, source: Any, target: Any, weight: Any =
 
 
 def bidirectional_shortest_path(G: Converted, source: Any, target: Any) -> Any:
-    return (
-        shortest_path(G, source, target)
-        if None not in (source, target)
-        else nx.bidirectional_shortest_path(G.graph, source, target, **OWN)
-    )
+    if source not in G.graph or target not in G.graph:
+        return nx.bidirectional_shortest_path(G.graph, source, target, **OWN)
+    return _between(G, source, target, None, False)[1]
 
 
 def has_path(G: Converted, source: Any, target: Any) -> bool:
@@ -192,9 +190,8 @@ def shortest_path(
     if source is None and target is None:
         return all_pairs_dijkstra_path(G, None, weight)
     is_reversed = source is None
-    return G.under(weight, is_reversed).paths((target if is_reversed else source,), None, is_reversed, False)[
-        1
-    ]
+    origins = (target if is_reversed else source,)
+    return G.under(weight, is_reversed).paths(origins, None, is_reversed, False)[1]
 
 
 def shortest_path_length(

@@ -8,7 +8,7 @@ from typing import Any
 
 import networkx as nx
 
-from ._graph import OWN, Converted
+from ._graph import LEAST_NODES, OWN, Converted
 
 Paths = Iterator[list[Any]]
 
@@ -53,6 +53,9 @@ def listed(G: Converted, source: Any, target: Any, weight: Any, fallback: Callab
 
 
 def shortest_simple_paths(G: Converted, source: Any, target: Any, weight: Any = None) -> Paths:
-    return listed(
-        G, source, target, weight, lambda it: nx.shortest_simple_paths(G.graph, source, target, it, **OWN)
-    )
+    def own(weight: Any) -> Paths:
+        paths: Paths = nx.shortest_simple_paths(G.graph, source, target, weight, **OWN)
+        return paths
+
+    # A small graph keeps NetworkX's order of ties, at little cost.
+    return own(weight) if len(G.graph) < LEAST_NODES else listed(G, source, target, weight, own)

@@ -3,32 +3,48 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sized
-from itertools import chain, islice
-from math import inf
+from inspect import signature
 from typing import Any
 
-from . import FUNCTIONS, _centrality, _paths, _simple_paths
-from ._graph import IS_SUPPORTED, Converted
+import networkx
 
-# On fewer nodes, NetworkX is done before a search here has been set up.
-LEAST_NODES = 32
-# `can_run` looks at the weights of this many edges. A search hands back any other that it meets and cannot take.
-SAMPLE = 24
+from . import FUNCTIONS, _centrality, _paths, _simple_paths
+from ._graph import IS_SUPPORTED, LEAST_NODES, Converted, native
 
 _IMPLEMENTED = {
     name: next(getattr(it, name) for it in (_simple_paths, _centrality, _paths) if hasattr(it, name))
     for name in FUNCTIONS
 }
-globals().update(_IMPLEMENTED)
 _POSITIONS = {
     name: {parameter: at for at, parameter in enumerate(it.__code__.co_varnames[: it.__code__.co_argcount])}
     for name, it in _IMPLEMENTED.items()
 }
-# The functions with arguments that may rule them out.
-_CHOOSY = {
-    name for name, own in _POSITIONS.items() if own.keys() & {"method", "sp", "e", "sources", "center_nodes"}
-}
 _FROM_MANY = {name for name in FUNCTIONS if "centrality" in name} | {"diameter", "eccentricity"}
+# The functions that take a collection, or distances that are known.
+_CHOOSY = {
+    name for name, own in _POSITIONS.items() if own.keys() & {"sp", "e", "u", "sources", "center_nodes"}
+}
+
+
+def _has_all_parameters(name: str) -> bool:
+    """A later NetworkX may add one, and would pass it in every call."""
+    theirs = signature(getattr(networkx, name).orig_func).parameters
+    return theirs.keys() <= signature(_IMPLEMENTED[name]).parameters.keys()
+
+
+if IS_SUPPORTED:
+    globals().update({name: it for name, it in _IMPLEMENTED.items() if _has_all_parameters(name)})
+
+
+def _weight_parameter(name: str) -> tuple[str, int, Any]:
+    """Its name, position and default."""
+    parameter = "distance" if "distance" in _POSITIONS[name] else "weight"
+    is_default = "dijkstra" in name or "astar" in name or name == "voronoi_cells"
+    return parameter, _POSITIONS[name].get(parameter, 99), "weight" if is_default else None
+
+
+_WEIGHTS = {name: _weight_parameter(name) for name in FUNCTIONS}
+_METHODS = {name: own["method"] for name, own in _POSITIONS.items() if "method" in own}
 
 
 def convert_from_nx(graph: Any, **_: Any) -> Converted:
@@ -45,57 +61,37 @@ def _given(name: str, args: Any, kwargs: Any, parameter: str) -> Any:
     return args[at] if at < len(args) else kwargs.get(parameter)
 
 
-def _has_odd_weight(graph: Any, weight: Any) -> bool:
-    edges = chain.from_iterable(row.values() for row in islice(graph._adj.values(), SAMPLE))
-    if graph.is_multigraph():
-        edges = chain.from_iterable(keys.values() for keys in edges)
-    for data in islice(edges, SAMPLE):
-        value = data.get(weight)
-        if value is not None and not (
-            (isinstance(value, float) or hasattr(value, "__index__")) and 0 <= value < inf
-        ):
-            return True
-    return False
-
-
 def can_run(name: str, args: Any, kwargs: Any) -> bool | str:
-    """Whether the answer would be NetworkX's own, or else why not."""
-    if not IS_SUPPORTED:
-        return "it needs NetworkX 3.6 or later"
-    if name in _CHOOSY:
+    """Whether the answer would be NetworkX's own, or else why not.
+
+    It runs before every call, however short, so it looks at few weights, and in a small graph at none. A search hands
+    back any other that it meets.
+    """
+    if name in _METHODS and (len(args) > _METHODS[name] or "method" in kwargs):
         method = _given(name, args, kwargs, "method")
-        if method not in (None, "dijkstra") and (name, method) != (
-            "average_shortest_path_length",
-            "unweighted",
-        ):
+        is_mean = name == "average_shortest_path_length"
+        if method != "dijkstra" and not (is_mean and method in (None, "unweighted")):
             return "only Dijkstra's algorithm is implemented"
+    if name in _CHOOSY:
         if name in _FROM_MANY and any(_given(name, args, kwargs, it) is not None for it in ("sp", "e")):
             return "the distances are known already"
-        if any(isinstance(it, Iterator) for it in (*args, *kwargs.values())):
+        if any(isinstance(it, Iterator) for it in (*args[1:], *kwargs.values())):
             return "an iterator could not be handed back"
     graph = args[0] if args else kwargs["G"]
-    cache = getattr(graph, "__networkx_cache__", None)
-    weight = _given(name, args, kwargs, "distance" if "distance" in _POSITIONS[name] else "weight")
-    if weight is None and ("dijkstra" in name or "astar" in name or name == "voronoi_cells"):
-        weight = "weight"
-    if (
-        weight is None
-        or callable(weight)
-        or isinstance(graph, Converted)
-        or (cache and ("sunward", weight) in cache)
-    ):
+    if type(graph) is Converted or len(graph._adj) < LEAST_NODES:
         return True
-    if _has_odd_weight(graph, weight):
+    parameter, at, default = _WEIGHTS[name]
+    weight = args[at] if at < len(args) else kwargs.get(parameter, default)
+    is_named = weight is not None and not callable(weight)
+    if is_named and native().has_odd_weight(graph._adj, weight, graph.is_multigraph()):
         return "a weight is negative, not finite, or neither an int nor a float"
-    if cache is not None:
-        cache["sunward", weight] = True
     return True
 
 
 def should_run(name: str, args: Any, kwargs: Any) -> bool | str:
     """Whether it would be faster, or else why not. NetworkX's own function may still call ours for its searches."""
     graph = args[0] if args else kwargs["G"]
-    if len(graph) < LEAST_NODES:
+    if len(graph._adj) < LEAST_NODES:
         return "the graph is small"
     if name not in _FROM_MANY:
         return True

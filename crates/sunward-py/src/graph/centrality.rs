@@ -40,7 +40,10 @@ impl<W: Number> View<W> {
 /// `kind` is "nodes", "nodes and ends", "edges", or "edges, split evenly".
 #[pyfunction]
 pub fn betweenness(py: Python<'_>, graph: &Graph, kind: &str, request: Request) -> PyResult<Vec<f64>> {
-    let sums = either!(AnyView, &graph.0, view => view.ask(py, request, |it| it.betweenness_by(kind.ends_with("evenly"))))?;
+    let (has_edges, splits_evenly) = (kind.starts_with("edges"), kind.ends_with("evenly"));
+    let sums = either!(AnyView, &graph.0, view => {
+        view.ask(py, request, |it| it.edges(has_edges).betweenness_by(splits_evenly))
+    })?;
     Ok(match kind {
         "nodes" => sums.nodes,
         "nodes and ends" => sums.nodes.iter().zip(sums.ends).map(|(through, at)| through + at).collect(),
@@ -70,8 +73,8 @@ fn fill_row<W: Number>(
 ) -> Result<(), Error> {
     let query = if limit < f64::INFINITY { query.max_cost(W::from_f64(limit)) } else { query };
     let reach = query.solve()?.found()?;
-    for (node, cell) in (0..).map(NodeId::new).zip(&mut *costs) {
-        *cell = reach.cost(node).map(W::to_f64).filter(|&cost| cost <= limit).unwrap_or(f64::INFINITY);
+    for (cost, cell) in reach.costs_by_node(W::UNREACHED).into_iter().zip(&mut *costs) {
+        *cell = if (cost != W::UNREACHED) & (cost.to_f64() <= limit) { cost.to_f64() } else { f64::INFINITY };
     }
     for ((node, cost), cell) in (0..).map(NodeId::new).zip(costs).zip(parents.into_iter().flatten()) {
         *cell = reach

@@ -8,6 +8,7 @@ mod search;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
+pub use rows::has_odd_weight;
 use rows::{Length, Rows, refusal};
 use search::{Front, NONE};
 use sunward::graph::NodeId;
@@ -69,12 +70,13 @@ impl State {
     fn lengths<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let (Front { labels, settled, .. }, nodes, lengths) =
             (&self.fronts[0], &self.rows.nodes, PyDict::new(py));
-        for (at, &node) in settled.iter().enumerate() {
-            if let Some(&later) = settled.get(at + 16) {
-                sunward::memory::prefetch(nodes, later as usize);
-                sunward::memory::prefetch(labels, later as usize);
-            }
-            lengths.set_item(&nodes[node as usize], labels[node as usize].length().object(py))?;
+        let mut items = Vec::new();
+        // Taking a batch of the nodes first lets the fetches of their objects overlap.
+        for batch in settled.chunks(64) {
+            items.extend(
+                batch.iter().map(|&it| (nodes[it as usize].clone_ref(py), labels[it as usize].length())),
+            );
+            items.drain(..).try_for_each(|(node, length)| lengths.set_item(node, length.object(py)))?;
         }
         Ok(lengths)
     }
@@ -348,6 +350,11 @@ impl Snapshot {
     fn are_positive(this: &Bound<'_, Self>) -> PyResult<bool> {
         let rows = &lend(this)?.0.rows;
         Ok(!rows.has_hidden && rows.arcs.iter().all(|arc| arc.weight > 0.0))
+    }
+
+    /// Whether both ints and floats are among the weights that have been read.
+    fn are_mixed(this: &Bound<'_, Self>) -> PyResult<bool> {
+        Ok(lend(this)?.0.rows.arcs.windows(2).any(|it| it[0].is_float != it[1].is_float))
     }
 
     fn numbers(this: &Bound<'_, Self>, nodes: &Object<'_>) -> PyResult<Vec<u32>> {

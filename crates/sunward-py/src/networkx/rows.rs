@@ -62,6 +62,20 @@ impl Length {
     }
 }
 
+/// Whether one of a graph's first few edges has a weight that no search here takes. It does not look into views.
+#[pyfunction]
+pub fn has_odd_weight(adjacency: &Object<'_>, weight: &Object<'_>, is_multigraph: bool) -> bool {
+    const SAMPLE: usize = 16;
+    fn values<'py>(dict: Object<'py>) -> impl Iterator<Item = Object<'py>> {
+        dict.cast_into::<PyDict>().into_iter().flatten().take(SAMPLE).map(|(_, value)| value)
+    }
+    let edges = values(adjacency.clone()).flat_map(values).take(SAMPLE);
+    // Looking a weight up may run Python code, which must not find a dict half iterated.
+    let all: Vec<_> =
+        if is_multigraph { edges.flat_map(values).take(SAMPLE).collect() } else { edges.collect() };
+    all.iter().filter_map(|data| get(data, weight).ok()?).any(|it| !it.is_none() && Length::of(&it).is_err())
+}
+
 #[derive(Clone, Copy)]
 pub struct Arc {
     pub weight: f64,

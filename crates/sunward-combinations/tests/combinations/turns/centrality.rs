@@ -98,7 +98,9 @@ fn lattice(side: u32) -> Graph<f64> {
 fn centralities_do_not_depend_on_the_threads() {
     let query = lattice(14).centrality();
     let on = |count| {
-        Threads::new(Some(count)).unwrap().run(|| (query.betweenness().unwrap(), query.distances_from().unwrap()))
+        Threads::new(Some(count))
+            .unwrap()
+            .run(|| (query.betweenness().unwrap(), query.distances_from().unwrap()))
     };
     assert_eq!(on(1), on(3));
 }

@@ -28,6 +28,7 @@ pub struct Centrality<'a, W: Cost> {
     sources: Result<Option<Vec<NodeId>>, Error>,
     /// By node. `None` for all.
     is_target: Option<Vec<bool>>,
+    has_edges: bool,
     limits: Limits,
     progress: Option<&'a (dyn Fn(f64) + Sync)>,
 }
@@ -49,6 +50,7 @@ impl<W: Cost> Graph<W> {
             graph: self.clone(),
             sources: Ok(None),
             is_target: None,
+            has_edges: true,
             limits: Limits::new(),
             progress: None,
         }
@@ -73,6 +75,11 @@ impl<'a, W: Cost> Centrality<'a, W> {
             Err(error) => self.sources = Err(error),
         }
         Self { is_target: Some(is_target), ..self }
+    }
+
+    /// Whether betweenness is summed for the edges too, as by default. It is quicker without them.
+    pub fn edges(self, has_edges: bool) -> Self {
+        Self { has_edges, ..self }
     }
 
     /// Answers for the graph with these closures and raised weights.
