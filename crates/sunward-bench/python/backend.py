@@ -153,8 +153,9 @@ def never_slower(data: Path) -> None:
 
     def dispatch(is_taken: bool, ask: Ask) -> Timing:
         """If it declines, this includes NetworkX's own search."""
-        idle = {"can_run": lambda *_: True, "should_run": lambda *_: is_taken}
-        with patch.multiple(interface, **idle, **dict.fromkeys(FUNCTIONS, lambda *_, **__: ())):
+        idle: dict[str, Any] = dict.fromkeys(FUNCTIONS, lambda *_, **__: ())
+        idle |= {"can_run": lambda *_: True, "should_run": lambda *_: is_taken}
+        with patch.multiple(interface, **idle):
             return ours(ask)
 
     def first(G: Any, side: Callable[[Ask], Timing], ask: Ask) -> float:
@@ -168,7 +169,7 @@ def never_slower(data: Path) -> None:
             a = len(G) // 2 * (side > 6)
             b, rows = list(nx.single_source_shortest_path_length(G, a, steps))[-1], []
             for name, ask in short_calls(G, a, b).items():
-                is_taken = len(G) >= interface.LEAST_NODES
+                is_taken = interface.should_run("has_path", (G,), {}) is True
                 sides = ours, plain, partial(dispatch, is_taken)
                 rounds = [[first(G, it, ask) for it in sides] for _ in range(201)]
                 whole, theirs, idle = map(median, zip(*rounds, strict=True))

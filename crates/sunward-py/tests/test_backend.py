@@ -1,12 +1,14 @@
 """The NetworkX backend against NetworkX itself: the same values, types, order and exceptions."""
 
 import copy
+import gc
 import math
 import os
 import pickle
 import random
 import subprocess
 import sys
+import weakref
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
@@ -217,9 +219,54 @@ def test_edits_are_seen():
     assert nx.diameter(G, weight="weight") == nx.diameter(G, weight="weight", backend="networkx")
 
 
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda G: nx.diameter(G, usebounds=True, weight="weight"),
+        lambda G: nx.eccentricity(G, 0, weight="weight"),
+        lambda G: nx.eccentricity(G, [0, 1], weight="weight"),
+        lambda G: nx.closeness_centrality(G, 0, "weight"),
+    ],
+)
+def test_every_sum_sees_an_edit_that_networkx_does_not(ask):
+    G = ring()
+    before = ask(G)
+    G[0][1]["weight"] = 100
+    found = ask(G)
+    with nx.config.backend_priority(algos=[]):
+        assert before != found == pytest.approx(ask(G))
+
+
+def test_a_generator_sees_edits():
+    G = ring()
+    nx.shortest_path(G, 0)
+    paths, rows = nx.shortest_simple_paths(G, 0, 3), nx.all_pairs_shortest_path_length(G)
+    next(rows)
+    G.remove_edge(1, 2)
+    assert (len(next(paths)), next(rows)[1][2]) == (98, 99)
+
+
+def test_another_search_cannot_renumber_the_nodes_of_a_sum():
+    converted = interface.convert_from_nx(ring())
+    unread = converted.afresh(None)
+    converted.under(None).lengths([50], None)
+    assert unread.numbers([0]) == converted.whole(None).numbers([0]) == [0]
+
+
+def test_a_graph_that_refers_to_itself_is_freed():
+    G = ring()
+    G[0][1]["owner"] = G
+    assert nx.has_path(G, 0, 9)
+    alive = weakref.ref(G)
+    del G
+    gc.collect()
+    assert alive() is None
+
+
 def test_a_graph_with_a_cache_copies_and_pickles():
     G = ring()
     nx.dijkstra_path(G, 0, 9)
+    assert b"sunward_networkx" not in pickle.dumps(G)
     for other in (pickle.loads(pickle.dumps(G)), copy.deepcopy(G)):
         other[0][1]["weight"] = 5
         assert (nx.dijkstra_path_length(other, 0, 9), nx.dijkstra_path_length(G, 0, 9)) == (13, 9)

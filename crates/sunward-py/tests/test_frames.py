@@ -47,14 +47,14 @@ def as_osmnx_has_it():
     return sunward.Graph.from_networkx(G, "length")
 
 
-def as_a_geodataframe():
-    lines = [shapely.LineString(BEND), shapely.LineString([BEND[-1], (8.52, 47.3)])]
+def as_a_geodataframe(step=1):
+    lines = [shapely.LineString(BEND), shapely.LineString([BEND[-1], (8.52, 47.3)][::step])]
     index = pd.MultiIndex.from_tuples([(1, 2, 0), (2, 3, 0)], names=["u", "v", "key"])
     frame = geopandas.GeoDataFrame({"length": [5.0, 2.0]}, index=index, geometry=lines, crs=4326)
     return sunward.Graph.from_pandas(frame, "u", "v", "length")
 
 
-@pytest.mark.parametrize("make", [as_osmnx_has_it, as_a_geodataframe])
+@pytest.mark.parametrize("make", [as_osmnx_has_it, as_a_geodataframe, lambda: as_a_geodataframe(-1)])
 def test_geography_is_kept(make):
     for graph in (make(), pickle.loads(pickle.dumps(make().prepare()))):
         assert (graph.crs.upper(), graph.nearest(8.511, 47.3)) == ("EPSG:4326", 2)

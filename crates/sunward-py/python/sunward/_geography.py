@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,11 +62,16 @@ def of_frame(frame: Any, parts: Parts) -> Geography | None:
     """None unless it is a GeoDataFrame. A node lies where its edges' lines begin or end."""
     if not hasattr(type(frame), "geometry") or frame.active_geometry_name is None:
         return None
-    lines, ends = [_line(it) for it in frame.geometry], parts.native.edges()[0].reshape(-1, 2)
+    lines, ends = [_line(it) for it in frame.geometry], parts.native.edges()[0].reshape(-1, 2).tolist()
+    tips = {at: (it.coords[0][:2], it.coords[-1][:2]) for at, it in enumerate(lines) if it is not None}
+    # A line may be drawn from its target. A node lies at the tip that most of its lines share.
+    votes = Counter((node, tip) for at, both in tips.items() for node in ends[at] for tip in both)
     positions = np.full((len(parts.numbering.nodes), 2), np.nan)
-    for (start, end), line in zip(ends, lines, strict=True):
-        if line is not None:
-            positions[start], positions[end] = line.coords[0][:2], line.coords[-1][:2]
+    for at, (first, last) in tips.items():
+        start, end = ends[at]
+        if votes[start, last] + votes[end, first] > votes[start, first] + votes[end, last]:
+            lines[at], first, last = lines[at].reverse(), last, first
+        positions[start], positions[end] = first, last
     return Geography(positions, lines, frame.crs) if any(line is not None for line in lines) else None
 
 

@@ -84,8 +84,9 @@ class RoadMethods(GraphBase):
         found = _native.locate(self._native, _frames.positions(positions).array.tolist(), max_distance)
         nodes, roads = self._numbering.nodes, _locations.signature(self._native)
         return [
-            Location((x, y), distance, nodes[node], *(along or (None, 0.0)), _roads=roads)
+            Location((x, y), distance, nodes[node], edge, share, roads)
             for node, along, (x, y), distance in found
+            for edge, share in [along or (None, 0.0)]
         ]
 
     def with_shapes(self, lines: Iterable[Any]) -> Self:

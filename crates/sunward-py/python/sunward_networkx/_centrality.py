@@ -28,8 +28,7 @@ def _run(function: Any, snapshot: Snapshot, kind: Any, sources: Any = None, targ
 
 
 def _countable(G: Converted, weight: Any) -> Snapshot:
-    snapshot = G.afresh(weight)
-    snapshot.whole()
+    snapshot = G.whole(weight)
     if not snapshot.are_positive():
         raise NotImplementedError(
             "with a weight of zero, NetworkX's count of paths depends on the order of its search"
@@ -139,11 +138,11 @@ def closeness_centrality(
         return count / total * (count / (len(graph) - 1) if wf_improved else 1) if total > 0 else 0.0
 
     if u is None:
-        sums = _run(native().distances, G.afresh(distance, True), False)
+        sums = _run(native().distances, G.whole(distance, True), False)
         return {node: closeness(count, total) for node, (count, total, *_) in zip(graph, sums, strict=True)}
     if u not in graph:
         return nx.closeness_centrality(graph, u, distance, wf_improved, **OWN)
-    lengths = G.under(distance, True).lengths((u,), None)
+    lengths = G.afresh(distance, True).lengths((u,), None)
     return closeness(len(lengths) - 1, sum(lengths.values()))
 
 
@@ -151,7 +150,7 @@ def harmonic_centrality(G: Converted, nbunch: Any = None, distance: Any = None, 
     nodes, origins = (set(G.graph.nbunch_iter(it)) for it in (nbunch, sources))
     # NetworkX searches from the fewer, which decides the order of a weight function's arguments.
     is_reversed = len(nodes) < len(origins)
-    sums = _run(native().distances, G.afresh(distance, is_reversed), not is_reversed, nodes, origins)
+    sums = _run(native().distances, G.whole(distance, is_reversed), not is_reversed, nodes, origins)
     return {node: row[2] or 0 for node, row in zip(nodes, sums, strict=True)}
 
 
@@ -170,12 +169,12 @@ def eccentricity(G: Converted, v: Any = None, sp: Any = None, weight: Any = None
         return nx.eccentricity(graph, v, sp, weight, **OWN)
     nodes = list(graph.nbunch_iter(v))
     if v in graph:
-        lengths = G.under(weight).lengths(nodes, None)
+        lengths = G.afresh(weight).lengths(nodes, None)
         rows = [(len(lengths) - 1, max(lengths.values()))]
     elif nodes and v is None and not _is_connected(G, weight):
         rows = [(-1, 0)]
     else:
-        snapshot = G.afresh(weight)
+        snapshot = G.whole(weight)
         rows = [(row[0], row[3]) for row in _run(native().distances, snapshot, False, nodes)]
         if snapshot.are_mixed():
             # A whole distance is an int if its path has no float.
@@ -203,5 +202,5 @@ def average_shortest_path_length(G: Converted, weight: Any = None, method: str |
     graph = G.graph
     if len(graph) < 2 or not _is_connected(G, None):
         return nx.average_shortest_path_length(graph, weight, method, **OWN)
-    sums = _run(native().distances, G.afresh(None if method == "unweighted" else weight), False)
+    sums = _run(native().distances, G.whole(None if method == "unweighted" else weight), False)
     return sum(row[1] for row in sums) / (len(graph) * (len(graph) - 1))

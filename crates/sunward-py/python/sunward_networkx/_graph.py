@@ -19,6 +19,8 @@ IS_SUPPORTED = tuple(map(int, networkx.__version__.split(".")[:2])) >= (3, 6)
 OWN = {"backend": "networkx"} if IS_SUPPORTED else {}
 # On fewer nodes, NetworkX is done before a search here has been set up.
 LEAST_NODES = 32
+# Our key in a graph's own cache.
+MARK = "sunward"
 
 
 @cache
@@ -40,29 +42,54 @@ class Converted:
     """What NetworkX caches for a graph, and drops when the graph is edited. Edges are read when a search meets them."""
 
     __networkx_backend__ = "sunward"
-    __slots__ = ("_snapshots", "graph")
+    __slots__ = ("_mark", "_snapshots", "graph")
 
     def __init__(self, graph: Any) -> None:
         self.graph = graph
+        self._mark: object = None
         self._snapshots: dict[Any, Snapshot] = {}
+
+    def _kept(self) -> dict[Any, Snapshot]:
+        """Where snapshots under a named weight are kept. A function may answer otherwise next time, so it has none."""
+        cache = getattr(self.graph, "__networkx_cache__", None)
+        # Nothing tells a view that its graph was edited.
+        if cache is None or hasattr(self.graph, "_graph"):
+            return {}
+        # A generator outlives an edit, and learns of it by the loss of this mark.
+        mark = cache.setdefault(MARK, object())
+        if mark is not self._mark:
+            self._mark, self._snapshots = mark, {}
+        return self._snapshots
 
     def under(self, weight: Any, is_reversed: bool = False) -> Snapshot:
         """The graph, or its reverse, with this weight."""
-        snapshot = None if callable(weight) else self._snapshots.get((weight, is_reversed))
-        return snapshot or self.afresh(weight, is_reversed)
+        if callable(weight):
+            return self.afresh(weight, is_reversed)
+        kept, key = self._kept(), (weight, is_reversed)
+        return kept.get(key) or kept.setdefault(key, self.afresh(weight, is_reversed))
 
     def afresh(self, weight: Any, is_reversed: bool = False) -> Snapshot:
-        """Likewise, with nothing read yet."""
+        """Likewise, with nothing read yet, and for this call alone."""
         graph = self.graph
         sides = graph._adj, getattr(graph, "_pred", graph._adj)
         snapshot: Snapshot = native().Snapshot(
             sides[is_reversed], sides[not is_reversed], weight, graph.is_multigraph()
         )
-        # A function may answer otherwise next time, and nothing tells a view that its graph was edited.
-        if not callable(weight) and not hasattr(graph, "_graph"):
-            self._snapshots[weight, is_reversed] = snapshot
+        return snapshot
+
+    def whole(self, weight: Any, is_reversed: bool = False) -> Snapshot:
+        """Likewise, read anew in the graph's order. Only then may other threads see it, as they would number nodes."""
+        snapshot = self.afresh(weight, is_reversed)
+        snapshot.whole()
+        if not callable(weight):
+            self._kept()[weight, is_reversed] = snapshot
         return snapshot
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # NetworkX pickles its cache with the graph.
-        return Converted, (self.graph,)
+        # NetworkX pickles its cache with the graph. None is no entry to it, and opens without Sunward.
+        return type(None), ()
+
+
+def forget(graph: Any) -> None:
+    """Makes the next search read the graph again."""
+    (getattr(graph, "__networkx_cache__", None) or {}).pop(MARK, None)

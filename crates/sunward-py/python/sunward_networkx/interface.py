@@ -9,7 +9,7 @@ from typing import Any
 import networkx
 
 from . import FUNCTIONS, _centrality, _paths, _simple_paths
-from ._graph import IS_SUPPORTED, LEAST_NODES, Converted, native
+from ._graph import IS_SUPPORTED, LEAST_NODES, Converted, forget, native
 
 _IMPLEMENTED = {
     name: next(getattr(it, name) for it in (_simple_paths, _centrality, _paths) if hasattr(it, name))
@@ -95,6 +95,8 @@ def should_run(name: str, args: Any, kwargs: Any) -> bool | str:
         return "the graph is small"
     if name not in _FROM_MANY:
         return True
+    # A sum sees every edit, even if NetworkX makes it of our searches.
+    forget(graph)
     if _given(name, args, kwargs, "usebounds"):
         return "bounds need only a few searches"
     k, sources, nbunch, v = (_given(name, args, kwargs, it) for it in ("k", "sources", "nbunch", "v"))

@@ -180,6 +180,10 @@ impl Snapshot {
         Self(State { rows, fronts: Default::default(), whole: None, work: 0, surplus_of_ties: 0 })
     }
 
+    fn __traverse__(&self, visit: pyo3::PyVisit<'_>) -> Result<(), pyo3::PyTraverseError> {
+        self.0.rows.traverse(&visit)
+    }
+
     fn lengths<'py>(
         this: &Bound<'py, Self>,
         sources: &Object<'py>,

@@ -3,6 +3,7 @@
 use pyo3::exceptions::PyNotImplementedError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt};
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::convert::{LEAST_ROUNDED, each_item, get};
 
@@ -122,6 +123,15 @@ impl Rows {
             borrowed: Vec::new(),
             has_hidden: false,
         }
+    }
+
+    /// Shows the collector what is held, since a graph's nodes or data may refer back to the graph.
+    pub fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        let sides = self.sides.iter().map(|side| &side.adjacency);
+        sides
+            .chain([&self.weight, self.numbers.as_any()])
+            .chain(&self.nodes)
+            .try_for_each(|it| visit.call(it))
     }
 
     pub fn is_unweighted(&self, py: Python<'_>) -> bool {
