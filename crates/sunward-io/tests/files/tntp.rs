@@ -19,7 +19,8 @@ fn a_network_has_its_free_flow_times_or_another_column() {
     }
     assert_eq!(read_with("f", NET, &GraphOptions::new().weight("Length")), "1>2:7 2>3:7 1>4:8 4>3:9");
     assert_refused(&[
-        (&NET[..NET.len() - 24], "f:10: there are 3 links, but <NUMBER OF LINKS> is 4"),
+        (&NET[..NET.len() - 24], "f:10: this link is shorter than the first"),
+        (&NET[..NET.len() - 22], "f:10: there are 3 links, but <NUMBER OF LINKS> is 4"),
         (&NET.replace("\t4\t3\t", "\t4\t5\t"), "f:11: node \"5\" is not a number from 1 to 4"),
         (&NET.replace("NODES> 4", "NODES> 4000000000"), "f: 4000000000 nodes are more than the limit"),
         ("<NUMBER OF ZONES> 2\n<TOTAL OD FLOW> 5\n<END OF METADATA>\n", "f: these are trips"),

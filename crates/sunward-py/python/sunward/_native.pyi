@@ -8,10 +8,10 @@ __all__ = [
     "ATTRIBUTION", "MAX_CELL_COST", "VERSION", "Adjacency", "Cancel", "Dag", "Drawing", "Field", "Graph", "Grid",
     "Paths", "Puzzle", "Reach", "Run", "Snapshot", "Solutions", "Stops", "Tour", "anneal", "ants", "audit",
     "batch_alternatives", "batch_paths", "betweenness", "cell_of", "check_grid_size", "column", "column_names",
-    "command", "cross_permutations", "disjoint", "distances", "fill_rows", "genetic", "itinerary", "least_totals",
-    "line_along", "list_solutions", "load", "locate", "named_columns", "optimal_dag", "parse_board", "road_edges",
-    "search", "stop_other_threads", "total", "trips", "vary_bits", "vary_permutation", "vary_reals", "visits",
-    "with_column", "with_points", "with_shapes", "with_turns", "with_weights",
+    "command", "cross_permutations", "disjoint", "distances", "fill_rows", "genetic", "has_odd_weight", "itinerary",
+    "least_totals", "line_along", "list_solutions", "load", "locate", "named_columns", "optimal_dag", "parse_board",
+    "road_edges", "search", "stop_other_threads", "total", "trips", "vary_bits", "vary_permutation", "vary_reals",
+    "visits", "with_column", "with_points", "with_shapes", "with_turns", "with_weights",
 ]  # fmt: skip
 
 # Status, answer, factor, lower bound, expanded, generated and seconds.

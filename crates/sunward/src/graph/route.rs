@@ -54,7 +54,7 @@ pub struct Route<W: Cost> {
 }
 
 impl<W: Cost> Graph<W> {
-    /// Begins a question about getting from one node, or [`Location`](super::Location), to another.
+    /// Begins a question about getting from one node, or [`Location`], to another.
     pub fn route(&self, from: impl NodeRef, to: impl NodeRef) -> Route<W> {
         if self.has_turns() || from.point_on_edge().or(to.point_on_edge()).is_some() {
             return self.route_between([from], [to]);
