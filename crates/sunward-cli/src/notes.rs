@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
 use serde_json::{Value, json};
-use sunward::{Message, Note, Setting};
+use sunward::options::flag;
+use sunward::{Message, Note};
 use sunward_io::Notes;
 
 /// Notes on the input hold for every result that a run prints.
@@ -31,21 +32,6 @@ impl Log {
 
     fn all(&self) -> Vec<Note> {
         self.files.iter().flat_map(Notes::to_vec).chain(self.others.iter().cloned()).collect()
-    }
-}
-
-fn flag(setting: &Setting) -> String {
-    let flag = match setting.name() {
-        "algorithm" => "--algo".into(),
-        "k" => "-k".into(),
-        name => format!("--{}", name.replace('_', "-")),
-    };
-    match setting.value() {
-        None => flag,
-        Some(word) if word.chars().all(|c| c.is_alphanumeric() || "-_./=".contains(c)) => {
-            format!("{flag} {word}")
-        }
-        Some(text) => format!("{flag} '{}'", text.replace('\'', r"'\''")),
     }
 }
 

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::bail;
+use sunward::grid::Moves;
 use sunward::{Cost, Error, Graph, Limits, Note};
 use sunward_io::{AnyGraph, GraphFile, MapFile};
 
 use crate::args::{Shared, check_output};
+use crate::choice::choice;
 use crate::map::{GraphOrMap, MapFlags, graph_or_map};
 use crate::map_rules::MapRules;
 use crate::network::Network;
@@ -28,6 +30,10 @@ pub struct Args {
     /// The file to write, which every command accepts in place of the original
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+
+    /// For a map: the moves of the routes that the index is for, 4 or 8 [default: 8]
+    #[arg(long, value_parser = choice::<Moves>(), ignore_case = true, hide_possible_values = true)]
+    moves: Option<Moves>,
 
     #[command(flatten)]
     network: Network,
@@ -52,9 +58,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         args.map.read_either(source, &args.network, &args.shared.files, args.shared.graph_options())?;
     args.shared.start_pool()?;
     match input {
-        GraphOrMap::Graph(_) if args.rules.has_flags() => {
+        GraphOrMap::Graph(_) if args.rules.has_flags() || args.moves.is_some() => {
             bail!(
-                "--terrain, --links, --wrap and --radius are for a map; if this is a table of costs, add --format table"
+                "--moves, --terrain, --links, --wrap and --radius are for a map; if this is a table of costs, add --format table"
             )
         }
         GraphOrMap::Graph(file) => prepare_graph(*file, args),
@@ -68,8 +74,8 @@ fn prepare_map(mut map: MapFile, args: &Args) -> anyhow::Result<Exit> {
     if let Err(reason) = args.rules.apply(&mut map, &args.shared.files, args.shared.limits_on_request())? {
         return report_stop(reason, began.elapsed(), args.shared.json);
     }
-    let prepared =
-        map.grid.prepare_within(args.shared.limits_on_request(), move |fraction| progress.report(fraction));
+    let (moves, limits) = (args.moves.unwrap_or_default(), args.shared.limits_on_request());
+    let prepared = map.grid.prepare_for(moves, limits, move |fraction| progress.report(fraction));
     map.grid = match prepared {
         Err(Error::Stopped(reason)) => return report_stop(reason, began.elapsed(), args.shared.json),
         other => other?,

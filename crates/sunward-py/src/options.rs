@@ -108,7 +108,7 @@ pub fn named<T: Choice>(setting: &'static str, name: &str) -> PyResult<T> {
 }
 
 /// A number stands for its digits, as in `moves=4`.
-fn choice<T: Choice>(setting: &'static str, value: Value<'_, '_>) -> PyResult<T> {
+pub fn choice<T: Choice>(setting: &'static str, value: Value<'_, '_>) -> PyResult<T> {
     match value.cast::<PyString>() {
         Ok(name) => named(setting, name.to_str()?),
         Err(_) => named(setting, &real(value).map_or_else(|_| format!("{value:?}"), |it| it.to_string())),

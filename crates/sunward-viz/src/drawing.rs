@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::grid::Lattice;
 use crate::sheet::Sheet;
 use crate::svg::Svg;
 
@@ -14,11 +15,13 @@ pub struct Drawing {
     /// What several sheets use, such as the map.
     pub(crate) shared: Svg,
     pub(crate) sheets: Vec<Sheet>,
+    /// The grid that every sheet shows.
+    pub(crate) lattice: Option<Lattice>,
 }
 
 impl Drawing {
     pub(crate) fn new(title: String, sheets: Vec<Sheet>, shared: Svg) -> Self {
-        Self { title, caption: String::new(), shared, sheets }
+        Self { title, caption: String::new(), shared, sheets, lattice: None }
     }
 
     /// Replaces the heading.

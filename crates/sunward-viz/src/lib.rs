@@ -25,12 +25,15 @@ mod chart;
 mod drawing;
 mod graph;
 mod grid;
+mod indexed;
 mod labels;
+mod legs;
 mod page;
 mod palette;
 mod panel;
 mod picture;
 mod plane;
+#[cfg(feature = "png")]
 mod raster;
 mod render;
 mod replay;

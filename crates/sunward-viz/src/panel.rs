@@ -1,5 +1,6 @@
 //! One answer to draw.
 
+use sunward::graph::{EdgeId, GraphPath, NodeId};
 use sunward::{Cost, Outcome, Path};
 
 use crate::MAX_PATHS;
@@ -17,6 +18,7 @@ pub struct Panel<N, C, E = ()> {
     title: String,
     caption: String,
     pub(crate) paths: Vec<Path<N, C, E>>,
+    labels: Vec<String>,
     pub(crate) trace: Option<Trace<N>>,
 }
 
@@ -24,7 +26,7 @@ impl<N, C, E> Panel<N, C, E> {
     /// A panel of these paths, best first, up to [`MAX_PATHS`]. There may be none.
     pub fn new(paths: impl IntoIterator<Item = Path<N, C, E>>) -> Self {
         let paths = paths.into_iter().take(MAX_PATHS).collect();
-        Self { title: String::new(), caption: String::new(), paths, trace: None }
+        Self { title: String::new(), caption: String::new(), paths, labels: Vec::new(), trace: None }
     }
 
     /// Names it, such as after its algorithm.
@@ -37,6 +39,11 @@ impl<N, C, E> Panel<N, C, E> {
         Self { caption: caption.into(), ..self }
     }
 
+    /// Says something of each path in turn, after its cost. An empty label says nothing.
+    pub fn labels(self, labels: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { labels: labels.into_iter().take(MAX_PATHS).map(Into::into).collect(), ..self }
+    }
+
     /// Shows what the search explored. Without a trace, a replay steps through the answer alone.
     pub fn trace(self, trace: impl Into<Option<Trace<N>>>) -> Self {
         Self { trace: trace.into(), ..self }
@@ -46,10 +53,35 @@ impl<N, C, E> Panel<N, C, E> {
         Sheet { title: self.title.clone(), caption: self.caption.clone(), area, ..Sheet::default() }
     }
 
+    /// A path's label, ready to follow its cost.
+    pub(crate) fn label(&self, rank: usize) -> String {
+        self.labels
+            .get(rank)
+            .filter(|label| !label.is_empty())
+            .map_or(String::new(), |label| format!(" ({label})"))
+    }
+
+    /// The nodes of the best path, if there is one.
+    pub(crate) fn best(&self) -> &[N] {
+        self.paths.first().map_or(&[], |path| &path.nodes)
+    }
+
     /// The step of the replay at which a path appears.
     pub(crate) fn arrival(&self, rank: usize) -> u32 {
         let Some(trace) = &self.trace else { return rank as u32 + 1 };
         trace.arrivals.get(rank).copied().unwrap_or(trace.steps.saturating_add(1))
+    }
+}
+
+impl<W> Panel<NodeId, W, EdgeId> {
+    /// A panel of [alternatives](sunward::graph::Route::alternatives), each with its overlap and its stretch.
+    pub fn alternatives(routes: impl IntoIterator<Item = (GraphPath<W>, f64, f64)>) -> Self {
+        let labelled = routes.into_iter().enumerate().map(|(rank, (path, overlap, stretch))| match rank {
+            0 => (path, "the shortest".into()),
+            _ => (path, format!("overlap {:.0}%, stretch {stretch:.3}", 100.0 * overlap)),
+        });
+        let (paths, labels): (Vec<_>, Vec<String>) = labelled.unzip();
+        Self::new(paths).labels(labels)
     }
 }
 

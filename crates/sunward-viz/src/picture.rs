@@ -3,7 +3,7 @@
 use crate::Drawing;
 use crate::palette::{FAINT_INK, PAPER};
 use crate::plane::{Area, Point};
-use crate::sheet::{Key, Sheet};
+use crate::sheet::{Key, Medium, Sheet};
 use crate::svg::{DEFAULTS, Font, Px, Svg, view_box};
 use crate::text::{self, escaped, shortened, wrapped};
 
@@ -18,7 +18,7 @@ const TITLE: Font = Font::new(15.0).starting().bold();
 const WORDS: Font = Font::new(13.0).starting();
 
 pub fn compose(drawing: &Drawing) -> String {
-    let sheets = Vec::from_iter(drawing.sheets.iter().filter(|sheet| !sheet.is_for_page_only));
+    let sheets = Vec::from_iter(drawing.sheets.iter().filter(|sheet| sheet.medium != Medium::Page));
     let widest = sheets.iter().map(|sheet| width_of(sheet)).fold(NARROWEST, f64::max);
     let total: f64 = sheets.iter().map(|sheet| width_of(sheet) + MARGIN).sum();
     let rows = ((total / WIDEST_ROW).ceil() as usize).max(1);

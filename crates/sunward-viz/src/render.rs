@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sunward::Error;
 
-use crate::{Drawing, page, picture, raster};
+use crate::{Drawing, page, picture};
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,12 @@ impl Drawing {
         page::compose(self)
     }
 
+    /// For the playground, which has the page's viewer already: its markup and its data.
+    #[doc(hidden)]
+    pub fn scene(&self) -> [String; 2] {
+        page::scene(self)
+    }
+
     /// The content of a file. A PNG's font is built in; the system's are read only for scripts that it lacks.
     ///
     /// # Errors
@@ -51,7 +57,10 @@ impl Drawing {
     pub fn render(&self, format: Format) -> Result<Vec<u8>, Error> {
         match format {
             Format::Svg => Ok(self.svg().into_bytes()),
-            Format::Png => raster::png_of(&self.svg()),
+            #[cfg(feature = "png")]
+            Format::Png => crate::raster::png_of(&self.svg()),
+            #[cfg(not(feature = "png"))]
+            Format::Png => Err(Error::Invalid("a PNG needs the feature `png` of sunward-viz".into())),
             Format::Html => Ok(self.html().into_bytes()),
         }
     }

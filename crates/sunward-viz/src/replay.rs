@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::Trace;
 use crate::palette::{BRANCH, CLOSED, CLOSED_BACKWARD, OPEN};
-use crate::plane::{Area, Point};
+use crate::plane::Point;
 use crate::svg::{Svg, outline};
 use crate::text::counted;
 use crate::trace::{NONE, Visit};
@@ -21,10 +21,14 @@ pub struct Replay {
     pub places: Vec<u32>,
     /// For a listing, the places along each visit's candidate.
     pub trails: Vec<Vec<u32>>,
+    /// The places where the path that was found begins and ends. A search stops without expanding one of them.
+    pub ends: Vec<u32>,
     pub steps: u32,
     pub ground: Ground,
     /// How it was thinned, in words.
     pub thinning: Option<String>,
+    /// What the page shows instead, if that packs into this many bytes.
+    pub unthinned: Option<(Box<Self>, usize)>,
     /// Whether no visit is left out.
     pub is_whole: bool,
     pub shows_queue: bool,
@@ -54,12 +58,8 @@ impl Bend {
 
 #[derive(Clone)]
 pub enum Ground {
-    /// Cells are numbered row by row in a window whose first is `corner`. A visit colours a square of `block`
-    /// cells a side.
+    /// Cells are numbered row by row in the drawing's lattice. A visit colours a square of `block` cells a side.
     Cells {
-        area: Area,
-        corner: [u32; 2],
-        size: [u32; 2],
         block: u32,
     },
     Points {
@@ -73,7 +73,7 @@ impl Replay {
     /// Keeps an even sample of at most `cap` visits, among the states that `is_shown`. `locate` is asked once for
     /// each, with its first visit.
     pub fn of_points<S: Clone + Eq + Hash>(
-        trace: &Trace<S>,
+        (trace, path): (&Trace<S>, &[S]),
         (cap, radius): (usize, f64),
         is_shown: impl Fn(&S) -> bool,
         mut locate: impl FnMut(&S, &Visit) -> (Point, String),
@@ -109,9 +109,16 @@ impl Replay {
             visits: kept.visits,
             places,
             trails,
+            ends: path
+                .first()
+                .into_iter()
+                .chain(path.last())
+                .filter_map(|end| known.get(end).copied())
+                .collect(),
             steps: trace.steps,
             ground: Ground::Points { centres, labels, radius },
             thinning,
+            unthinned: None,
             shows_queue: false,
             bend: Bend::None,
         }

@@ -1,7 +1,7 @@
 //! One part of a drawing, as both the picture and the page take it.
 
-use crate::palette::{CLOSED, CLOSED_BACKWARD, OPEN};
-use crate::plane::Area;
+use crate::palette::{CLOSED, CLOSED_BACKWARD, OPEN, of_path};
+use crate::plane::{Area, Point};
 use crate::replay::{Ground, Replay};
 use crate::svg::Svg;
 
@@ -14,15 +14,46 @@ pub struct Sheet {
     /// The search as it ended. The page draws `replay` in its place.
     pub explored: Svg,
     pub over: Svg,
+    /// For the page, whole paths of which `over` has only what no better one covers.
+    pub lone_paths: Svg,
+    /// Whether lines and marks keep their size when the page zooms in.
+    pub is_map: bool,
     pub legend: Vec<Key>,
     /// What the reader should know of what is left out.
     pub remarks: Vec<String>,
+    /// What the reader of the page should know of its steps.
+    pub page_remarks: Vec<String>,
     pub replay: Option<Replay>,
+    pub slides: Option<Slides>,
+    /// What the page says when these points are pointed at.
+    pub spots: Vec<(Point, String)>,
     /// Whether the picture is thinned as the replay is.
     pub is_pictured_thin: bool,
     /// What the page says from each step on.
     pub log: Vec<(u32, String)>,
-    pub is_for_page_only: bool,
+    pub medium: Medium,
+}
+
+/// Where a sheet appears.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Medium {
+    #[default]
+    Both,
+    Picture,
+    Page,
+}
+
+/// A puzzle's board, whose tiles slide as the page plays.
+#[derive(Clone)]
+pub struct Slides {
+    pub width: usize,
+    pub tiles: Vec<u8>,
+    /// Empty without a solution.
+    pub goal: Vec<u8>,
+    /// Where the blank is after each move.
+    pub blanks: Vec<usize>,
+    /// The steps before the first move.
+    pub delay: u32,
 }
 
 /// An entry of a legend.
@@ -32,15 +63,22 @@ pub struct Key {
     pub is_line: bool,
     pub text: String,
     pub is_for_page_only: bool,
+    /// The path that it shows alone, when it is pressed.
+    pub rank: Option<usize>,
 }
 
 impl Key {
     pub fn line(colour: &'static str, text: impl Into<String>) -> Self {
-        Self { colour, is_line: true, text: text.into(), is_for_page_only: false }
+        Self { colour, is_line: true, text: text.into(), is_for_page_only: false, rank: None }
+    }
+
+    /// For one of `count` paths.
+    pub fn path(rank: usize, count: usize, text: String) -> Self {
+        Self { rank: (count > 1).then_some(rank), ..Self::line(of_path(rank), text) }
     }
 
     pub fn patch(colour: &'static str, text: impl Into<String>) -> Self {
-        Self { colour, is_line: false, text: text.into(), is_for_page_only: false }
+        Self { is_line: false, ..Self::line(colour, text) }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::chart::Chart;
 use crate::palette::PATHS;
 use crate::plane::{Area, Point};
 use crate::replay::Replay;
-use crate::sheet::{Key, Sheet};
+use crate::sheet::{Key, Medium, Sheet};
 use crate::text::shortened;
 use crate::trace::Visit;
 
@@ -30,7 +30,7 @@ pub fn sheet<S: Clone + Eq + Hash>(
 ) -> Option<Sheet> {
     trace.visits.first()?;
     let area = Area::sized(if panels > 1 { [540.0, 400.0] } else { [820.0, 460.0] });
-    let mut sheet = Sheet { area, is_for_page_only: true, ..Sheet::default() };
+    let mut sheet = Sheet { area, medium: Medium::Page, ..Sheet::default() };
     let value = |visit: &Visit| [visit.cost, visit.estimate];
     let most = Area::around(trace.visits.iter().map(value)).most;
     let is_whole = [0, 1].map(|axis| trace.visits.iter().all(|visit| value(visit)[axis].fract() == 0.0));
@@ -64,7 +64,7 @@ pub fn sheet<S: Clone + Eq + Hash>(
         (chart.place(centre), label)
     };
     let radius = (70.0 / (trace.visits.len() as f64).sqrt()).clamp(1.3, 6.0);
-    let mut replay = Replay::of_points(trace, (MOST_VISITS / panels, radius), |_| true, locate);
+    let mut replay = Replay::of_points((trace, path), (MOST_VISITS / panels, radius), |_| true, locate);
     replay.shows_queue = trace.visits.len() <= MOST_QUEUED;
     replay.shows_branches &= trace.visits.len() <= 600;
 

@@ -8,7 +8,7 @@ use sunward::puzzle::{Board, Move};
 
 use crate::palette::{EARLY, FAINT_INK, FLOOR, INK, PAPER, PATHS, WALL};
 use crate::plane::{Area, Point, moved};
-use crate::sheet::{Key, Sheet};
+use crate::sheet::{Key, Medium, Sheet, Slides};
 use crate::svg::{Font, Svg};
 use crate::text::{self, counted, shortened};
 use crate::{Drawing, Panel, Trace, space};
@@ -69,8 +69,8 @@ impl Cards {
 }
 
 impl Drawing {
-    /// Each panel's first path as a strip of boards, or `start` alone where there is none. The replay of a
-    /// trace plots each board that was met by its *g* and *h*.
+    /// Each panel's first path as a strip of boards, or `start` alone where there is none. A replay plots
+    /// each board that a trace met by its *g* and *h*, and then slides the tiles.
     ///
     /// ```
     /// use sunward::Limits;
@@ -85,34 +85,41 @@ impl Drawing {
     pub fn puzzle(start: &Board, panels: &[Panel<Board, u32, Move>]) -> Self {
         let tile = if start.tiles().len() > 25 { 17.0 } else { 23.0 };
         let size = [start.width(), start.height()].map(|cells| cells as f64 * tile + 6.0);
-        let (mut searches, mut strips) = (Vec::new(), Vec::new());
+        // Every board waits for the longest search, whose pace would leave no time to see a move.
+        let delay = panels.iter().map(|panel| delay_of(panel.trace.as_ref())).max().unwrap_or(0);
+        let mut sheets = Vec::new();
         for panel in panels {
             let path = panel.paths.first().filter(|path| !path.nodes.is_empty());
             let boards = path.map_or(std::slice::from_ref(start), |path| &path.nodes);
-            let mut sheet = panel.sheet(Area::default());
+            let mut sheet = Sheet { medium: Medium::Picture, ..panel.sheet(Area::default()) };
             let search = panel
                 .trace
                 .as_ref()
                 .and_then(|trace| space::sheet(trace, boards, Board::to_string, panels.len()));
-            searches.extend(search.map(|search| Sheet { title: sheet.title.clone(), ..search }));
+            let mut page = search.unwrap_or(Sheet { medium: Medium::Page, ..Sheet::default() });
+            (page.title, page.caption) = (sheet.title.clone(), sheet.caption.clone());
+            let moves = (1..boards.len()).map(|index| {
+                (delay.saturating_add(index as u32), format!("Move {index}. {}", word(path, index)))
+            });
+            page.log.extend(moves);
+            page.slides = Some(slides(boards, delay));
             let widest = if panels.len() > 1 { 540.0 } else { 1_000.0 };
             let most = MOST_CARDS.min(MOST_TILES / start.tiles().len());
             let cards = Cards { count: boards.len(), most, size, gap: 14.0, widest };
             let card = |svg: &mut Svg, index: usize, corner| {
                 draw_board(svg, &boards[..=index], &boards[boards.len() - 1], corner, tile)
             };
-            cards.draw(&mut sheet, delay_of(panel.trace.as_ref()), |index| word(path, index).into(), card);
+            cards.draw(&mut sheet, delay, |index| word(path, index).into(), card);
             if boards.len() > 1 {
                 sheet.legend = vec![Key::patch(PATHS[0], "just moved"), Key::patch(EARLY, "in place")];
                 let moves =
                     if boards.len() == 2 { "1 move".into() } else { format!("{} moves", boards.len() - 1) };
                 sheet.remarks.insert(0, format!("{moves} of the blank."));
             }
-            strips.push(sheet);
+            sheets.extend([sheet, page]);
         }
-        searches.append(&mut strips);
         let title = format!("A {}×{} sliding-tile puzzle", start.width(), start.height());
-        Self::new(title, searches, Svg::default())
+        Self::new(title, sheets, Svg::default())
     }
 
     /// A path through a state space of your own, as a strip of cards. `label` names a state, on one line or
@@ -164,13 +171,26 @@ impl Drawing {
             2 => "A path of 1 step".into(),
             count => format!("A path of {} steps", counted(count as u64 - 1)),
         };
-        let search = trace.and_then(|trace| space::sheet(trace, states, &label, 1));
+        let mut search = trace.and_then(|trace| space::sheet(trace, states, &label, 1));
+        // The strip may lie below the fold.
+        search.iter_mut().for_each(|search| search.log = std::mem::take(&mut sheet.log));
         Self::new(title, search.into_iter().chain([sheet]).collect(), Svg::default())
     }
 }
 
 fn delay_of<S>(trace: Option<&Trace<S>>) -> u32 {
     trace.map_or(0, |trace| trace.steps)
+}
+
+fn slides(boards: &[Board], delay: u32) -> Slides {
+    let blank = |board: &Board| board.tiles().iter().position(|&tile| tile == 0).unwrap_or(0);
+    Slides {
+        width: boards[0].width(),
+        tiles: boards[0].tiles().to_vec(),
+        goal: boards[1..].last().map_or(Vec::new(), |goal| goal.tiles().to_vec()),
+        blanks: boards[1..].iter().map(blank).collect(),
+        delay,
+    }
 }
 
 fn word(path: Option<&Path<Board, u32, Move>>, index: usize) -> &'static str {

@@ -51,12 +51,13 @@ impl Font {
     }
 }
 
-/// A length to a tenth of a pixel.
+/// A length to a tenth of a pixel. Quarters stay, since the centres of the smallest cells lie on them.
 pub struct Px(pub f64);
 
 impl Display for Px {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", (self.0 * 10.0).round() / 10.0 + 0.0)
+        let parts = if (4.0 * self.0).fract() == 0.0 { 4.0 } else { 10.0 };
+        write!(f, "{}", (self.0 * parts).round() / parts + 0.0)
     }
 }
 
@@ -113,6 +114,11 @@ impl Svg {
 
     pub fn polygon(&mut self, points: &[Point], colour: &str) {
         self.fill(&outline([points]), colour);
+    }
+
+    /// A polygon that keeps its size on a map that zooms.
+    pub fn arrowhead(&mut self, corners: [Point; 3], colour: &str) {
+        self.group(format_args!(r#"class="mark""#), |svg| svg.polygon(&corners, colour));
     }
 
     /// A ring that runs against the one around it is a hole.
@@ -178,6 +184,11 @@ impl Svg {
     /// What a replay hides until this step.
     pub fn shown_from(&mut self, step: u32, content: impl FnOnce(&mut Self)) {
         self.group(format_args!(r#"data-from="{step}""#), content);
+    }
+
+    /// Likewise, and while another path is shown alone.
+    pub fn path_from(&mut self, step: u32, rank: usize, content: impl FnOnce(&mut Self)) {
+        self.group(format_args!(r#"data-from="{step}" data-path="{rank}""#), content);
     }
 
     /// Shows the part `view` of the content with its corner at `corner`, and clips the rest.

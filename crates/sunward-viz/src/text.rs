@@ -53,15 +53,32 @@ pub fn wrapped(text: &str, size: f64, most: f64) -> Vec<String> {
     lines
 }
 
-/// An integer exactly, and a float to seven digits.
+fn rounded(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// An integer exactly, and so a sum of short decimals. Another float gets seven digits, and at least three decimals.
 pub fn number(cost: impl Cost) -> String {
+    let value = cost.to_f64();
+    to_digits(cost, if rounded(value, 13) == rounded(value, 11) { 11 } else { 7 })
+}
+
+/// Costs in order, with as many digits as the command prints if any two would otherwise look the same.
+pub fn numbers<C: Cost>(costs: impl Iterator<Item = C>) -> Vec<String> {
+    let (short, long): (Vec<_>, Vec<_>) = costs.map(|cost| (number(cost), to_digits(cost, 13))).unzip();
+    if (1..short.len()).any(|at| short[at - 1] == short[at] && long[at - 1] != long[at]) {
+        long
+    } else {
+        short
+    }
+}
+
+fn to_digits(cost: impl Cost, digits: usize) -> String {
     let (exact, value) = (cost.to_string(), cost.to_f64());
-    let rounded: f64 = format!("{value:.6e}").parse().unwrap_or(value);
     match value.abs() {
         _ if !exact.contains('.') && exact.len() <= 20 => exact,
-        1e7..1e15 => format!("{value:.0}"),
-        1e-4..1e7 => rounded.to_string(),
-        _ => format!("{rounded:e}"),
+        size @ 1e-4..1e16 => rounded(value, digits.max(size.log10() as usize + 4)).to_string(),
+        _ => format!("{:e}", rounded(value, digits)),
     }
 }
 

@@ -8,22 +8,20 @@ use crate::chart::Chart;
 use crate::graph::Scene;
 use crate::labels::Crowd;
 use crate::palette::{FLOOR, INK, PATHS};
-use crate::plane::{Area, Point, Projection, across, between, distance, heading, moved};
+use crate::plane::{Area, Point, Projection, moved};
 use crate::sheet::Sheet;
-use crate::svg::{Font, Svg, outline};
+use crate::svg::{Font, Svg};
 use crate::text::{self, counted, number};
-use crate::{Drawing, Panel};
+use crate::{Drawing, Panel, legs};
 
-/// With more stops than this, they have no names.
+/// With more stops than this, they show their names only to the pointer.
 const MOST_NAMES: usize = 60;
-/// The most steps in which a replay draws the curve, and then the tour.
-const MOST_STEPS: usize = 100;
 const MOST_DOTS: usize = 20_000;
 /// The most corners of the tour's line, which keeps a page to a few megabytes.
 const MOST_CORNERS: usize = 300_000;
 
 impl Drawing {
-    /// A tour, beside the curve of how its cost fell, unless the method was exact. Without a tour, the stops alone.
+    /// A tour, beside the curve of how its cost fell, if it did. Without a tour, the stops alone.
     ///
     /// The stops stand in a ring unless `coordinates` has a position for each.
     ///
@@ -74,18 +72,42 @@ impl Drawing {
         changes: Option<&Changes<W>>,
         tour: Option<&Tour<W>>,
     ) -> Result<Self, Error> {
-        let stops = Vec::from_iter(order_of(tour, stops.len())?.into_iter().map(|stop| stops[stop]));
+        Self::named_graph_tour(graph, stops, &Names::new(), changes, tour)
+    }
+
+    /// [`graph_tour_of`](Self::graph_tour_of), where the stops have names of their own.
+    ///
+    /// # Errors
+    /// As for `graph_tour`.
+    pub fn named_graph_tour<W: Cost>(
+        graph: &Graph<W>,
+        stops: &[Location],
+        names: &Names,
+        changes: Option<&Changes<W>>,
+        tour: Option<&Tour<W>>,
+    ) -> Result<Self, Error> {
+        let order = order_of(tour, stops.len())?;
+        let stops = Vec::from_iter(order.iter().map(|&stop| stops[stop]));
         let mark = |(index, &stop): (usize, &Location)| {
             (stop, tour.map_or(String::new(), |_| (index + 1).to_string()))
         };
         let panels = [Panel::new(tour.and_then(|tour| tour.path.clone()))];
-        let legs = tour.map_or(&[][..], |tour| &tour.legs);
-        let scene =
-            Scene { legs, ..Scene::new(graph, changes, stops.iter().enumerate().map(mark).rev(), &panels) };
+        let (legs, delay) = tour.map_or((&[][..], 0), |tour| (&tour.legs, curve_steps(tour) as u32));
+        let mut scene = Scene {
+            legs,
+            delay,
+            ..Scene::new(graph, changes, stops.iter().enumerate().map(mark).rev(), &panels)
+        };
         scene.check()?;
+        let name = |(mark, &stop): (usize, &usize)| {
+            names.get(NodeId::new(stop as u32)).map_or_else(|| scene.name_of_mark(mark), Into::into)
+        };
+        scene.mark_names = order.iter().rev().enumerate().map(name).collect();
         let mut shared = Svg::default();
         let sheet = scene.sheets(&mut shared).pop().map(|mut sheet| {
-            sheet.log.extend(tour.map(|tour| (1, format!("The tour costs {}", number(tour.cost)))));
+            legs::log(&mut sheet, legs.len(), delay, |stop| {
+                scene.name_of_mark(stops.len() - 1 - stop % stops.len())
+            });
             sheet
         });
         let nodes = Vec::from_iter(stops.iter().map(|stop| stop.node()));
@@ -102,28 +124,29 @@ fn order_of<W>(tour: Option<&Tour<W>>, count: usize) -> Result<Vec<usize>, Error
     }
 }
 
-fn beside_curve<W: Cost>(sheet: Sheet, shared: Svg, stops: usize, tour: Option<&Tour<W>>) -> Drawing {
+fn beside_curve<W: Cost>(mut sheet: Sheet, shared: Svg, stops: usize, tour: Option<&Tour<W>>) -> Drawing {
     let stops = format!("{} stop{}", counted(stops as u64), if stops == 1 { "" } else { "s" });
     let title = tour.map_or(format!("No tour of {stops}"), |tour| {
         format!("A tour of {stops}, cost {}", number(tour.cost))
     });
+    if tour.is_some_and(|tour| tour.method != Method::Exact && curve_steps(tour) == 0) {
+        sheet.remarks.push("No later tour was better than the first.".into());
+    }
     Drawing::new(title, [sheet].into_iter().chain(tour.and_then(curve)).collect(), shared)
 }
 
-/// The steps that a replay spends on the curve.
+/// The steps that a replay spends on the curve. A cost that never fell has none.
 fn curve_steps<W>(tour: &Tour<W>) -> usize {
-    if tour.method == Method::Exact { 0 } else { tour.history.len().min(MOST_STEPS) }
+    let fell =
+        tour.history.first().zip(tour.history.last()).is_some_and(|(first, last)| last.cost < first.cost);
+    if tour.method != Method::Exact && fell { tour.history.len().min(legs::MOST_STEPS) } else { 0 }
 }
 
 fn curve<W: Cost>(tour: &Tour<W>) -> Option<Sheet> {
     let (history, steps) = (&tour.history, Some(curve_steps(tour)).filter(|&steps| steps > 0)?);
     let mut sheet = Sheet { area: Area::sized([460.0, 380.0]), ..Sheet::default() };
     let mut values = Area::around(history.iter().map(|best| [best.step as f64, best.cost]));
-    let mut margins = values.size().map(|span| 0.06 * span);
-    if margins[1] == 0.0 {
-        margins[1] = if values.least[1] > 0.0 { 0.01 * values.least[1] } else { 1.0 };
-        sheet.remarks.push("No later tour was better than the first.".into());
-    }
+    let margins = values.size().map(|span| 0.06 * span);
     (values.least, values.most) = ([0.0, values.least[1] - margins[1]], moved(values.most, margins, 1.0));
     values.most[0] = values.most[0].max(1.0);
     let chart = Chart::new(
@@ -157,7 +180,7 @@ fn stops_sheet<W: Cost>(
     coordinates: Option<&Coordinates>,
     tour: Option<&Tour<W>>,
 ) -> Sheet {
-    let mut sheet = Sheet::default();
+    let mut sheet = Sheet { is_map: true, ..Sheet::default() };
     let side = (110.0 * (stops.len() as f64).sqrt()).clamp(440.0, 1_000.0).round();
     let surveyed = coordinates.and_then(|all| {
         Some((all.surface(), stops.iter().map(|&stop| all.get(stop)).collect::<Option<_>>()?))
@@ -174,10 +197,14 @@ fn stops_sheet<W: Cost>(
     let mut line = centres.clone();
     line.extend(centres.first().filter(|_| tour.is_some_and(|tour| tour.is_closed)));
     if let Some(tour) = tour {
-        draw_legs(&mut sheet, (&line, &projection), (1.1 * radius).min(2.4), curve_steps(tour), name);
+        draw_legs(&mut sheet, (&line, &projection), (1.1 * radius).min(2.4), curve_steps(tour) as u32, name);
     }
     if stops.len() <= MOST_DOTS {
         sheet.over.dots(centres.iter().copied(), INK, radius);
+        let label = |index: usize| {
+            if tour.is_some() { format!("{}: {}", index + 1, name(index)) } else { name(index) }
+        };
+        sheet.spots.extend(centres.iter().enumerate().map(|(index, &centre)| (centre, label(index))));
     }
     let ends = [(centres.len() - 1, "G"), (0, "S")].into_iter();
     let ends =
@@ -207,28 +234,15 @@ fn draw_legs(
     sheet: &mut Sheet,
     (line, projection): (&[Point], &Projection),
     width: f64,
-    delay: usize,
+    delay: u32,
     name: impl Fn(usize) -> String,
 ) {
     let (legs, stride) = (line.len() - 1, line.len().div_ceil(MOST_CORNERS));
-    let steps = legs.min(MOST_STEPS);
-    for step in 0..steps {
-        let (first, last, when) = (step * legs / steps, (step + 1) * legs / steps, (delay + step + 1) as u32);
-        let corners = Vec::from_iter(line[first..last].iter().step_by(stride).chain([&line[last]]).copied());
-        sheet.under.shown_from(when, |svg| {
-            svg.stroke(&outline(projection.pieces(&corners)), PATHS[0], width);
-            if let [a, b] = corners[..]
-                && legs <= MOST_NAMES
-                && distance(a, b) > 44.0
-                && !projection.is_cut(a, b)
-            {
-                let (middle, way) = (between(a, b, 0.5), heading(a, b));
-                let wings = [5.0, -5.0].map(|side| moved(moved(middle, way, -5.0), across(way), side));
-                svg.polygon(&[moved(middle, way, 7.0), wings[0], wings[1]], PATHS[0]);
-            }
-        });
-        sheet.log.push((when, format!("Leg {}, to {}", counted(last as u64), name(last))));
-    }
+    legs::draw(&mut sheet.under, legs, (delay, width), |[first, last]| {
+        projection
+            .pieces(&Vec::from_iter(line[first..last].iter().step_by(stride).chain([&line[last]]).copied()))
+    });
+    legs::log(sheet, legs, delay, name);
     if stride > 1 {
         sheet.remarks.push(format!(
             "Thinned to a cap of {} stops: 1 in {stride} is shown.",

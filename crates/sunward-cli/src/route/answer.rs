@@ -21,6 +21,7 @@ pub fn answer<W: Number>(
         let (summary, routes) = Summary::of(route.alternatives(variety)?);
         for route in routes.iter().flatten() {
             printer.keep(|| Some(route.path.clone()));
+            printer.figures.push((route.overlap, route.stretch));
             printer.path(Item { figures: Some((route.overlap, route.stretch)), ..Item::of(&route.path) })?;
         }
         summary

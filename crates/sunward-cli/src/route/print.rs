@@ -47,6 +47,8 @@ pub struct Printer<'a, W: Number, O> {
     pub printed: u64,
     /// The first paths, if they are to be drawn.
     pub drawn: Vec<GraphPath<W>>,
+    /// The overlap and stretch of each, if they are alternatives.
+    pub figures: Vec<(f64, f64)>,
     /// The columns that are shown, each with the total of the path being printed.
     pub totals: Vec<(String, Total)>,
     pub finding: Option<Finding<W>>,
@@ -74,6 +76,7 @@ impl<'a, W: Number, O: Write> Printer<'a, W, O> {
             is_first,
             printed: 0,
             drawn: Vec::new(),
+            figures: Vec::new(),
             totals,
             finding: None,
         }

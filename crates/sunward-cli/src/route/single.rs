@@ -115,7 +115,17 @@ impl<W: Number> Single<'_, W> {
         let listing = || self.args.options(self.args.algo[0]).listing(self.route.clone());
         let trace = (self.args.draw.is_replay() && self.args.alternatives.is_none() && disjoint.is_none())
             .then(|| Trace::listing(listing(), printer.drawn.len().max(1)));
-        let panel = Panel::new(printer.drawn).caption(caption).trace(trace);
+        let panel = match self.args.alternatives {
+            Some(_) => Panel::alternatives(
+                printer
+                    .drawn
+                    .into_iter()
+                    .zip(printer.figures)
+                    .map(|(path, (overlap, stretch))| (path, overlap, stretch)),
+            ),
+            None => Panel::new(printer.drawn),
+        };
+        let panel = panel.caption(caption).trace(trace);
         self.args.draw.save_then(|| self.drawing(&[panel]), || Ok(summary?.exit()))
     }
 }

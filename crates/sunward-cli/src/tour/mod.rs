@@ -107,7 +107,7 @@ fn on_graph<W: Number>(graph: &Graph<W>, list: &Path, args: &Args) -> anyhow::Re
     });
     let answer = solve(graph.tour(&stops).changes(&closures), &names, Some(graph), ends, args)?;
     let answer = Answer { places: places.clone(), ..answer };
-    finish(&answer, |tour| Drawing::graph_tour_of(graph, &stops, Some(&closures), tour))
+    finish(&answer, |tour| Drawing::named_graph_tour(graph, &stops, &names, Some(&closures), tour))
 }
 
 fn finish<W: Number>(

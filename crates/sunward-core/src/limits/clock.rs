@@ -1,9 +1,15 @@
 //! The only place where a search reads the time.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+#[cfg(not(feature = "web-time"))]
+use std::time::Instant;
 
-/// WebAssembly without a host interface has no clock, and asking for one there panics.
-const PLATFORM_HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+#[cfg(feature = "web-time")]
+use web_time::Instant;
+
+/// WebAssembly has no clock unless its host lends one, and asking for one there panics.
+const PLATFORM_HAS_CLOCK: bool =
+    cfg!(feature = "web-time") || !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
 /// Measures time from its start. Without a clock it always reads zero.
 #[derive(Clone, Copy, Debug)]

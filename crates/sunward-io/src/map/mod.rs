@@ -93,6 +93,9 @@ fn read_any(mut source: Source<'_>, options: &MapOptions) -> Result<MapFile, Err
             map => Ok(map),
         },
         Some(MapFormat::Image) => picture::read(source),
+        Some(MapFormat::Ros) if cfg!(all(target_family = "wasm", target_os = "unknown")) => refuse(
+            "a ROS map names a second file, which cannot be opened here; make one file of them with `sunward prepare`".into(),
+        ),
         Some(MapFormat::Ros) => ros::read(source, options.unknown.unwrap_or(Unknown::Wall)),
         Some(MapFormat::MovingAi) => moving_ai::read(Text::open(source)?),
         _ => {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use sunward::graph::raw::{Adjacency, Link, Parts};
 use sunward::graph::{Coordinates, Direction, Edge, Names, NodeId, Surface};
-use sunward::{Cost, Graph, Grid};
+use sunward::{Cost, Graph};
 
 use super::sections::{Context, Sections};
 use super::{Kind, Reader, Writer, long_word, sections, word};
@@ -90,7 +90,7 @@ impl GraphFile {
 }
 
 fn write<W: Stored>(out: &mut dyn Write, graph: &Graph<W>, weight: &str) -> io::Result<()> {
-    let sections = Sections { graph: Some(graph), rules: None };
+    let sections = Sections { graph: Some(graph), rules: None, moves: None };
     let mut writer = Writer::new(out, Kind::Graph, sections.count() > 0)?;
     write_arrays(&mut writer, graph, weight)?;
     sections.write(&mut writer)
@@ -195,17 +195,12 @@ pub(super) fn read_weighted<W: Stored, T>(
 
 pub(crate) fn read(source: Source<'_>, is_for_many_paths: bool) -> Result<GraphFile, Error> {
     let mut reader = Reader::open(source, Kind::Graph)?;
-    read_to_end(&mut reader, None, is_for_many_paths)
+    read_to_end(&mut reader, Context { grid: None, moves: None, is_for_many_paths, is_of_states: false })
 }
 
-/// Reads a graph's arrays and the sections after them. A map's rules go to its `grid`.
-pub(super) fn read_to_end(
-    reader: &mut Reader<'_>,
-    grid: Option<&mut Grid>,
-    is_for_many_paths: bool,
-) -> Result<GraphFile, Error> {
+/// Reads a graph's arrays and the sections after them.
+pub(super) fn read_to_end(reader: &mut Reader<'_>, context: Context<'_>) -> Result<GraphFile, Error> {
     let (settings, weight) = (reader.words()?, reader.text()?);
-    let context = Context { grid, is_for_many_paths, is_of_states: false };
     let graph = match settings.first() {
         Some(&u64::CODE) => AnyGraph::Integer(read_graph(reader, &settings, context)?),
         _ => AnyGraph::Float(read_graph(reader, &settings, context)?),

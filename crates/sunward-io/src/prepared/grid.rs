@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use sunward::grid::Moves;
 use sunward::{Graph, Grid};
 
 use super::graph::Stored;
@@ -61,8 +62,10 @@ impl MapFile {
         index: Option<&Graph<W>>,
         has_rules: bool,
     ) -> io::Result<()> {
-        let (grid, sections) =
-            (&self.grid, Sections { graph: index, rules: has_rules.then_some(&self.grid) });
+        let (grid, sections) = (
+            &self.grid,
+            Sections { graph: index, rules: has_rules.then_some(&self.grid), moves: self.grid.index_moves() },
+        );
         let mut writer = Writer::new(out, Kind::Grid, sections.count() > 0)?;
         let (width, height) = (grid.width(), grid.height());
         let (zero, unknown) = (code(&ZEROS, self.zero), code(&UNKNOWNS, self.unknown));
@@ -104,17 +107,20 @@ pub(crate) fn read(source: Source<'_>) -> Result<MapFile, Error> {
     let frame = frame.ok_or_else(|| reader.damaged("its frame is out of range"))?;
     let cell = |record: &[u8; 8]| rules::cell(record, 0);
     let (starts, goals) = (reader.array(cell)?, reader.array(cell)?);
+    let mut moves = Moves::Eight;
+    let context = sections::Context {
+        grid: Some(&mut grid),
+        moves: Some(&mut moves),
+        is_for_many_paths: true,
+        is_of_states: false,
+    };
     let index = match indexed {
-        1 => Some(graph::read_to_end(&mut reader, Some(&mut grid), true)?),
-        _ => {
-            let context =
-                sections::Context { grid: Some(&mut grid), is_for_many_paths: true, is_of_states: false };
-            sections::read::<u64>(&mut reader, context).and_then(|_| reader.end()).map(|()| None)?
-        }
+        1 => Some(graph::read_to_end(&mut reader, context)?),
+        _ => sections::read::<u64>(&mut reader, context).and_then(|_| reader.end()).map(|()| None)?,
     };
     let grid = match index.map(|index| index.graph) {
-        Some(AnyGraph::Integer(index)) => grid.with_index_graph(index),
-        Some(AnyGraph::Float(index)) => grid.with_cell_graph(index),
+        Some(AnyGraph::Integer(index)) => grid.with_subgoal_graph(index, moves),
+        Some(AnyGraph::Float(index)) => grid.with_cell_graph(index, moves),
         None => Ok(grid),
     };
     let grid = grid.map_err(|_| reader.damaged("its index does not fit its map"))?;

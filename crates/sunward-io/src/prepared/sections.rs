@@ -7,6 +7,7 @@ use std::io;
 
 use sunward::graph::Column;
 use sunward::graph::raw::{Entry, HubLabels, Labels, RoadParts, Shapes, TurnParts};
+use sunward::grid::Moves;
 use sunward::{Graph, Grid};
 
 use super::graph::{Stored, read_graph, read_weighted, write_arrays, write_weighted};
@@ -17,6 +18,8 @@ use crate::error::quoted;
 const COLUMN: &str = "column";
 const COLUMN_ARRAYS: u32 = 3;
 const LABELS: &str = "hub labels";
+/// It has no arrays. Without it, a map's index is for eight moves.
+const FOUR_MOVES: &str = "four moves";
 const TURNS: &str = "turns";
 /// The graph of states comes after these, with sections of its own.
 const TURN_ARRAYS: u32 = 3;
@@ -28,6 +31,8 @@ pub(super) struct Sections<'a, W: Stored> {
     pub graph: Option<&'a Graph<W>>,
     /// A map that has some.
     pub rules: Option<&'a Grid>,
+    /// Those of a map's index.
+    pub moves: Option<Moves>,
 }
 
 impl<W: Stored> Sections<'_, W> {
@@ -41,7 +46,9 @@ impl<W: Stored> Sections<'_, W> {
             ];
             graph.columns().count() + has.into_iter().filter(|&has| has).count()
         };
-        self.graph.map_or(0, of_graph) + usize::from(self.rules.is_some())
+        self.graph.map_or(0, of_graph)
+            + usize::from(self.rules.is_some())
+            + usize::from(self.moves == Some(Moves::Four))
     }
 
     pub fn write(&self, writer: &mut Writer<'_>) -> io::Result<()> {
@@ -56,6 +63,9 @@ impl<W: Stored> Sections<'_, W> {
         if let Some(grid) = self.rules {
             begin(writer, rules::KIND, [NEEDED, rules::ARRAYS])?;
             rules::write(writer, grid)?;
+        }
+        if self.moves == Some(Moves::Four) {
+            begin(writer, FOUR_MOVES, [NEEDED, 0])?;
         }
         let Some(graph) = self.graph else { return Ok(()) };
         graph.columns().try_for_each(|(name, column)| write_column(writer, name, column))?;
@@ -74,7 +84,7 @@ impl<W: Stored> Sections<'_, W> {
         writer.words(edges)?;
         writer.array(prices.iter().map(|price| price.to_stored().to_le_bytes()))?;
         write_arrays(writer, states, "")?;
-        Sections { graph: Some(states), rules: None }.write_counted(writer)
+        Sections { graph: Some(states), rules: None, moves: None }.write_counted(writer)
     }
 }
 
@@ -110,6 +120,8 @@ fn read_labels<W: Stored>(reader: &mut Reader<'_>) -> Result<Labels<W>, Error> {
 pub(super) struct Context<'a> {
     /// It takes a map's rules.
     pub grid: Option<&'a mut Grid>,
+    /// It takes the moves of a map's index.
+    pub moves: Option<&'a mut Moves>,
     pub is_for_many_paths: bool,
     /// Whether they follow a graph of states, which has no turn rules of its own.
     pub is_of_states: bool,
@@ -167,6 +179,7 @@ pub(super) fn read<W: Stored>(
                 let grid = context.grid.take().ok_or_else(|| unfit(reader))?;
                 rules::read(reader, grid)?;
             }
+            (FOUR_MOVES, [_, 0]) => *context.moves.take().ok_or_else(|| unfit(reader))? = Moves::Four,
             (LABELS, &[_, arrays @ (2 | 4)]) if all.labels.is_none() => {
                 all.labels =
                     Some(HubLabels((0..arrays / 2).map(|_| read_labels(reader)).collect::<Result<_, _>>()?));
@@ -180,7 +193,7 @@ pub(super) fn read<W: Stored>(
             (TURNS, [_, TURN_ARRAYS]) if is_plain_graph => {
                 all.turns = Some(read_turns(reader, context.is_for_many_paths)?)
             }
-            (COLUMN | LABELS | TURNS | roads::SHAPES | roads::ROADS | rules::KIND, _) => {
+            (COLUMN | FOUR_MOVES | LABELS | TURNS | roads::SHAPES | roads::ROADS | rules::KIND, _) => {
                 return Err(unfit(reader));
             }
             (_, &[OPTIONAL, arrays]) => (0..arrays).try_for_each(|_| reader.skip_array())?,
@@ -199,8 +212,11 @@ fn read_turns<W: Stored>(reader: &mut Reader<'_>, is_for_many_paths: bool) -> Re
     let (nodes, edges) = (reader.words()?, reader.words()?);
     let prices = reader.array(|&record| W::from_stored(u64::from_le_bytes(record)))?;
     let (settings, _) = (reader.words()?, reader.text()?);
-    let states =
-        read_graph(reader, &settings, Context { grid: None, is_for_many_paths, is_of_states: true })?;
+    let states = read_graph(
+        reader,
+        &settings,
+        Context { grid: None, moves: None, is_for_many_paths, is_of_states: true },
+    )?;
     Ok(StoredTurns { nodes, edges, prices, states })
 }
 

@@ -1,6 +1,7 @@
 //! Prepared maps.
 
-use sunward::Grid;
+use sunward::grid::Moves;
+use sunward::{Grid, Limits};
 use sunward_io::{Error, MapFile, MapOptions, Source, Unknown, Zero, read_map};
 
 use crate::maps::{read, read_with, spelt};
@@ -30,6 +31,22 @@ fn version_1_files_open_whole() {
     let robot = open(ROBOT).unwrap();
     assert_eq!(spelt(&robot), "1 1 1 1 / 1 # # 1 / 1 1 # 1");
     assert_eq!(robot.frame.map(|it| (it.resolution(), it.origin())), Some((0.5, [-1.0, 2.0, 0.25])));
+}
+
+#[test]
+fn an_index_keeps_its_moves() {
+    for floor in [1.0, 2.0] {
+        let grid =
+            Grid::from_costs(9, 9, |(x, y)| if x == 4 && y > 2 { f64::INFINITY } else { floor }).unwrap();
+        let grid = open(&saved(&MapFile::new(grid.prepare_for(Moves::Four, Limits::new(), |_| ()).unwrap())))
+            .unwrap()
+            .grid;
+        assert_eq!(grid.index_moves(), Some(Moves::Four));
+        assert_eq!(
+            grid.route((0, 8), (8, 8)).moves(Moves::Four).shortest().unwrap().found().unwrap().cost,
+            20.0 * floor
+        );
+    }
 }
 
 #[test]

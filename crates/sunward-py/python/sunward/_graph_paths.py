@@ -110,7 +110,8 @@ def draw(paths: Sequence[GraphPath], options: Mapping[str, Any] | None) -> _nati
     # A query with waypoints leaves behind the native graph that knows their numbers.
     graph, _, *asked = paths[0]._origin
     native: _native.Graph = asked[0] if asked else graph._native
-    return native.draw(graph._numbering.labels(), [path._raw[1] for path in paths], options)
+    figures = [(it.overlap, it.stretch) for it in paths] if isinstance(paths, Alternatives) else []
+    return native.draw(graph._numbering.labels(), [path._raw[1] for path in paths], options, figures)
 
 
 class Alternative(GraphPath):

@@ -133,6 +133,7 @@ class Grid:
     def prepare(
         self,
         *,
+        moves: Literal[4, 8] = 8,
         threads: int | None = None,
         progress: Progress = None,
         **limits: Unpack[Limits],
@@ -140,10 +141,11 @@ class Grid:
         """Returns a copy with an index, for a map that does not change. An edit drops the index.
 
         Args:
+            moves: Those of the paths that the index is for.
             threads: All cores by default.
             progress: Called now and then with the share that is done. True shows a bar.
         """
-        return self._of(self._native.prepare(thread_count(threads), reporter(progress), limits))
+        return self._of(self._native.prepare(moves, thread_count(threads), reporter(progress), limits))
 
     def copy(self) -> Grid:
         """A grid that is edited apart from this one. The cells are copied at the first edit."""

@@ -40,6 +40,7 @@ impl<W: Number> View<W> {
         names: NodeNames,
         paths: Vec<Bound<'_, PyAny>>,
         keywords: Option<&Bound<'_, PyAny>>,
+        figures: Vec<(f64, f64)>,
     ) -> PyResult<Drawing> {
         let (graph, paths) = (self.named(names)?, paths.iter().map(path_of).collect::<PyResult<Vec<_>>>()?);
         let ends = paths.first().and_then(|path| self.ends_of(path));
@@ -53,12 +54,19 @@ impl<W: Number> View<W> {
         Drawing::of(py, || {
             let trace =
                 search.map(|it| Trace::record(|observer| it.apply(route).shortest_observed(observer)).1);
+            let panel = if figures.is_empty() {
+                Panel::new(paths)
+            } else {
+                Panel::alternatives(
+                    paths.into_iter().zip(figures).map(|(path, (overlap, stretch))| (path, overlap, stretch)),
+                )
+            };
             sunward_viz::Drawing::graph_via(
                 &graph,
                 ends,
                 &waypoints,
                 self.changes.as_ref(),
-                &[Panel::new(paths).trace(trace)],
+                &[panel.trace(trace)],
             )
         })
     }

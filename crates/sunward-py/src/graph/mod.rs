@@ -385,15 +385,16 @@ impl Graph {
         either!(AnyView, &self.0, view => view.matrix(py, [sources, targets], threads, limits))
     }
 
-    /// With the `keywords` of a search, it also shows what that explores.
+    /// With the `keywords` of a search, it also shows what that explores. Alternatives have `figures`: overlap and stretch.
     fn draw(
         &self,
         py: Python<'_>,
         names: NodeNames,
         paths: Vec<Bound<'_, PyAny>>,
         keywords: Option<&Bound<'_, PyAny>>,
+        figures: Vec<(f64, f64)>,
     ) -> PyResult<Drawing> {
-        either!(AnyView, &self.0, view => view.draw(py, names, paths, keywords))
+        either!(AnyView, &self.0, view => view.draw(py, names, paths, keywords, figures))
     }
 
     /// Lists `count` paths afresh, and draws them.

@@ -242,13 +242,15 @@ impl Grid {
     fn prepare(
         &self,
         py: Python<'_>,
+        moves: &Bound<'_, PyAny>,
         threads: Option<usize>,
         progress: Option<Py<PyAny>>,
         limits: Keywords,
     ) -> PyResult<Self> {
+        let moves = crate::options::choice("moves", moves)?;
         let (mut map, (limits, switch)) = (MapFile::clone(&self.map()), limits.switched());
         let prepared = in_parallel(py, (threads, &switch), progress.as_ref(), |report| {
-            map.grid.prepare_within(limits, report)
+            map.grid.prepare_for(moves, limits, report)
         });
         map.grid = prepared?.map_err(raise)?;
         Ok(map.into())

@@ -2,11 +2,12 @@
 
 use foldhash::HashMap;
 use sunward::Cost;
-use sunward::graph::{Direction, EdgeId, NodeId};
+use sunward::graph::{Direction, EdgeId, GraphPath, NodeId};
 
 use super::part::Part;
 use super::{GraphPanel, Scene, layout};
 use crate::labels::Crowd;
+use crate::legs;
 use crate::palette::{self, FAINT_INK, INK, LATER_PATHS, PAPER, PATHS, RULE};
 use crate::plane::{Point, Projection, across, between, distance, dot, heading, moved};
 use crate::replay::Replay;
@@ -41,11 +42,21 @@ impl<'a, W: Cost> Diagram<'a, W> {
 
     /// Without coordinates, it is laid out from the first of the `ends` towards the second.
     pub fn between(scene: &'a Scene<'a, W>, part: Part, ends: [Option<NodeId>; 2]) -> Self {
+        Self::placed(scene, part, ends, None)
+    }
+
+    /// Likewise, unless the nodes' `centres` are given.
+    pub fn placed(
+        scene: &'a Scene<'a, W>,
+        part: Part,
+        ends: [Option<NodeId>; 2],
+        centres: Option<Vec<Point>>,
+    ) -> Self {
         let ends = ends.map(|end| end.and_then(|node| part.position(node)).unwrap_or(0));
         let lanes = scene.panels.iter().map(|panel| panel.paths.len().min(PATHS.len())).max().unwrap_or(0);
         let radius = (LANE * lanes as f64 / 2.0 + 2.0).max(LEAST_RADIUS);
         let laid_out = || layout::positions(part.nodes.len(), &part.links, ends, radius / LEAST_RADIUS);
-        let centres = surveyed(scene, &part).unwrap_or_else(laid_out);
+        let centres = centres.or_else(|| surveyed(scene, &part)).unwrap_or_else(laid_out);
         let curves = (0..part.links.len()).map(|link| curve(&part, &centres, link, radius)).collect();
         Self { scene, part, centres, curves, radius, figures: HashMap::default() }
     }
@@ -82,7 +93,8 @@ impl<'a, W: Cost> Diagram<'a, W> {
                 (self.centres[self.part.position(node).unwrap_or(0)], self.scene.name(node))
             };
             let is_shown = |&node: &NodeId| self.part.position(node).is_some();
-            let replay = Replay::of_points(trace, (MOST_VISITS, self.radius), is_shown, locate);
+            let replay =
+                Replay::of_points((trace, panel.best()), (MOST_VISITS, self.radius), is_shown, locate);
             let is_small = self.scene.is_small();
             sheet.play(
                 Replay { shows_queue: is_small, shows_branches: false, ..replay },
@@ -103,14 +115,18 @@ impl<'a, W: Cost> Diagram<'a, W> {
         for (link, curve) in self.part.links.iter().zip(&self.curves) {
             if link.is_closed { svg.dashed(curve, LATER_PATHS, 2.0) } else { svg.line(curve, RULE, 2.0) }
         }
-        for rank in (0..panel.paths.len()).rev() {
+        let tour = self.scene.legs;
+        legs::draw(svg, tour.len(), (self.scene.delay, LANE - 2.0), |[first, last]| {
+            tour[first..last].iter().map(|leg| self.line_of(leg)).collect()
+        });
+        for rank in (0..if tour.is_empty() { panel.paths.len() } else { 0 }).rev() {
             let lanes = users.iter().zip(&self.curves).filter_map(|(users, curve)| {
                 let lane = users.iter().position(|&user| user == rank)?;
                 let middle = (lanes_of(users) - 1.0) / 2.0;
                 Some(shifted(curve, if rank < PATHS.len() { LANE * (lane as f64 - middle) } else { 0.0 }))
             });
             let width = if rank < PATHS.len() { LANE - 1.0 } else { 2.0 };
-            svg.shown_from(panel.arrival(rank), |svg| {
+            svg.path_from(panel.arrival(rank), rank, |svg| {
                 svg.stroke(&outline(lanes), palette::of_path(rank), width)
             });
         }
@@ -126,7 +142,24 @@ impl<'a, W: Cost> Diagram<'a, W> {
         }
     }
 
+    /// It keeps to the right, so that the ways there and back lie side by side.
+    fn line_of(&self, leg: &GraphPath<W>) -> Vec<Point> {
+        let mut line = Vec::new();
+        for (node, edge) in leg.nodes.iter().zip(&leg.edges) {
+            // Only the first edge of a chain leaves a node that is shown.
+            let Some(((centre, _), curve)) = self.disc_of(*node).zip(self.curve_of(*edge)) else { continue };
+            let mut curve = curve.to_vec();
+            if curve[0] != centre {
+                curve.reverse();
+            }
+            line.extend(beside(&curve, LANE / 2.0 + 0.5));
+        }
+        line
+    }
+
     fn draw_nodes(&self, sheet: &mut Sheet, crowd: &mut Crowd) {
+        let spot = |mark: usize| Some((self.disc_of(self.scene.marks[mark].0)?.0, self.scene.spot(mark)));
+        sheet.spots.extend((0..self.scene.mark_names.len()).filter_map(spot));
         for (&node, &centre) in self.part.nodes.iter().zip(&self.centres) {
             let mark = self.scene.marks.iter().rfind(|(marked, _)| *marked == node);
             sheet.under.circle(centre, self.radius, PAPER, ("none", 0.0));
@@ -220,8 +253,12 @@ fn curve(part: &Part, centres: &[Point], link: usize, radius: f64) -> Vec<Point>
 
 /// A curve beside this one. Lanes count from the top, whichever way their edge points.
 fn shifted(curve: &[Point], offset: f64) -> Vec<Point> {
+    beside(curve, if curve[0][0] <= curve[curve.len() - 1][0] { offset } else { -offset })
+}
+
+/// A curve to the right of this one.
+fn beside(curve: &[Point], offset: f64) -> Vec<Point> {
     let last = curve.len() - 1;
-    let offset = if curve[0][0] <= curve[last][0] { offset } else { -offset };
     let way = |index: usize| across(heading(curve[index.saturating_sub(1)], curve[last.min(index + 1)]));
     (0..=last).map(|index| moved(curve[index], way(index), offset)).collect()
 }

@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 use sunward::Cost;
-use sunward::graph::{Coordinates, EdgeId, Location, NodeId, Roads};
+use sunward::graph::{Coordinates, EdgeId, GraphPath, Location, NodeId, Roads};
 
 use super::{GraphPanel, Scene};
 use crate::labels::Crowd;
+use crate::legs;
 use crate::palette::{self, FLOOR, INK, PAPER, PATHS, RULE};
 use crate::plane::{Area, Point, Projection, between, distance};
 use crate::replay::Replay;
@@ -118,24 +119,49 @@ impl<W: Cost> Map<'_, W> {
 
     fn sheet(&self, panel: &GraphPanel<W>, background: &Svg) -> Sheet {
         let (mut sheet, mut crowd) = (panel.sheet(self.projection.area), Crowd::within(self.projection.area));
+        sheet.is_map = true;
         sheet.under.append(background);
         if let Some(trace) = &panel.trace {
             let radius = (110.0 / (trace.visits.len() as f64).sqrt()).clamp(1.2, 3.0);
             let cap = MOST_VISITS / self.scene.panels.len();
             let locate =
                 |&node: &NodeId, _: &_| (self.place(node).unwrap_or_default(), self.scene.name(node));
-            let replay = Replay::of_points(trace, (cap, radius), |&node| self.place(node).is_some(), locate);
+            let replay = Replay::of_points(
+                (trace, panel.best()),
+                (cap, radius),
+                |&node| self.place(node).is_some(),
+                locate,
+            );
             sheet.play(replay, trace.trails.is_empty());
         }
-        let badges = self.draw_paths(&mut sheet.over, &mut crowd, panel);
+        let tour = self.scene.legs;
+        legs::draw(&mut sheet.over, tour.len(), (self.scene.delay, 3.0), |[first, last]| {
+            tour[first..last].iter().flat_map(|leg| self.lines_of(leg)).collect()
+        });
+        tour.iter().flat_map(|leg| self.lines_of(leg)).for_each(|line| crowd.add_line(&line));
+        let spot = |mark: usize| (self.place_of(self.scene.locations[mark]), self.scene.spot(mark));
+        sheet.spots.extend((0..self.scene.mark_names.len()).map(spot));
+        for (rank, path) in panel.paths.iter().enumerate().take(PATHS.len() + 1).skip(1) {
+            sheet.lone_paths.group(format_args!(r#"class="lone""#), |svg| {
+                svg.path_from(panel.arrival(rank), rank, |svg| {
+                    svg.stroke(&outline(self.lines_of(path)), palette::of_path(rank), 3.5);
+                });
+            });
+        }
+        let badges =
+            if tour.is_empty() { self.draw_paths(&mut sheet.over, &mut crowd, panel) } else { Vec::new() };
         for (rank, centre) in badges {
             crowd.add_disc(centre, 9.0);
             let draw =
                 |svg: &mut Svg| svg.badge(centre, 9.0, palette::of_path(rank), &(rank + 1).to_string());
-            sheet.over.shown_from(panel.arrival(rank), draw);
+            sheet.over.path_from(panel.arrival(rank), rank, draw);
         }
         self.draw_nodes(&mut sheet.over, &mut crowd, panel);
         sheet
+    }
+
+    fn lines_of(&self, path: &GraphPath<W>) -> Vec<Vec<Point>> {
+        self.projection.pieces(&self.placed(self.scene.graph.line_along(path)))
     }
 
     /// Draws each path where no better one runs. Returns where to number each, since the difference may be tiny.
@@ -143,17 +169,16 @@ impl<W: Cost> Map<'_, W> {
         let (mut taken, mut stretches) = (HashSet::default(), Vec::new());
         for path in &panel.paths {
             let mut own: Vec<Vec<Point>> = Vec::new();
-            let legs = if self.scene.legs.is_empty() { std::slice::from_ref(path) } else { self.scene.legs };
-            for (leg, step) in legs.iter().flat_map(|leg| (0..leg.edges.len()).map(move |step| (leg, step))) {
-                let points = self.placed(self.scene.graph.line_at(leg, step));
+            for step in 0..path.edges.len() {
+                let points = self.placed(self.scene.graph.line_at(path, step));
                 // Two parts of one edge may be different stretches.
-                let is_part = (step == 0 || step + 1 == leg.edges.len()) && leg.skipped != [0.0; 2];
+                let is_part = (step == 0 || step + 1 == path.edges.len()) && path.skipped != [0.0; 2];
                 let part = points
                     .first()
                     .zip(points.last())
                     .filter(|_| is_part)
                     .map(|(a, b)| [a, b].map(|it| it.map(f64::to_bits)));
-                if points.is_empty() || !taken.insert((leg.edges[step], part)) {
+                if points.is_empty() || !taken.insert((path.edges[step], part)) {
                     continue;
                 }
                 match own.last_mut().filter(|line| line.last() == points.first()) {
@@ -166,7 +191,7 @@ impl<W: Cost> Map<'_, W> {
         for (rank, own) in stretches.iter().enumerate().rev() {
             let data = outline(own.iter().flat_map(|line| self.projection.pieces(line)));
             let width = if rank < PATHS.len() { 3.5 } else { 1.5 };
-            svg.shown_from(panel.arrival(rank), |svg| {
+            svg.path_from(panel.arrival(rank), rank, |svg| {
                 svg.stroke(&data, PAPER, width + 2.0);
                 svg.stroke(&data, palette::of_path(rank), width);
             });
@@ -211,9 +236,11 @@ impl<W: Cost> Map<'_, W> {
             svg.badge(self.place_of(location), 10.0, INK, mark);
             crowd.add_disc(self.place_of(location), 10.0);
         }
-        let has_names = marks.len() <= MOST_NAMES && self.scene.graph.roads().is_none();
-        for &location in self.scene.locations.iter().filter(|_| has_names) {
-            let name = self.scene.name_of(location);
+        let has_names = self.scene.graph.roads().is_none() || !self.scene.mark_names.is_empty();
+        for (mark, &location) in
+            self.scene.locations.iter().enumerate().filter(|_| has_names && marks.len() <= MOST_NAMES)
+        {
+            let name = self.scene.name_of_mark(mark);
             crowd.label_disc(svg, (self.place_of(location), 10.0), Font::new(13.0).bold(), &name);
         }
         for node in named {

@@ -6,16 +6,17 @@ mod layout;
 mod map;
 mod part;
 mod reach;
+mod sketch;
 
 use diagram::Diagram;
 use part::Part;
 use sunward::graph::{Changes, EdgeId, GraphPath, Location, NodeId};
 use sunward::{Cost, Error, Graph};
 
-use crate::palette::{self, LATER_PATHS, PATHS};
+use crate::palette::{LATER_PATHS, PATHS};
 use crate::sheet::{Key, Sheet};
 use crate::svg::Svg;
-use crate::text::{self, counted, number, shortened};
+use crate::text::{self, counted, numbers, shortened};
 use crate::{Drawing, Panel};
 
 /// The largest graph that is drawn whole, with names and weights.
@@ -32,8 +33,11 @@ pub struct Scene<'a, W: Cost> {
     pub marks: Vec<(NodeId, String)>,
     /// Just where each mark is.
     pub locations: Vec<Location>,
-    /// On a map, these are drawn in place of a tour's whole path.
+    /// These are drawn in place of a tour's whole path, after `delay` steps.
     pub legs: &'a [GraphPath<W>],
+    pub delay: u32,
+    /// What each mark is called, if not after its place.
+    pub mark_names: Vec<String>,
     pub panels: &'a [GraphPanel<W>],
 }
 
@@ -109,7 +113,7 @@ impl<'a, W: Cost> Scene<'a, W> {
         panels: &'a [GraphPanel<W>],
     ) -> Self {
         let (locations, marks) = marks.into_iter().map(|(place, mark)| (place, (place.node(), mark))).unzip();
-        Self { graph, changes, marks, locations, legs: &[], panels }
+        Self { graph, changes, marks, locations, legs: &[], delay: 0, mark_names: Vec::new(), panels }
     }
 
     pub fn check(&self) -> Result<(), Error> {
@@ -146,6 +150,15 @@ impl<'a, W: Cost> Scene<'a, W> {
         }
     }
 
+    pub fn name_of_mark(&self, mark: usize) -> String {
+        self.mark_names.get(mark).map_or_else(|| self.name_of(self.locations[mark]), |name| text::name(name))
+    }
+
+    /// What the pointer says of a mark.
+    fn spot(&self, mark: usize) -> String {
+        format!("{}: {}", self.marks[mark].1, self.name_of_mark(mark)).trim_start_matches(": ").into()
+    }
+
     /// `None` if the edge is closed.
     fn weight(&self, edge: EdgeId) -> Option<W> {
         self.changes.map_or(Some(self.graph.edges()[edge.index()].weight), |changes| changes.weight(edge))
@@ -179,15 +192,15 @@ impl<'a, W: Cost> Scene<'a, W> {
     }
 
     fn list_paths(&self, sheet: &mut Sheet, panel: &GraphPanel<W>) {
-        let mut keys = Vec::new();
-        for (rank, path) in panel.paths.iter().enumerate() {
-            let cost = number(path.cost);
+        let (mut keys, costs) = (Vec::new(), numbers(panel.paths.iter().map(|path| path.cost)));
+        for (rank, (path, cost)) in panel.paths.iter().zip(&costs).enumerate() {
+            let label = panel.label(rank);
             let names = (path.nodes.len() <= 12)
                 .then(|| Vec::from_iter(path.nodes.iter().map(|&node| self.name(node))));
             let words = match (self.graph.itinerary([path]), names) {
-                (Some(itinerary), _) => itinerary.to_string(),
-                (None, Some(names)) => format!("cost {cost}: {}", shortened(&names.join(" → "), 90)),
-                (None, None) => format!("cost {cost}, {} edges", counted(path.edges.len() as u64)),
+                (Some(itinerary), _) => format!("{itinerary}{label}"),
+                (None, Some(names)) => format!("cost {cost}{label}: {}", shortened(&names.join(" → "), 90)),
+                (None, None) => format!("cost {cost}{label}, {} edges", counted(path.edges.len() as u64)),
             };
             let (arrival, words) = match panel.paths.len() {
                 1 => (format!("Found a path of {words}"), words),
@@ -195,15 +208,22 @@ impl<'a, W: Cost> Scene<'a, W> {
             };
             sheet.log.push((panel.arrival(rank), arrival));
             if rank < PATHS.len() || panel.paths.len() == PATHS.len() + 1 {
-                keys.push(Key::line(palette::of_path(rank), words));
+                keys.push(Key::path(rank, panel.paths.len(), words));
             }
         }
-        if let Some([first, .., last]) = panel.paths.get(PATHS.len()..) {
-            let (ranks, costs) = ([PATHS.len() + 1, panel.paths.len()], [first.cost, last.cost].map(number));
+        if let Some([first, .., last]) = costs.get(PATHS.len()..) {
             keys.push(Key::line(
                 LATER_PATHS,
-                format!("{}–{}. cost {} to {}", ranks[0], ranks[1], costs[0], costs[1]),
+                format!("{}–{}. cost {first} to {last}", PATHS.len() + 1, costs.len()),
             ));
+        }
+        if panel.trace.as_ref().is_some_and(|trace| !trace.trails.is_empty()) {
+            sheet.page_remarks.push(
+                "A step takes the candidate with the least f from the queue. That is the beginning of a path, at cost g, \
+                 and h is the shortest way on from there. Following it to the goal is an arrival, and the ways that turn \
+                 off it become candidates. Finding h expands nodes too; a count of expansions includes those, but they are not steps."
+                    .into(),
+            );
         }
         sheet.legend.splice(..0, keys);
     }

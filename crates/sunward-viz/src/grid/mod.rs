@@ -1,22 +1,26 @@
 //! A grid with its explored cells and its path.
 
+mod lattice;
 mod search;
 mod window;
 
-use sunward::Grid;
+pub use lattice::Lattice;
 use sunward::grid::{Cell, Moves};
+use sunward::{Grid, Limits};
 use window::Window;
 
-use crate::palette::{self, FLOOR, INK, PAPER};
+use crate::palette::{self, EARLY, FLOOR, INK, PAPER};
 use crate::sheet::{Key, Sheet};
 use crate::svg::{Svg, outline};
-use crate::text::number;
+use crate::text::numbers;
 use crate::{Drawing, Panel};
 
 /// The most turns of paths, links and goals, over all panels. A depth-first path can turn at every cell.
 const MOST_TURNS: usize = 30_000;
 const MOST_LINKS: usize = 200;
 const MOST_GOALS: usize = 1_000;
+/// The largest region that is shaded, to show that no goal lies in it.
+const MOST_SHADED: u64 = 1 << 21;
 
 impl Drawing {
     /// A grid, once for each panel. With [`Moves::Any`], paths run between the corners of cells.
@@ -37,12 +41,18 @@ impl Drawing {
             None => floor.rectangle(window.area(), 0.0, FLOOR),
         }
         let sheet = |panel: &Panel<Cell, f64>| {
-            let mut sheet = panel.sheet(window.sheet_area());
+            let mut sheet = Sheet { is_map: true, ..panel.sheet(window.sheet_area()) };
             sheet.under.append(&floor);
             sheet.over.append(&walls);
             draw_links(&mut sheet, &window, grid);
             draw_paths(&mut sheet, &window, (grid, moves), panel, goals, MOST_TURNS / panels.len());
-            panel.trace.iter().for_each(|trace| search::draw(&mut sheet, &window, trace, (grid, moves), cap));
+            match &panel.trace {
+                Some(trace) if trace.visits.is_empty() && panel.paths.is_empty() => {
+                    explain_no_search(&mut sheet, &window, (grid, moves), from, goals);
+                }
+                Some(trace) => search::draw(&mut sheet, &window, (trace, panel.best()), (grid, moves), cap),
+                None => {}
+            }
             let radius = (0.42 * window.cell).clamp(8.0, 13.0);
             let most_goals = MOST_GOALS / panels.len();
             sheet.remarks.extend(
@@ -59,8 +69,38 @@ impl Drawing {
             [(x, y)] => format!("From {},{} to {x},{y}", from.0, from.1),
             _ => format!("From {},{} to any of {} goals", from.0, from.1, goals.len()),
         };
-        Self::new(title, panels.iter().map(sheet).collect(), shared)
+        let sheets = panels.iter().map(sheet).collect();
+        Self { lattice: Some(Lattice::new(&window, grid)), ..Self::new(title, sheets, shared) }
     }
+}
+
+fn explain_no_search(
+    sheet: &mut Sheet,
+    window: &Window,
+    (grid, moves): (&Grid, Moves),
+    from: Cell,
+    goals: &[Cell],
+) {
+    let moves = if moves == Moves::Any { Moves::Four } else { moves };
+    let region = grid.range(from).moves(moves).limits(Limits::new().expansions(MOST_SHADED)).solve().ok();
+    let Some(region) = region.filter(|region| goals.iter().all(|&goal| region.distance(goal).is_none()))
+    else {
+        return sheet.remarks.push(
+            "Nothing was searched: a grid knows which of its cells are joined, for an agent of each size."
+                .into(),
+        );
+    };
+    let [columns, rows] = window.size.map(|cells| cells.div_ceil(window.shrink));
+    let mut pixels = vec![0; (columns * rows) as usize];
+    for [x, y] in region.cells().into_iter().filter_map(|(cell, _)| window.local(cell)) {
+        pixels[(y / window.shrink * columns + x / window.shrink) as usize] = 1;
+    }
+    let shade = palette::channels(EARLY);
+    sheet.under.append(&window.image(&pixels, window.shrink, &[(shade, 0), (shade, 255)]));
+    sheet.legend.push(Key::patch(EARLY, "within reach of the start"));
+    sheet.remarks.push(
+        "Walls cut the start off from the goal. A grid knows which of its cells are joined, so nothing was searched.".into(),
+    );
 }
 
 fn draw_links(sheet: &mut Sheet, window: &Window, grid: &Grid) {
@@ -103,7 +143,7 @@ fn draw_paths(
         sheet
             .remarks
             .extend((stride > 1).then(|| format!("The path is thinned to 1 in {stride} of its turns.")));
-        sheet.over.shown_from(panel.arrival(rank), |svg| {
+        sheet.over.path_from(panel.arrival(rank), rank, |svg| {
             svg.stroke(&lines, PAPER, width + 1.6);
             svg.stroke(&lines, palette::of_path(rank), width);
             for ends in leaps.map(|ends| ends.map(|end| window.centre(end))) {
@@ -112,13 +152,19 @@ fn draw_paths(
             }
         });
     }
-    for (rank, path) in panel.paths.iter().enumerate() {
+    let costs = numbers(panel.paths.iter().map(|path| path.cost));
+    for (rank, (path, cost)) in panel.paths.iter().zip(costs).enumerate() {
         let is_short = path.nodes.last().is_some_and(|end| !goals.contains(end));
-        let cost =
-            number(path.cost) + if is_short { ", to the closest cell; no goal is reached" } else { "" };
+        let cost = cost
+            + &panel.label(rank)
+            + if is_short { ", to the closest cell; no goal is reached" } else { "" };
         if rank < palette::PATHS.len() {
-            sheet.legend.push(Key::line(palette::of_path(rank), format!("cost {cost}")));
+            sheet.legend.push(Key::path(rank, panel.paths.len(), format!("cost {cost}")));
         }
-        sheet.log.push((panel.arrival(rank), format!("Found a path of cost {cost}")));
+        sheet.log.extend((rank == 0).then(|| (panel.arrival(rank), format!("Found a path of cost {cost}"))));
+        sheet.log.extend(
+            (rank > 0 && panel.trace.is_none())
+                .then(|| (panel.arrival(rank), format!("Another, of cost {cost}"))),
+        );
     }
 }

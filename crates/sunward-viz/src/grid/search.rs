@@ -13,8 +13,11 @@ use crate::svg::Svg;
 use crate::text::counted;
 use crate::trace::NONE;
 
-/// The most visits in a page, over all its panels. Each takes 43 bytes of it.
+/// The most visits in a page, over all its panels, however badly they pack.
 const MOST_CELLS: usize = 180_000;
+/// The page's room for each of those. Most searches pack so well that it holds several times as many.
+const BYTES_PER_CELL: usize = 40;
+const FEWEST_BYTES_PER_CELL: usize = 4;
 /// Searches that jump are drawn as points, each of which takes as much of the page as this many cells.
 const POINT_SIZE: usize = 3;
 /// Shades from the first expansion to the last.
@@ -34,7 +37,7 @@ pub fn cap<'a>(traces: impl Iterator<Item = &'a Trace<Cell>>) -> usize {
 pub fn draw(
     sheet: &mut Sheet,
     window: &Window,
-    trace: &Trace<Cell>,
+    (trace, path): (&Trace<Cell>, &[Cell]),
     (grid, moves): (&Grid, Moves),
     cap: usize,
 ) {
@@ -46,13 +49,14 @@ pub fn draw(
     });
     let locate = |&(x, y): &Cell, _: &_| (window.centre((x, y)), format!("{x},{y}"));
     if window.hexagons.is_some() {
-        let replay = Replay::of_points(trace, (cap / POINT_SIZE, 0.45 * window.cell), |_| true, locate);
+        let replay =
+            Replay::of_points((trace, path), (cap / POINT_SIZE, 0.45 * window.cell), |_| true, locate);
         sheet.play(Replay { shows_branches: false, ..replay }, true);
         return sheet.explored = ending(window, trace, 1);
     }
     if window.inset == 0.0 || (jumps && trace.visits.len() <= cap / POINT_SIZE) {
         let radius = (0.3 * window.cell).max(if trace.visits.len() > 5_000 { 1.5 } else { 3.0 });
-        let mut replay = Replay::of_points(trace, (cap / POINT_SIZE, radius), |_| true, locate);
+        let mut replay = Replay::of_points((trace, path), (cap / POINT_SIZE, radius), |_| true, locate);
         // A link would be drawn as if it were a jump.
         replay.shows_branches &= grid.links().next().is_none();
         let (bend, link) = match moves {
@@ -69,7 +73,7 @@ pub fn draw(
     } else {
         1
     });
-    sheet.play(replay(window, trace, block, cap), true);
+    sheet.play(replay(window, (trace, path), block, cap), true);
     sheet.explored = ending(window, trace, block);
 }
 
@@ -117,35 +121,51 @@ fn merged(window: &Window, trace: &Trace<Cell>, block: u32) -> Vec<(usize, u32)>
     kept
 }
 
-fn replay(window: &Window, trace: &Trace<Cell>, mut block: u32, cap: usize) -> Replay {
-    let (mut kept, mut thinning) = (trace.select(&[]), None);
-    if trace.visits.len() <= cap && trace.stride == 1 {
-        kept.clone_from(trace);
-    } else {
-        let mut squares = merged(window, trace, block);
-        while squares.len() > cap {
-            block = (block + 1).max((f64::from(block) * (squares.len() as f64 / cap as f64).sqrt()) as u32);
-            squares = merged(window, trace, block);
+fn replay(window: &Window, (trace, path): (&Trace<Cell>, &[Cell]), block: u32, cap: usize) -> Replay {
+    let of = |kept: &Trace<Cell>, block: u32, thinning: Option<String>| {
+        let number = |&cell: &Cell| window.local(cell).map_or(0, |[x, y]| y * window.size[0] + x);
+        Replay {
+            places: kept.states.iter().map(number).collect(),
+            visits: kept.visits.clone(),
+            trails: Vec::new(),
+            ends: path.first().into_iter().chain(path.last()).map(number).collect(),
+            steps: trace.steps,
+            ground: Ground::Cells { block },
+            is_whole: thinning.is_none(),
+            thinning,
+            unthinned: None,
+            shows_queue: false,
+            shows_branches: false,
+            bend: Bend::None,
         }
-        kept = trace.select(&Vec::from_iter(squares.iter().map(|(index, _)| *index)));
-        kept.visits.iter_mut().zip(squares).for_each(|(visit, (_, opened))| visit.opened = opened);
-        let how = match block {
-            1 => "each cell has only its last cost".into(),
-            _ => format!("one cell stands for each square of {block} by {block}"),
-        };
-        thinning = Some(format!("Thinned to a cap of {} cells: {how}.", counted(cap as u64)));
+    };
+    let room = cap * BYTES_PER_CELL;
+    let may_fit = trace.stride == 1 && trace.visits.len() <= room / FEWEST_BYTES_PER_CELL;
+    match may_fit.then(|| of(trace, block, None)) {
+        Some(whole) if trace.visits.len() <= cap => whole,
+        whole => {
+            let (kept, block) = thinned(window, trace, block, cap);
+            let how = match block {
+                1 => "each cell has only its last cost".into(),
+                _ => format!("one cell stands for each square of {block} by {block}"),
+            };
+            let thinning = format!("Thinned to a cap of {} cells: {how}.", counted(cap as u64));
+            Replay {
+                unthinned: whole.map(|whole| (Box::new(whole), room)),
+                ..of(&kept, block, Some(thinning))
+            }
+        }
     }
-    let number = |&cell: &Cell| window.local(cell).map_or(0, |[x, y]| y * window.size[0] + x);
-    Replay {
-        places: kept.states.iter().map(number).collect(),
-        visits: kept.visits,
-        trails: Vec::new(),
-        steps: trace.steps,
-        ground: Ground::Cells { area: window.area(), corner: window.corner, size: window.size, block },
-        is_whole: thinning.is_none(),
-        thinning,
-        shows_queue: false,
-        shows_branches: false,
-        bend: Bend::None,
+}
+
+/// At most `cap` visits, and the side of the squares that they stand for.
+fn thinned(window: &Window, trace: &Trace<Cell>, mut block: u32, cap: usize) -> (Trace<Cell>, u32) {
+    let mut squares = merged(window, trace, block);
+    while squares.len() > cap {
+        block = (block + 1).max((f64::from(block) * (squares.len() as f64 / cap as f64).sqrt()) as u32);
+        squares = merged(window, trace, block);
     }
+    let mut kept = trace.select(&Vec::from_iter(squares.iter().map(|(index, _)| *index)));
+    kept.visits.iter_mut().zip(squares).for_each(|(visit, (_, opened))| visit.opened = opened);
+    (kept, block)
 }

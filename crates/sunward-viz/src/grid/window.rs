@@ -3,9 +3,9 @@
 use sunward::Grid;
 use sunward::grid::{Cell, Moves};
 
+use crate::indexed;
 use crate::palette::{self, channels};
 use crate::plane::{Area, Point};
-use crate::raster;
 use crate::svg::{Svg, outline};
 
 /// The most pixels along a side of the map's image.
@@ -129,7 +129,7 @@ impl Window {
             return svg;
         }
         svg.window([0.0; 2], self.area(), |svg| {
-            let image = raster::indexed(pixels, size, (side as u32).clamp(1, 16), palette);
+            let image = indexed::png(pixels, size, (side as u32).clamp(1, 16), palette);
             svg.image(Area::sized(size.map(|pixels| f64::from(pixels) * side)), &image);
         });
         svg

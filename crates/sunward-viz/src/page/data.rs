@@ -1,57 +1,62 @@
-//! What the page's script replays.
+//! What the viewer replays. `web/viewer/scene.ts` has its types.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
+use super::packing::{Packed, deflated};
+use crate::grid::Lattice;
 use crate::palette::{BRANCH, CLOSED, CLOSED_BACKWARD, INK, OPEN};
-use crate::replay::{Ground, Replay};
-use crate::sheet::Sheet;
+use crate::plane::Point;
+use crate::replay::Ground;
+use crate::sheet::{Sheet, Slides};
 
-/// Flags above a place's number.
-const EXPANDED: u32 = 1 << 31;
-const BACKWARD: u32 = 1 << 30;
-
-pub fn json(sheets: &[Sheet]) -> String {
-    let sheet = |sheet: &Sheet| {
+pub fn json(sheets: &[&Sheet], replays: &[Option<Packed<'_>>], grid: Option<&Lattice>) -> String {
+    let sheet = |(sheet, packed): (&&Sheet, &Option<Packed<'_>>)| {
         json!({
             "origin": sheet.area.least,
             "size": sheet.area.size(),
             "length": sheet.length(),
             "log": sheet.log,
-            "replay": sheet.replay.as_ref().map(replay),
+            "spots": Vec::from_iter(sheet.spots.iter().map(|(centre, label)| json!([rounded(*centre), label]))),
+            "slides": sheet.slides.as_ref().map(slides),
+            "replay": packed.as_ref().map(replay),
         })
     };
     let data = json!({
         "colours": { "open": OPEN, "closed": CLOSED, "backward": CLOSED_BACKWARD, "branch": BRANCH, "ink": INK },
-        "sheets": Vec::from_iter(sheets.iter().map(sheet)),
+        "lattice": grid.map(lattice),
+        "sheets": Vec::from_iter(sheets.iter().zip(replays).map(sheet)),
     });
     // Without `<`, nothing can end the script or begin a comment. It occurs only inside strings.
     data.to_string().replace('<', "\\u003c")
 }
 
-/// `visits` is 32 bytes for each, as `readVisits` in `panel.js` takes them.
-fn replay(replay: &Replay) -> Value {
-    let mut bytes = Vec::with_capacity(32 * replay.visits.len());
-    for (visit, place) in replay.visits.iter().zip(&replay.places) {
-        let flags = (u32::from(visit.is_expanded) * EXPANDED) | (u32::from(visit.is_backward) * BACKWARD);
-        bytes.extend(
-            [place | flags, visit.parent, visit.opened, visit.left].into_iter().flat_map(u32::to_le_bytes),
-        );
-        bytes.extend([visit.cost, visit.estimate].into_iter().flat_map(f64::to_le_bytes));
-    }
+fn rounded(point: Point) -> Point {
+    point.map(|it| (it * 100.0).round() / 100.0)
+}
+
+fn slides(Slides { width, tiles, goal, blanks, delay }: &Slides) -> Value {
+    json!({ "width": width, "tiles": tiles, "goal": goal, "blanks": blanks, "delay": delay })
+}
+
+fn lattice(Lattice { corner, size, first, pitch, stagger, levels, costs, is_rough }: &Lattice) -> Value {
+    json!({
+        "corner": corner, "size": size, "first": first, "pitch": pitch, "stagger": stagger,
+        "levels": deflated(levels), "costs": costs, "isRough": is_rough,
+    })
+}
+
+fn replay(Packed { replay, visits }: &Packed<'_>) -> Value {
     let ground = match &replay.ground {
-        Ground::Cells { area, corner, size, block } => {
-            json!({ "side": area.size()[0] / f64::from(size[0]), "corner": corner, "size": size, "block": block })
-        }
+        Ground::Cells { block } => json!({ "block": block }),
         Ground::Points { centres, labels, radius } => {
-            let centres =
-                Vec::from_iter(centres.iter().map(|centre| centre.map(|it| (it * 10.0).round() / 10.0)));
-            json!({ "centres": centres, "labels": labels, "radius": radius })
+            json!({ "centres": Vec::from_iter(centres.iter().copied().map(rounded)), "labels": labels, "radius": radius })
         }
     };
     json!({
-        "visits": BASE64_STANDARD.encode(bytes),
+        "count": replay.visits.len(),
+        "visits": visits,
         "trails": replay.trails,
+        "ends": replay.ends,
         "steps": replay.steps,
         "ground": ground,
         "isWhole": replay.is_whole,

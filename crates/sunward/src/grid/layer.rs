@@ -12,7 +12,7 @@ use super::links::Links;
 use super::moves::{DIAGONAL, Heading, STRAIGHT, Spot, each_bit};
 use super::stops::Stops;
 use super::terrain::Terrain;
-use super::{Cell, Moves};
+use super::{Cell, IS_COMPACT, Moves};
 use crate::{Meter, Reason};
 
 /// A cell is open if the agent fits with its top-left cell there, and costs the most of any beneath it.
@@ -115,7 +115,7 @@ impl Layer {
             take(self.step([spot, spot.moved(heading, 1)], heading, moves, is_reversed));
         }
         if self.links.has_leaps() {
-            self.each_leap(spot, moves, is_reversed, take);
+            self.each_leap(spot, moves, is_reversed, &mut take);
         }
     }
 
@@ -138,7 +138,9 @@ impl Layer {
         if before == cost {
             return false;
         }
-        self.landmarks.follow(cell.into(), [before, cost], is_door);
+        if !IS_COMPACT {
+            self.landmarks.follow(cell.into(), [before, cost], is_door);
+        }
         // Landmarks take leaps as they find them, and not at their lowest.
         if cost < before && self.is_gate(cell.into()) {
             self.landmarks.forget();

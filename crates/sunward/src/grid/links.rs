@@ -123,7 +123,7 @@ impl Layer {
 
     /// The leaps out of a cell, or if `is_reversed` into it, whose other end is open.
     #[inline(never)]
-    pub fn each_leap(&self, spot: Spot, moves: Moves, is_reversed: bool, mut take: impl FnMut(Step)) {
+    pub fn each_leap(&self, spot: Spot, moves: Moves, is_reversed: bool, take: &mut dyn FnMut(Step)) {
         if self.is_on_seam(spot) {
             let is_open = |at: i32| {
                 self.bits.is_open(self.wrapped(Spot { x: spot.x + at % 3 - 1, y: spot.y + at / 3 - 1 }))
@@ -147,7 +147,7 @@ impl Layer {
     /// The cheapest leap from one cell to another.
     pub fn leap_between(&self, from: Spot, to: Spot, moves: Moves) -> Option<Step> {
         let mut best: Option<Step> = None;
-        self.each_leap(from, moves, false, |step| {
+        self.each_leap(from, moves, false, &mut |step| {
             if step.to == to && best.is_none_or(|best| step.cost() < best.cost()) {
                 best = Some(step);
             }
@@ -181,7 +181,7 @@ impl Layer {
         let sides = (1..=height).filter(|_| across > 0).flat_map(|y| [1, width].map(|x| Spot { x, y }));
         let ends = (1..=width).filter(|_| down > 0).flat_map(|x| [1, height].map(|y| Spot { x, y }));
         for spot in sides.chain(ends) {
-            self.each_leap(spot, moves, false, |step| join(spot, step.to));
+            self.each_leap(spot, moves, false, &mut |step| join(spot, step.to));
         }
         let mut waiting = Vec::from_iter(reached.iter().copied());
         while let Some(component) = waiting.pop() {

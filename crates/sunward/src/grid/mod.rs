@@ -2,6 +2,8 @@
 //!
 //! Build a [`Grid`], edit it as the world changes, and ask it for a [`Route`] or a [`Field`].
 
+#![cfg_attr(sunward_compact, allow(dead_code, unused_imports, unused_variables))]
+
 mod bits;
 mod blocks;
 mod components;
@@ -69,6 +71,10 @@ pub const MAX_LINKS: usize = 1 << 20;
 /// The highest cost of an open cell. No path's sum can then overflow.
 pub const MAX_CELL_COST: f64 = 1e100;
 
+/// `--cfg sunward_compact` is for the smallest download. It leaves out the search by blocks and some special copies of
+/// the loop, which change only the time of an answer, and it refuses `fewest_turns`.
+const IS_COMPACT: bool = cfg!(sunward_compact);
+
 /// A rectangle of cells, each a wall or open at a cost.
 ///
 /// A step costs its length (1, or √2 on a diagonal) times the cost of the cell that it enters. Any number
@@ -98,7 +104,7 @@ pub struct Grid {
     for_larger: Vec<OnceLock<Layer>>,
     /// Held while a layer or its components are made, so that threads do not each make their own.
     building: Mutex<()>,
-    index: Option<Arc<index::Index>>,
+    index: Option<Arc<dyn index::AnyIndex>>,
     history: History,
     memories: Pool<search::Memory>,
 }

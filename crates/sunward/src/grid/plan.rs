@@ -1,5 +1,6 @@
 //! Choosing how to search, and what the answer may then claim.
 
+use super::IS_COMPACT;
 use super::guide::Guide;
 use super::layer::Layer;
 use super::links::Wrap;
@@ -169,7 +170,7 @@ impl Plan {
             _ if moves == Moves::Any => Method::Sight,
             Some(_) => Method::Jumps,
             // A path is traced back through blocks by its falling costs, which free cells lack.
-            None if is_free && is_unguided && least > 0.0 => Method::Blocks,
+            None if is_free && is_unguided && least > 0.0 && !IS_COMPACT => Method::Blocks,
             None => Method::Steps,
         };
         let guide = |rate| Guide::new(layer, moves, estimator, target, rate);

@@ -9,7 +9,7 @@ use super::moves::Spot;
 use super::path::Trail;
 use super::plan::{Method, Plan, Task};
 use super::search::{Halt, Search};
-use super::{Algorithm, Cell, Estimator, Grid, GridPath, Moves};
+use super::{Algorithm, Cell, Estimator, Grid, GridPath, IS_COMPACT, Moves};
 use crate::{Error, Guarantee, Meter, Observer, Outcome, Reason, Setting, message};
 
 pub(super) const FEWEST_TURNS: Setting = Setting::new("fewest_turns");
@@ -38,6 +38,7 @@ pub(super) struct Request {
 
 pub(super) enum Engine {
     Cells(Search),
+    #[cfg(not(sunward_compact))]
     Blocks(BlockSearch),
 }
 
@@ -45,6 +46,7 @@ impl Engine {
     pub fn plan(&self) -> &Plan {
         match self {
             Self::Cells(search) => &search.plan,
+            #[cfg(not(sunward_compact))]
             Self::Blocks(search) => &search.plan,
         }
     }
@@ -61,6 +63,7 @@ impl Request {
 
     pub fn check_fewest_turns(&self, layer: &Layer) -> Result<(), Error> {
         Err(Error::Refused(match (self.moves, self.plan(layer, &self.goals)?.guarantee) {
+            _ if IS_COMPACT => message![FEWEST_TURNS, " is left out of this compact build; use the full one"],
             (Moves::Any, _) => {
                 message![FEWEST_TURNS, " needs four or eight ", Setting::new("moves"), ", or hexagons"]
             }
@@ -85,10 +88,14 @@ impl Request {
         observer: &mut impl Observer<Cell, f64>,
     ) -> RouteResult {
         let layer = grid.layer(self.size, self.moves)?;
-        let is_default = (self.moves, self.size, self.estimator) == (Moves::Eight, 1, Estimator::Auto)
+        let is_default = (self.size, self.estimator) == (1, Estimator::Auto)
             && self.is_free()
             && layer.bits.is_open(self.from.into());
-        if let Some(index) = grid.index.as_ref().filter(|_| is_default && !goals.is_empty()) {
+        if let Some(index) = grid
+            .index
+            .as_ref()
+            .filter(|index| is_default && index.whole().moves == self.moves && !goals.is_empty())
+        {
             let guarantee = match self.algorithm {
                 Algorithm::Auto => Guarantee::Optimal,
                 _ => self.plan(layer, goals)?.guarantee,
@@ -211,6 +218,7 @@ impl Request {
         let plan = self.plan(layer, goals)?;
         let extent = (self.sources(&plan, goals), self.ceiling());
         Ok((!goals.is_empty()).then(|| match plan.method {
+            #[cfg(not(sunward_compact))]
             Method::Blocks => Engine::Blocks(BlockSearch::new(layer, plan, extent, grid.memories.lease())),
             _ => Engine::Cells(Search::new(layer, plan, extent, grid.memories.lease(), observer)),
         }))
@@ -230,6 +238,7 @@ impl Request {
                 let halt = search.advance(layer, meter, budget, observer);
                 (halt, matches!(halt, Halt::Reached).then(|| search.trail(layer)))
             }
+            #[cfg(not(sunward_compact))]
             Engine::Blocks(search) => (search.advance(layer, meter, budget), search.take_trail()),
         };
         let outcome = match (halt, trail) {
@@ -262,6 +271,7 @@ impl Request {
         let trail = match engine {
             _ if engine.plan().is_reversed => None,
             Engine::Cells(search) => search.partial_trail(layer),
+            #[cfg(not(sunward_compact))]
             Engine::Blocks(search) => search.partial_trail(layer),
         };
         Some(self.path(trail?, layer))

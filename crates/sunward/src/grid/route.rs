@@ -1,7 +1,7 @@
 //! Asking for a path.
 
 use super::request::{FEWEST_TURNS, Request, RouteResult, stopped};
-use super::{Algorithm, Cell, Estimator, Grid, Moves, Run, turns};
+use super::{Algorithm, Cell, Estimator, Grid, IS_COMPACT, Moves, Run, turns};
 use crate::{Error, Event, Guarantee, Limits, Meter, Note, Observer, Outcome, message};
 
 /// A request for a path; see [`Grid::route`].
@@ -172,7 +172,7 @@ impl Route<'_> {
             request.check_fewest_turns(layer)?;
         }
         match request.cheapest(grid, &goals, &mut meter, observer)? {
-            Outcome::Found { answer, .. } if request.fewest_turns => {
+            Outcome::Found { answer, .. } if request.fewest_turns && !IS_COMPACT => {
                 let ends = (request.from, &goals[..], answer.cost);
                 match turns::straightest(layer, request.moves, ends, grid.memories.lease(), &mut meter) {
                     Ok(trail) => {

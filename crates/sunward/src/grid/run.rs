@@ -1,5 +1,6 @@
 //! A search that is spread over frames, while the map changes.
 
+use super::plan::Method;
 use super::request::{Engine, Request, stopped};
 use super::{Algorithm, Cell, Estimator, Grid, GridPath, Moves};
 use crate::{Error, Meter, Outcome, Reason, Stats};
@@ -44,7 +45,7 @@ impl Run {
             let before = *engine.plan();
             if before.can_be_repaired() {
                 // It goes on by the method that it has, whatever a new search would choose.
-                let may_use_blocks = matches!(engine, Engine::Blocks(_));
+                let may_use_blocks = before.method == Method::Blocks;
                 let plan = Request { may_jump: false, may_use_blocks, ..request.clone() }
                     .plan(layer, &self.goals)?;
                 // Only a search by cells can take up new sources.
@@ -60,6 +61,7 @@ impl Run {
                             search.set_sources(request.sources(&plan, &self.goals));
                             search.follow(layer, plan, &edited);
                         }
+                        #[cfg(not(sunward_compact))]
                         Engine::Blocks(search) => search.follow(layer, plan, &edited),
                     }
                     return Ok(Ok(Some(engine)));

@@ -6,13 +6,15 @@
 //!
 //! A slanting leg takes no notice of corners that it would meet head-on, since a taut path never turns at
 //! those. Otherwise every step of a slanting wall would be joined to every step of the wall across the street.
+//!
+//! With eight moves, the ways between two cells fill a parallelogram; with four, a rectangle.
 
 use foldhash::HashMap;
 
 use super::Cell;
 use super::bits::{Bits, Planes, WINDOW, WINDOW_MASK};
 use super::index::{BYTES_PER_EDGE, EFFORT, damaged};
-use super::moves::{DIAGONAL, Moves, STRAIGHT, Spot, each_bit};
+use super::moves::{DIAGONAL, Heading, Moves, STRAIGHT, Spot, each_bit};
 use super::path::bend;
 use super::straighten;
 use crate::Meter;
@@ -30,6 +32,8 @@ pub(super) struct SubgoalIndex {
 }
 
 struct Subgoals {
+    /// Four or eight.
+    moves: Moves,
     /// The subgoals that a way along each diagonal (`heading % 2`) grazes.
     marks: [Planes; 2],
     /// Row by row.
@@ -38,15 +42,18 @@ struct Subgoals {
 }
 
 /// The cost of the way between two cells on an empty map.
-fn octile(from: Spot, to: Spot) -> u64 {
+fn distance(moves: Moves, from: Spot, to: Spot) -> u64 {
     let (greater, lesser) = from.spans(to);
+    if moves == Moves::Four {
+        return (greater + lesser) as u64;
+    }
     (greater - lesser) as u64 * STRAIGHT as u64 + lesser as u64 * DIAGONAL as u64
 }
 
-/// Whether the way that takes its diagonal steps first is clear.
-fn is_clear(bits: &Bits, from: Spot, to: Spot) -> bool {
-    let turn = bend(from, to, Moves::Eight);
-    straighten::is_clear(bits, Moves::Eight, from, turn) && straighten::is_clear(bits, Moves::Eight, turn, to)
+/// Whether the way with one [`bend`] is clear.
+fn is_clear(bits: &Bits, moves: Moves, from: Spot, to: Spot) -> bool {
+    let turn = bend(from, to, moves);
+    straighten::is_clear(bits, moves, from, turn) && straighten::is_clear(bits, moves, turn, to)
 }
 
 /// How many plain cells follow `position`, counted until there are `most`, and whether a mark follows them.
@@ -66,8 +73,68 @@ fn clearance(bits: &Bits, marks: impl Fn(usize) -> u64, position: usize, most: i
     }
 }
 
+/// The cells between two straight headings from a corner.
+struct Quadrant<'a> {
+    bits: &'a Bits,
+    marks: &'a Planes,
+    corner: Spot,
+    diagonal: Heading,
+    sides: [Heading; 2],
+    /// For each side, where the corner is in its plane, and how many plain cells follow.
+    positions: [usize; 2],
+    rooms: [i32; 2],
+}
+
+impl<'a> Quadrant<'a> {
+    fn new(bits: &'a Bits, marks: &'a Planes, corner: Spot, diagonal: Heading) -> Self {
+        let sides = [diagonal % 4, (diagonal + 1) % 4];
+        let positions = sides.map(|side| bits.position(corner, side));
+        let rooms = positions.map(|at| clearance(bits, |at| marks.window(at), at, i32::MAX).0);
+        Self { bits, marks, corner, diagonal, sides, positions, rooms }
+    }
+
+    /// Scans one line from `spot` along a side, whose room can only shrink.
+    #[inline(always)]
+    fn scan_line(&mut self, side: usize, spot: Spot, found: &mut impl FnMut(Spot)) {
+        let room = self.rooms[side];
+        let (clear, is_subgoal) =
+            clearance(self.bits, |at| self.marks.window(at), self.positions[side], room);
+        if is_subgoal && clear < room {
+            found(spot.moved(self.sides[side], clear + 1));
+        }
+        self.rooms[side] = clear.min(room);
+    }
+
+    fn scan_parallelograms(mut self, found: &mut impl FnMut(Spot)) {
+        let (bits, mut spot) = (self.bits, self.corner);
+        let steps = [0, 1].map(|side| bits.sideways(self.sides[side], self.sides[1 - side]) + 1);
+        while self.positions.iter().all(|at| bits.open.get(at + 1)) {
+            self.positions = [0, 1].map(|side| self.positions[side].wrapping_add_signed(steps[side]));
+            spot = spot.moved(self.diagonal, 1);
+            if self.marks.get(self.positions[0]) || !bits.open.get(self.positions[0]) {
+                return found(spot);
+            }
+            (0..2).for_each(|side| self.scan_line(side, spot, found));
+        }
+    }
+
+    /// Lines run along the longer side, since a window takes many cells at once.
+    fn scan_rectangles(mut self, found: &mut impl FnMut(Spot)) {
+        let long = usize::from(self.rooms[1] > self.rooms[0]);
+        let across = self.sides[1 - long];
+        let step = self.bits.sideways(self.sides[long], across);
+        for line in 1..=self.rooms[1 - long] {
+            self.positions[long] = self.positions[long].wrapping_add_signed(step);
+            self.scan_line(long, self.corner.moved(across, line), found);
+            if self.rooms[long] == 0 {
+                break;
+            }
+        }
+    }
+}
+
 impl Subgoals {
-    fn new(bits: &Bits, meter: &Meter) -> Result<Self, Reason> {
+    fn new(bits: &Bits, moves: Moves, meter: &Meter) -> Result<Self, Reason> {
         let marks = [-1, 1].map(|slant: isize| {
             bits.derive(|bits, position, stride| {
                 let is_corner = |ahead: isize| {
@@ -97,14 +164,17 @@ impl Subgoals {
             }
             ids.insert(spot.packed(), NodeId::new(id as u32));
         }
-        Ok(Self { marks, spots, ids })
+        Ok(Self { moves, marks, spots, ids })
     }
 
     /// Calls `join` with each subgoal that a cell is joined to, and the cost. It leaves along only those
     /// diagonals that are `wanted`, as for `marks`.
     fn around(&self, bits: &Bits, from: Spot, wanted: [bool; 2], mut join: impl FnMut(NodeId, u64)) {
         let mut found = |spot: Spot| {
-            self.ids.get(&spot.packed()).into_iter().for_each(|&id| join(id, octile(from, spot)))
+            self.ids
+                .get(&spot.packed())
+                .into_iter()
+                .for_each(|&id| join(id, distance(self.moves, from, spot)))
         };
         for heading in 0..4 {
             let either = |position| self.marks[0].window(position) | self.marks[1].window(position);
@@ -113,25 +183,10 @@ impl Subgoals {
             }
         }
         for diagonal in (4..8).filter(|diagonal| wanted[usize::from(diagonal % 2)]) {
-            let (marks, sides) = (&self.marks[usize::from(diagonal % 2)], [diagonal % 4, (diagonal + 1) % 4]);
-            let steps = [0, 1].map(|side| bits.sideways(sides[side], sides[1 - side]) + 1);
-            let (mut positions, mut spot) = (sides.map(|side| bits.position(from, side)), from);
-            let mut rooms = positions.map(|at| clearance(bits, |at| marks.window(at), at, i32::MAX).0);
-            while positions.iter().all(|at| bits.open.get(at + 1)) {
-                positions = [0, 1].map(|side| positions[side].wrapping_add_signed(steps[side]));
-                spot = spot.moved(diagonal, 1);
-                if marks.get(positions[0]) || !bits.open.get(positions[0]) {
-                    found(spot);
-                    break;
-                }
-                for side in 0..2 {
-                    let (clear, is_subgoal) =
-                        clearance(bits, |at| marks.window(at), positions[side], rooms[side]);
-                    if is_subgoal && clear < rooms[side] {
-                        found(spot.moved(sides[side], clear + 1));
-                    }
-                    rooms[side] = clear.min(rooms[side]);
-                }
+            let quadrant = Quadrant::new(bits, &self.marks[usize::from(diagonal % 2)], from, diagonal);
+            match self.moves {
+                Moves::Four => quadrant.scan_rectangles(&mut found),
+                _ => quadrant.scan_parallelograms(&mut found),
             }
         }
     }
@@ -157,8 +212,13 @@ impl Subgoals {
 }
 
 impl SubgoalIndex {
-    pub fn new(bits: &Bits, meter: &mut Meter, progress: impl FnMut(f64)) -> Result<Self, Error> {
-        let (subgoals, mut edges) = (Subgoals::new(bits, meter)?, Vec::new());
+    pub fn new(
+        bits: &Bits,
+        moves: Moves,
+        meter: &mut Meter,
+        progress: impl FnMut(f64),
+    ) -> Result<Self, Error> {
+        let (subgoals, mut edges) = (Subgoals::new(bits, moves, meter)?, Vec::new());
         let bytes = |edges: usize| subgoals.spots.len() * BYTES_PER_SUBGOAL + edges * BYTES_PER_EDGE;
         for (from, &spot) in (0..).map(NodeId::new).zip(&subgoals.spots) {
             if from.index().is_multiple_of(CELLS_PER_CHECK) {
@@ -176,11 +236,11 @@ impl SubgoalIndex {
     }
 
     /// `None` unless each of the graph's edges is a real way.
-    pub fn from_graph(bits: &Bits, graph: Graph<u64>) -> Option<Self> {
-        let subgoals = Subgoals::new(bits, &Meter::start(Limits::new())).ok()?;
+    pub fn from_graph(bits: &Bits, moves: Moves, graph: Graph<u64>) -> Option<Self> {
+        let subgoals = Subgoals::new(bits, moves, &Meter::start(Limits::new())).ok()?;
         let is_real = |edge: &Edge<u64>| {
             let [a, b] = [edge.from, edge.to].map(|id| subgoals.spots[id.index()]);
-            edge.weight == octile(a, b) && is_clear(bits, a, b) && is_clear(bits, b, a)
+            edge.weight == distance(moves, a, b) && is_clear(bits, moves, a, b) && is_clear(bits, moves, b, a)
         };
         let fits = graph.node_count() == subgoals.spots.len() && graph.edges().iter().all(is_real);
         fits.then_some(Self { subgoals, graph })
@@ -195,19 +255,21 @@ impl SubgoalIndex {
         meter: &mut Meter,
     ) -> Result<Vec<Spot>, Error> {
         let (start, ends) = (Spot::from(from), goals.iter().copied().map(Spot::from));
-        let least = ends.clone().map(|goal| octile(start, goal)).min();
+        let moves = self.subgoals.moves;
+        let distance_to = |goal| distance(moves, start, goal);
+        let least = ends.clone().map(distance_to).min();
         let mut direct = None;
         for (count, goal) in (1usize..).zip(ends) {
             if count.is_multiple_of(CELLS_PER_CHECK) {
                 meter.interruption()?;
             }
-            if direct.is_none_or(|best| octile(start, goal) < octile(start, best))
-                && is_clear(bits, start, goal)
+            if direct.is_none_or(|best| distance_to(goal) < distance_to(best))
+                && is_clear(bits, moves, start, goal)
             {
                 direct = Some(goal);
             }
         }
-        let direct = direct.map(|goal| (octile(start, goal), vec![start, goal]));
+        let direct = direct.map(|goal| (distance_to(goal), vec![start, goal]));
         let round = match &direct {
             Some((cost, _)) if Some(*cost) == least => None,
             _ => self.by_subgoals(bits, from, goals, meter)?,

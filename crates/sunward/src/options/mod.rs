@@ -32,3 +32,20 @@ pub use grid::{Corners, GridOptions};
 pub use puzzle::PuzzleOptions;
 pub use route::RouteOptions;
 pub use tour::{TourOptions, distinct_locations, distinct_stops};
+
+/// A setting as the command spells it. The playground quotes the command's messages.
+#[doc(hidden)]
+pub fn flag(setting: &crate::Setting) -> String {
+    let flag = match setting.name() {
+        "algorithm" => "--algo".into(),
+        "k" => "-k".into(),
+        name => format!("--{}", name.replace('_', "-")),
+    };
+    match setting.value() {
+        None => flag,
+        Some(word) if word.chars().all(|c| c.is_alphanumeric() || "-_./=".contains(c)) => {
+            format!("{flag} {word}")
+        }
+        Some(text) => format!("{flag} '{}'", text.replace('\'', r"'\''")),
+    }
+}

@@ -130,7 +130,8 @@ impl Patch {
         dispatch((self, labels))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn settle<L: Lanes, const IS_REVERSED: bool>(&self, labels: &mut Labels) {
         let ([falling, rising], open) = (self.diagonals(), self.open.to_le_bytes());
         let (mut costs, mut rows) = ([L::load(UNREACHED); 8], [L::load(UNREACHED); 8]);
@@ -183,7 +184,8 @@ impl Vectorised for (&Patch, Labels) {
 
 impl<L: Lanes> View<L> {
     /// Down and up at once, since each waits on its own last row. Returns whether anything improved.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn sweep<const IS_REVERSED: bool>(&self, rows: &mut [L; 8]) -> bool {
         let mut improved = 0;
         // Written out, so that the rows stay in registers.
@@ -199,7 +201,9 @@ impl<L: Lanes> View<L> {
     }
 
     /// Takes every step from one row into the next. Returns the lanes that improved.
-    #[inline(always)]
+    // Without vectors each copy is long, and WebAssembly is downloaded.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn step<const IS_REVERSED: bool>(
         &self,
         rows: &mut [L; 8],

@@ -180,7 +180,7 @@ impl Records {
         for gate in gates(layer, block, self.is_reversed) {
             let cost = block.place(gate).map_or(f64::INFINITY, |(row, column)| rows[row][column]);
             if cost.is_finite() {
-                layer.each_leap(gate, self.moves, self.is_reversed, |step| {
+                layer.each_leap(gate, self.moves, self.is_reversed, &mut |step| {
                     self.sow(Seed { spot: step.to, cost: cost + step.units(), from: Some(gate) }, bound);
                 });
             }
@@ -226,7 +226,7 @@ impl Records {
                 .filter(|&(side, slot)| self.records[slot].fed_by >> opposite(side) & 1 != 0);
             waiting.extend(fed.map(|(_, slot)| self.records[slot].block));
             for gate in gates(layer, block, self.is_reversed) {
-                layer.each_leap(gate, self.moves, self.is_reversed, |step| {
+                layer.each_leap(gate, self.moves, self.is_reversed, &mut |step| {
                     let next = Block::of(step.to);
                     waiting
                         .extend(self.seeds(next).iter().any(|seed| seed.from == Some(gate)).then_some(next));
@@ -250,7 +250,7 @@ impl Records {
 
     /// Reopens the blocks that leap to a cell.
     pub(super) fn reopen_before(&mut self, layer: &Layer, spot: Spot) {
-        layer.each_leap(spot, self.moves, !self.is_reversed, |step| _ = self.reopen(Block::of(step.to)));
+        layer.each_leap(spot, self.moves, !self.is_reversed, &mut |step| _ = self.reopen(Block::of(step.to)));
     }
 
     /// The slots of the blocks beyond each side that have one.

@@ -113,7 +113,7 @@ impl<'a> Tracer<'a> {
     /// `sower` is where the cell's seed came from, which is the only way to tell among links of no cost.
     fn leap_back(&mut self, here: Place, sower: Spot) -> Option<Place> {
         let (mut lower, mut level, layer, plan) = (None, None, self.layer, self.plan);
-        layer.each_leap(here.spot, plan.moves, !plan.is_reversed, |step @ Step { to: spot, .. }| {
+        layer.each_leap(here.spot, plan.moves, !plan.is_reversed, &mut |step @ Step { to: spot, .. }| {
             let block = Block::of(spot);
             let place = Place { spot, cost: self.label(block, spot), block };
             if place.cost + step.units() <= here.cost {

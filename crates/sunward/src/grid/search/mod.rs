@@ -18,6 +18,7 @@ pub(super) use queue::Queue;
 use repair::Repair;
 
 use super::Cell;
+use super::IS_COMPACT;
 use super::bits::with_quick_shifts;
 use super::blocks;
 use super::layer::Layer;
@@ -109,7 +110,9 @@ impl Search {
         let halt = self.repair.advance(&mut frontier, meter, bounds.0).unwrap_or_else(|| {
             match (plan.method, plan.moves, has_stops) {
                 (Method::Jumps, Moves::Eight, false) => frontier.run_jumps::<false>(meter, bounds),
-                (Method::Jumps, Moves::Eight, true) => frontier.run_jumps::<true>(meter, bounds),
+                (Method::Jumps, Moves::Eight, true) if !IS_COMPACT => {
+                    frontier.run_jumps::<true>(meter, bounds)
+                }
                 (Method::Jumps, ..) => frontier.run(meter, bounds, Frontier::jump::<false, true>),
                 (Method::Sight, ..) => frontier.run(meter, bounds, Frontier::expand_corner),
                 _ if frontier.is_usual() => frontier.run_usual_steps(meter, bounds),
@@ -192,6 +195,20 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
         meter: &mut Meter,
         bounds: (u64, f64),
         expand: impl Fn(&mut Self, Spot, Node, f64),
+    ) -> Halt {
+        if IS_COMPACT {
+            self.run_shared(meter, bounds, &expand)
+        } else {
+            self.run_inline(meter, bounds, expand)
+        }
+    }
+
+    #[inline(never)]
+    fn run_shared(
+        &mut self,
+        meter: &mut Meter,
+        bounds: (u64, f64),
+        expand: &dyn Fn(&mut Self, Spot, Node, f64),
     ) -> Halt {
         self.run_inline(meter, bounds, expand)
     }

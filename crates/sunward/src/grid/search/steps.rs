@@ -4,7 +4,7 @@ use super::{Frontier, Node};
 use crate::Observer;
 use crate::grid::Cell;
 use crate::grid::layer::Step;
-use crate::grid::moves::{Moves, NOWHERE, STEPS, STRAIGHT, Spot, each_bit, opposite};
+use crate::grid::moves::{Moves, NOWHERE, STRAIGHT, Spot, each_bit, opposite};
 use crate::grid::plan::{Order, Plan};
 
 impl<O: Observer<Cell, f64>> Frontier<'_, O> {
@@ -30,21 +30,24 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
         let (here, stride) = (bits.index(spot), bits.strides[0]);
         // All eight are weighed without a branch, since which of them improve cannot be predicted.
         let (mut costs, mut better) = ([0.0; 8], 0);
-        for (dy, row) in [(-1, here - stride), (0, here), (1, here + stride)] {
-            let known = self.memory.nodes.three_keys(row);
-            let entered = match (HAS_TERRAIN, self.plan.is_reversed) {
-                (false, _) => [1.0; 3],
-                (true, true) => [terrain.cost(here); 3],
-                (true, false) => terrain.three_costs(row),
+        // Written out by rows and headings, since a build for size unrolls no loop.
+        macro_rules! weigh {
+            ($row:expr, $($column:literal => $heading:literal),*) => {
+                let known = self.memory.nodes.three_keys($row);
+                let entered = match (HAS_TERRAIN, self.plan.is_reversed) {
+                    (false, _) => [1.0; 3],
+                    (true, true) => [terrain.cost(here); 3],
+                    (true, false) => terrain.three_costs($row),
+                };
+                $(
+                    costs[$heading] = node.cost + entered[$column] * if $heading < 4 { STRAIGHT } else { diagonal };
+                    better |= u8::from(costs[$heading].to_bits() < known[$column]) << $heading;
+                )*
             };
-            for column in 0..3 {
-                if let Some(heading) = STEPS.iter().position(|&step| step == (column as i32 - 1, dy)) {
-                    costs[heading] =
-                        node.cost + entered[column] * if heading < 4 { STRAIGHT } else { diagonal };
-                    better |= u8::from(costs[heading].to_bits() < known[column]) << heading;
-                }
-            }
         }
+        weigh!(here - stride, 0 => 6, 1 => 3, 2 => 7);
+        weigh!(here, 0 => 2, 2 => 0);
+        weigh!(here + stride, 0 => 5, 1 => 1, 2 => 4);
         // A long frontier outgrows the cache.
         if let Some(soon) = self.memory.queue.coming() {
             let soon = bits.index(Spot::unpacked(soon));
@@ -81,7 +84,7 @@ impl<O: Observer<Cell, f64>> Frontier<'_, O> {
         }
         // These come last, since one may lead to a neighbour whose cost was read above.
         if self.layer.links.has_leaps() {
-            self.layer.each_leap(spot, self.plan.moves, self.plan.is_reversed, |step| {
+            self.layer.each_leap(spot, self.plan.moves, self.plan.is_reversed, &mut |step| {
                 self.take(spot, node.cost, step)
             });
         }

@@ -119,11 +119,22 @@ proptest! {
     #[test]
     fn the_index_matches_dijkstra(seed: u64, sides in sides()) {
         let mut map = Map::random(seed, sides);
-        let grid = map.grid().prepare().unwrap();
-        (0..3).for_each(|_| check(&mut map, &grid, Moves::Eight, |route| route));
-        let graph = grid.index_graph().unwrap().clone();
-        let restored = map.grid().with_index_graph(graph).unwrap();
-        check(&mut map, &restored, Moves::Eight, |route| route);
+        for (moves, other) in [(Moves::Eight, Moves::Four), (Moves::Four, Moves::Eight)] {
+            let grid = map.grid().prepare_for(moves, Limits::new(), |_| ()).unwrap();
+            (0..3).for_each(|_| check(&mut map, &grid, moves, |route| route));
+            check(&mut map, &grid, other, |route| route);
+            let graph = grid.index_graph().unwrap().clone();
+            let restored = map.grid().with_subgoal_graph(graph, moves).unwrap();
+            check(&mut map, &restored, moves, |route| route);
+        }
+    }
+
+    #[test]
+    fn an_index_of_terrain_for_four_moves_matches_dijkstra(seed: u64) {
+        let mut map = Map::random(seed, [12, 9]).with_terrain();
+        let grid = map.grid().prepare_for(Moves::Four, Limits::new(), |_| ()).unwrap();
+        prop_assert_eq!(grid.index_moves(), Some(Moves::Four));
+        [Moves::Four, Moves::Four, Moves::Eight].into_iter().for_each(|moves| check(&mut map, &grid, moves, |route| route));
     }
 
     #[test]

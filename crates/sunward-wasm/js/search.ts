@@ -1,0 +1,99 @@
+import * as native from "#native";
+import { checkLoaded } from "./module.js";
+import { type Limits, type Outcome, SunwardError } from "./outcome.js";
+
+/** A state space of your own. */
+export interface Problem<S> {
+  start: S;
+  /** Each state that one step leads to, with the step's cost. */
+  successors: (state: S) => Iterable<readonly [next: S, cost: number]>;
+  isGoal: (state: S) => boolean;
+  /** At most the cost that remains; `Infinity` marks a dead end. Without it, the search is Dijkstra's. */
+  heuristic?: (state: S) => number;
+  /** What equal states have in common. It is needed if states are arrays or objects. */
+  key?: (state: S) => string | number | bigint;
+}
+
+export interface StatePath<S> {
+  cost: number;
+  states: S[];
+}
+
+export interface SearchOptions extends Limits {
+  /** Ignore paths that cost more. */
+  maxCost?: number;
+  /** Say that the heuristic may overestimate, so that the answer claims no guarantee. */
+  inadmissible?: boolean;
+}
+
+function checked(cost: number, what: string): number {
+  if (typeof cost === "number") return cost;
+  throw new SunwardError("invalid_cost", `${what} must be a number, and is ${typeof cost}`);
+}
+
+/** Numbers the states for the module. An exception must not unwind through that, so it is kept until the end. */
+class Space<S> {
+  readonly states: S[] = [];
+  thrown?: { error: unknown };
+  readonly #problem: Problem<S>;
+  readonly #numbers = new Map<unknown, number>();
+  readonly #estimates: number[] = [];
+
+  constructor(problem: Problem<S>) {
+    this.#problem = problem;
+    this.#number(problem.start);
+  }
+
+  #number(state: S): number {
+    const problem = this.#problem;
+    const key: unknown = problem.key ? problem.key(state) : state;
+    let number = this.#numbers.get(key);
+    if (number !== undefined) return number;
+    if (typeof key === "object" || key === undefined) {
+      throw new SunwardError("invalid", "a state must be a string or a number, or else have a `key` that is one");
+    }
+    this.#estimates.push(problem.heuristic ? checked(problem.heuristic(state), "an estimate") : 0);
+    number = this.states.push(state) - 1;
+    this.#numbers.set(key, number);
+    return number;
+  }
+
+  successors(state: number): number[] | undefined {
+    try {
+      const steps = [];
+      for (const [next, cost] of this.#problem.successors(this.states[state])) {
+        steps.push(this.#number(next), checked(cost, "a step's cost"));
+      }
+      return steps;
+    } catch (error) {
+      this.thrown = { error };
+      return undefined;
+    }
+  }
+
+  isGoal(state: number): boolean {
+    try {
+      return Boolean(this.#problem.isGoal(this.states[state]));
+    } catch (error) {
+      this.thrown = { error };
+      return true;
+    }
+  }
+
+  estimate(state: number): number | undefined {
+    return this.#estimates[state] === Infinity ? undefined : this.#estimates[state];
+  }
+}
+
+/** Finds a cheapest path to a goal. Whatever a callback throws ends the search, and is thrown again. */
+export function astar<S>(problem: Problem<S>, options?: SearchOptions): Outcome<StatePath<S>> {
+  checkLoaded();
+  const space = new Space(problem);
+  try {
+    const outcome = native.astar(space, options) as Outcome<StatePath<S>>;
+    if (!space.thrown) return outcome;
+  } catch (error) {
+    if (!space.thrown) throw error;
+  }
+  throw space.thrown.error;
+}
