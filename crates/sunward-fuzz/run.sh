@@ -9,10 +9,12 @@ RUSTFLAGS="-Cpasses=sancov-module$(printf ' -Cllvm-args=-sanitizer-coverage-%s' 
   cargo build --config profile.dev.opt-level=1 -p sunward-fuzz --target "$host"
 
 mkdir -p target/fuzz/corpus
-for seed in examples/*.{txt,csv} crates/sunward-io/tests/fixtures/*.sunward; do
-  for reader in 0 1 2 3; do
-    { printf '%s0' "$reader"; cat "$seed"; } > "target/fuzz/corpus/$reader-$(basename "$seed")"
+for seed in examples/*.{txt,csv,osm} crates/sunward-io/{profiles/*,tests/fixtures/*.{sunward,pbf}} crates/sunward-fuzz/seeds/*; do
+  for reader in {0..23}; do
+    for options in 00 10; do
+      { printf "\\x$(printf %02x "$reader")\\x$options"; cat "$seed"; } > "target/fuzz/corpus/$reader-$options-$(basename "$seed")"
+    done
   done
 done
 cd target/fuzz
-exec "../$host/debug/sunward-fuzz" corpus -max_total_time="${1:-600}" -max_len=4096 -timeout=10 "${@:2}"
+exec "../$host/debug/sunward-fuzz" corpus -max_total_time="${1:-600}" -max_len=8192 -timeout=10 "${@:2}"

@@ -5,15 +5,17 @@ import { build } from "esbuild";
 import { type Module, OUT, ROOT, bundling, run } from "./tools.js";
 
 const TARGET = "wasm32-unknown-unknown";
+/** With a folder of its own, this build and a native one do not wait for each other. */
+const CARGO = ["--locked", "--target-dir", `${OUT}/cargo`];
 const COMPACT = ["--no-default-features", "--config", `target.${TARGET}.rustflags=["--cfg=sunward_compact"]`];
 const SOURCE = `${ROOT}crates/sunward-wasm`;
 const PACKAGE = `${OUT}/package`;
 
 export function compile(module: Module): void {
   const [profile, ...features] = module === "sunward" ? ["wasm"] : ["wasm-grid", ...COMPACT];
-  run("cargo", "build", "--locked", "-p", "sunward-wasm", "--target", TARGET, "--profile", profile, ...features);
-  const built = `target/${TARGET}/${profile}/sunward_wasm.wasm`;
-  run("cargo", "run", "--locked", "--quiet", "-p", "sunward-bindgen", "--", built, `${OUT}/${module}`);
+  run("cargo", "build", ...CARGO, "-p", "sunward-wasm", "--target", TARGET, "--profile", profile, ...features);
+  const built = `${OUT}/cargo/${TARGET}/${profile}/sunward_wasm.wasm`;
+  run("cargo", "run", ...CARGO, "--quiet", "-p", "sunward-bindgen", "--", built, `${OUT}/${module}`);
 }
 
 async function bundle(module: Module, entry: string): Promise<void> {

@@ -82,14 +82,26 @@ function openMap(file: UserFile, options: Options): Opened {
   }
 }
 
-export function open(file: UserFile): Opened {
-  const options = optionsOf(file);
-  const isMap = "format" in options || "zero" in options || (!options.adjacency && native.isMap(file.bytes, file.name));
+function attempt(work: () => Opened): Opened | SunwardError {
   try {
-    return isMap ? openMap(file, options) : openGraph(file, options);
+    return work();
   } catch (error) {
-    if (error instanceof SunwardError && error.message.includes("--source"))
-      error.message += "; for a map of costs, add --format table";
+    if (error instanceof SunwardError) return error;
     throw error;
   }
+}
+
+export function open(file: UserFile): Opened {
+  const options = optionsOf(file);
+  if ("format" in options || "zero" in options || (!options.adjacency && native.isMap(file.bytes, file.name))) {
+    return openMap(file, options);
+  }
+  const graph = attempt(() => openGraph(file, options));
+  if (!(graph instanceof SunwardError)) return graph;
+  // A maze with a fault in it is not plainly a map. The reading that gets further is the one that was meant.
+  const map = attempt(() => openMap(file, options));
+  const line = ({ message }: Error): number => parseInt(message.slice(file.name.length + 1)) || 0;
+  if (map instanceof SunwardError && line(map) > line(graph)) throw map;
+  if (!(map instanceof SunwardError)) graph.message += "; for a map of costs, add --format table";
+  throw graph;
 }

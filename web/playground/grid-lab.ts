@@ -146,7 +146,7 @@ export class GridLab implements Lab {
       this.#moves = it;
       this.#changed();
     });
-    const clear = button("Clear the map", () => {
+    const clear = button("Clear", () => {
       this.#map.costs.fill(1);
       this.#host.search();
     });
@@ -157,7 +157,7 @@ export class GridLab implements Lab {
     add.hidden = this.#searches.length >= MOST_SEARCHES;
     terrain.hidden = this.#tool !== "terrain";
     const searches = this.#searches.map((choice, at) => this.#searchControls(choice, at));
-    return [[row(lessons, text), row(tools, terrain)], [row(...searches, add, labelled("Moves", moves), clear)]];
+    return [[row(lessons, text), row(tools, terrain, labelled("Moves", moves), clear)], [row(...searches, add)]];
   }
 
   job(): GridJob {

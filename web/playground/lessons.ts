@@ -81,6 +81,25 @@ const DETOUR = [
   "........................",
 ];
 
+const FORK = [
+  "........................",
+  "........................",
+  "......................G.",
+  "........................",
+  ".....#..................",
+  ".....#.......#..........",
+  ".....#.......#..........",
+  ".....#.......#..........",
+  ".....#.......#..........",
+  ".....#.......#..........",
+  ".....#.......#..........",
+  ".....#.......#..........",
+  ".....#..................",
+  ".S......................",
+  "........#...............",
+  "........#...............",
+];
+
 const ROOMS = [
   ".......#.......#........",
   ".S.....#.......#........",
@@ -129,7 +148,7 @@ export const LESSONS: Lesson[] = [
     text: "With diagonal moves, Manhattan distance overestimates. A* then expands less, and can miss the shortest path, shown in blue. A weight does the same, within a known bound.",
     moves: "8",
     searches: [search("astar", "octile"), search("astar", "manhattan"), search("weighted", "octile")],
-    rows: DETOUR,
+    rows: FORK,
   },
   {
     title: "5. Jump point search",

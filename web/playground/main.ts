@@ -58,6 +58,8 @@ async function search(thenPlay = false): Promise<void> {
     find("main").classList.remove("stale");
     say("");
     if (thenPlay) viewer.player.toggle();
+    // At its last step, a puzzle would show only the goal.
+    else if (lab === labs.puzzle) viewer.player.go(viewer.player.searchEnd);
   } catch (error) {
     if (lab !== labs[current]) return;
     find("main").classList.add("stale");

@@ -149,6 +149,9 @@ export class Panel {
 
   #describe(step: number): void {
     for (const [from, group] of this.#timed) group.classList.toggle("later", step < from);
+    for (const key of this.section.querySelectorAll<HTMLElement>("button.key")) {
+      key.classList.toggle("coming", this.section.querySelector(`.later[data-path="${key.dataset.rank}"]`) !== null);
+    }
     const lines = this.sheet.log.filter(([from]) => from <= step).slice(this.#board ? -1 : -MOST_LINES);
     part(this.section, ".log").replaceChildren(...lines.map(([, text]) => element("li", {}, text)));
     this.#board?.show(step);

@@ -3,21 +3,43 @@
 //! An input's first byte picks the reader, and its second the options.
 #![no_main]
 
+use std::sync::LazyLock;
+
 use sunward::graph::{Algorithm, NodeId, Variety};
 use sunward::grid::Moves;
 use sunward::puzzle::{Board, Puzzle, TableSize};
 use sunward::tour::Stops;
 use sunward::{Cost, Graph, Grid, Limits};
-use sunward_io::{AnyGraph, AnyStops, GraphOptions, MapFormat, MapOptions, Source, StopsOptions, Zero};
+use sunward_io::{
+    AnyGraph, AnyStops, GraphOptions, MapFormat, MapOptions, Profile, Source, StopsOptions, Zero,
+};
 
-const NAMES: [&str; 8] = ["a", "a.csv", "a.txt", "a.gr", "a.graphml", "a.yaml", "a.tsv", "a.mtx"];
+const NAMES: [&str; 16] = [
+    "a",
+    "a.csv",
+    "a.txt",
+    "a.gr",
+    "a.graphml",
+    "a.yaml",
+    "a.tsv",
+    "a.mtx",
+    "a.gml",
+    "a.dot",
+    "a.json",
+    "a.tntp",
+    "a.osm",
+    "a.osm.pbf",
+    "a.tsp",
+    "a.map",
+];
+const VILLAGE: &[u8] = include_bytes!("../../../examples/village.osm");
 /// Larger inputs are only read, since searching them would slow the fuzzer down.
 const MOST_TO_SEARCH: usize = 200;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let [reader, options, content @ ..] = input {
         let content = resealed(content.to_vec());
-        read(*reader, *options, Source::new(NAMES[usize::from(options % 8)], &content[..]));
+        read(*reader, *options, Source::new(NAMES[usize::from(options % 16)], &content[..]));
     }
 });
 
@@ -40,25 +62,24 @@ fn limits() -> Limits {
 }
 
 fn read(reader: u8, options: u8, source: Source<'_>) -> Option<()> {
-    let [first, second] = [8, 128].map(|bit| options & bit != 0);
+    let [first, second] = [16, 128].map(|bit| options & bit != 0);
     let town = || Graph::undirected([("a", "b", 1u64), ("b", "1", 2), ("1", "2", 3)]).ok();
-    match reader % 16 {
+    let any_town = || town().map(AnyGraph::from);
+    match reader % 24 {
         0 | 10 | 11 => {
             let options = GraphOptions::new().undirected(first).unweighted(second);
             search_any(&sunward_io::read_graph(source, &options).ok()?.graph);
         }
-        1 | 12 | 13 => {
+        1 | 12 => {
             let mut options = MapOptions::new();
             options = if first { options.format(MapFormat::Table) } else { options };
             options = if second { options.zero(Zero::Cost) } else { options };
             cross(&sunward_io::read_map(source, &options).ok()?.grid);
         }
-        2 | 14 | 15 => {
-            match sunward_io::read_stops(source, &StopsOptions::new().degrees(first)).ok()?.stops {
-                AnyStops::Integer(stops) => visit(&stops, second),
-                AnyStops::Float(stops) => visit(&stops, second),
-            }
-        }
+        2 | 13 => match sunward_io::read_stops(source, &StopsOptions::new().degrees(first)).ok()?.stops {
+            AnyStops::Integer(stops) => visit(&stops, second),
+            AnyStops::Float(stops) => visit(&stops, second),
+        },
         3 => {
             let board = sunward_io::read_boards(source, first.then_some((3, 2))).ok()?.pop()?;
             let puzzle = Puzzle::new(Board::ordered(board.width(), board.height()).ok()?);
@@ -73,9 +94,43 @@ fn read(reader: u8, options: u8, source: Source<'_>) -> Option<()> {
         7 => _ = sunward_io::read_closures(source, &town()?),
         8 if first => _ = sunward_io::read_board(source, None),
         8 => _ = sunward_io::read_nodes(source, town()?.names()),
-        _ => _ = sunward_io::read_scenario(source, &Grid::new(8, 8).ok()?),
+        9 => _ = sunward_io::read_scenario(source, &Grid::new(8, 8).ok()?),
+        14 => {
+            let mut grid = Grid::new(8, 8).ok()?;
+            sunward_io::read_links(source, &mut grid).ok()?;
+            cross(&grid);
+        }
+        15 => search_any(&sunward_io::read_turns(source, &any_town()?).ok()?),
+        16 => search_any(&sunward_io::read_no_through(source, &any_town()?).ok()?),
+        17 => search_any(&sunward_io::read_weights(source, &any_town()?).ok()?),
+        18 => search_any(&roads(Source::new("a.osm", VILLAGE), Profile::read(source).ok()?)?),
+        19 | 20 => search_any(&roads(source, PROFILES[usize::from(first) + usize::from(second)].clone()?)?),
+        _ if first => read_on(&town()?, reader, options, source),
+        _ => match ROADS.as_ref()? {
+            AnyGraph::Integer(graph) => read_on(graph, reader, options, source),
+            AnyGraph::Float(graph) => read_on(graph, reader, options, source),
+        },
     }
     Some(())
+}
+
+static PROFILES: LazyLock<[Option<Profile>; 3]> =
+    LazyLock::new(|| ["car", "bike", "foot"].map(|name| Profile::open(name).ok()));
+static ROADS: LazyLock<Option<AnyGraph>> =
+    LazyLock::new(|| roads(Source::new("a.osm", VILLAGE), PROFILES[0].clone()?));
+
+fn roads(source: Source<'_>, profile: Profile) -> Option<AnyGraph> {
+    Some(sunward_io::read_graph(source, &GraphOptions::new().profile(profile).threads(1)).ok()?.graph)
+}
+
+/// The lists that may hold positions.
+fn read_on<W: Cost>(graph: &Graph<W>, reader: u8, options: u8, source: Source<'_>) {
+    match reader % 24 {
+        21 => _ = sunward_io::read_trips(source, graph, &graph.snapper()),
+        22 if options >= 128 => _ = sunward_io::read_closures(source, graph),
+        22 => _ = sunward_io::read_places(source, graph, &graph.snapper()),
+        _ => _ = sunward_io::read_place_pairs(source, graph, &graph.snapper()),
+    }
 }
 
 fn visit<W: Cost>(stops: &Stops<W>, is_open: bool) {

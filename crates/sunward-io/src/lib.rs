@@ -114,6 +114,7 @@ pub use weights::read_weights;
 #[doc = include_str!("../../../docs/conditions.md")]
 #[doc = include_str!("../../../docs/roads.md")]
 #[doc = include_str!("../../../docs/turns.md")]
+#[doc = include_str!("../../../docs/traffic.md")]
 #[doc = include_str!("../../../docs/reach.md")]
 #[doc = include_str!("../../../docs/centrality.md")]
 #[doc = include_str!("../../../docs/grids.md")]

@@ -66,6 +66,7 @@ def test_the_docstrings_examples():
         "docs/python.md",
         "docs/roads.md",
         "docs/turns.md",
+        "docs/traffic.md",
         "docs/conditions.md",
         "docs/networkx.md",
         "docs/centrality.md",

@@ -10,6 +10,8 @@ use crate::text::counted;
 pub const MOST_STEPS: usize = 100;
 /// An arrowhead would hide a shorter line.
 const SHORTEST_WITH_ARROW: f64 = 24.0;
+const ARROW_GAP: f64 = 160.0;
+const MOST_ARROWS: f64 = 8.0;
 
 /// The legs from `first` up to `last` that each step of a replay adds.
 fn batches(legs: usize) -> impl Iterator<Item = [usize; 2]> {
@@ -28,11 +30,11 @@ pub fn draw(
         let lines = lines_of(batch);
         svg.shown_from(when, |svg| {
             svg.stroke(&outline(&lines), PATHS[0], width);
-            lines
-                .iter()
-                .max_by(|a, b| length(a).total_cmp(&length(b)))
-                .into_iter()
-                .for_each(|line| arrow(svg, line, width));
+            if legs <= MOST_STEPS {
+                lines.iter().for_each(|line| arrows(svg, line, MOST_ARROWS, width));
+            } else if let Some(longest) = lines.iter().max_by(|a, b| length(a).total_cmp(&length(b))) {
+                arrows(svg, longest, 1.0, width);
+            }
         });
     }
 }
@@ -47,12 +49,23 @@ fn length(line: &[Point]) -> f64 {
     line.windows(2).map(|piece| distance(piece[0], piece[1])).sum()
 }
 
-/// On the longest piece of the line's middle, which is least likely to be at a stop or a bend.
-fn arrow(svg: &mut Svg, line: &[Point], width: f64) {
-    let middle = &line[line.len() / 4..line.len() - line.len() / 4];
-    let longest = middle.windows(2).max_by(|a, b| length(a).total_cmp(&length(b)));
-    if let Some(&[a, b]) = longest.filter(|_| length(line) >= SHORTEST_WITH_ARROW) {
-        let (centre, way, size) = (between(a, b, 0.5), heading(a, b), 2.5 + width);
+/// The point that lies so far along a line.
+fn along(line: &[Point], mut far: f64) -> Point {
+    for piece in line.windows(2) {
+        match length(piece) {
+            whole if far < whole => return between(piece[0], piece[1], far / whole),
+            whole => far -= whole,
+        }
+    }
+    line.last().copied().unwrap_or_default()
+}
+
+/// Up to `most` arrowheads, spread evenly.
+fn arrows(svg: &mut Svg, line: &[Point], most: f64, width: f64) {
+    let (whole, size) = (length(line), 2.5 + width);
+    let count = if whole < SHORTEST_WITH_ARROW { 0.0 } else { (whole / ARROW_GAP).round().clamp(1.0, most) };
+    for far in (0..count as u32).map(|arrow| (f64::from(arrow) + 0.5) * whole / count) {
+        let (centre, way) = (along(line, far), heading(along(line, far - size), along(line, far + size)));
         let wings = [size, -size].map(|side| moved(moved(centre, way, -size), across(way), side));
         svg.arrowhead([moved(centre, way, 1.4 * size), wings[0], wings[1]], PATHS[0]);
     }

@@ -29,7 +29,7 @@ pub fn sheet<S: Clone + Eq + Hash>(
     panels: usize,
 ) -> Option<Sheet> {
     trace.visits.first()?;
-    let area = Area::sized(if panels > 1 { [540.0, 400.0] } else { [820.0, 460.0] });
+    let area = Area::sized([540.0, 400.0]);
     let mut sheet = Sheet { area, medium: Medium::Page, ..Sheet::default() };
     let value = |visit: &Visit| [visit.cost, visit.estimate];
     let most = Area::around(trace.visits.iter().map(value)).most;

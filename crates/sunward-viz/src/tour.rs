@@ -202,7 +202,7 @@ fn stops_sheet<W: Cost>(
     if stops.len() <= MOST_DOTS {
         sheet.over.dots(centres.iter().copied(), INK, radius);
         let label = |index: usize| {
-            if tour.is_some() { format!("{}: {}", index + 1, name(index)) } else { name(index) }
+            if tour.is_some() { format!("{}\nstop {}", name(index), index + 1) } else { name(index) }
         };
         sheet.spots.extend(centres.iter().enumerate().map(|(index, &centre)| (centre, label(index))));
     }

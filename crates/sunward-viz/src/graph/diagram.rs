@@ -117,7 +117,7 @@ impl<'a, W: Cost> Diagram<'a, W> {
         }
         let tour = self.scene.legs;
         legs::draw(svg, tour.len(), (self.scene.delay, LANE - 2.0), |[first, last]| {
-            tour[first..last].iter().map(|leg| self.line_of(leg)).collect()
+            tour[first..last].iter().flat_map(|leg| self.lines_of(leg)).collect()
         });
         for rank in (0..if tour.is_empty() { panel.paths.len() } else { 0 }).rev() {
             let lanes = users.iter().zip(&self.curves).filter_map(|(users, curve)| {
@@ -142,9 +142,9 @@ impl<'a, W: Cost> Diagram<'a, W> {
         }
     }
 
-    /// It keeps to the right, so that the ways there and back lie side by side.
-    fn line_of(&self, leg: &GraphPath<W>) -> Vec<Point> {
-        let mut line = Vec::new();
+    /// They keep to the right, so that the ways there and back lie side by side.
+    fn lines_of(&self, leg: &GraphPath<W>) -> Vec<Vec<Point>> {
+        let mut lines = Vec::new();
         for (node, edge) in leg.nodes.iter().zip(&leg.edges) {
             // Only the first edge of a chain leaves a node that is shown.
             let Some(((centre, _), curve)) = self.disc_of(*node).zip(self.curve_of(*edge)) else { continue };
@@ -152,9 +152,9 @@ impl<'a, W: Cost> Diagram<'a, W> {
             if curve[0] != centre {
                 curve.reverse();
             }
-            line.extend(beside(&curve, LANE / 2.0 + 0.5));
+            lines.push(beside(&curve, LANE / 2.0 + 0.5));
         }
-        line
+        lines
     }
 
     fn draw_nodes(&self, sheet: &mut Sheet, crowd: &mut Crowd) {

@@ -154,9 +154,12 @@ impl<'a, W: Cost> Scene<'a, W> {
         self.mark_names.get(mark).map_or_else(|| self.name_of(self.locations[mark]), |name| text::name(name))
     }
 
-    /// What the pointer says of a mark.
+    /// What the pointer says of a tour's stop.
     fn spot(&self, mark: usize) -> String {
-        format!("{}: {}", self.marks[mark].1, self.name_of_mark(mark)).trim_start_matches(": ").into()
+        match &*self.marks[mark].1 {
+            "" => self.name_of_mark(mark),
+            number => format!("{}\nstop {number}", self.name_of_mark(mark)),
+        }
     }
 
     /// `None` if the edge is closed.

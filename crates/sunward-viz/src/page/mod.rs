@@ -98,7 +98,7 @@ fn section(sheet: &Sheet, thinning: Option<&String>) -> String {
         r#"<section style="--width:{width};--height:{height}">
 {heading}<p class="caption">{caption}</p>
 {stage}
-<div class="notes"><p class="status"></p><div class="keys">{keys}</div><div class="queue"></div><ol class="log"></ol>{remarks}</div>
+<div class="notes"><p class="status"></p><div class="queue"></div><div class="keys">{keys}</div><ol class="log"></ol>{remarks}</div>
 </section>
 "#,
         caption = escaped(&sheet.caption),
