@@ -289,3 +289,19 @@ assert sunward.Graph.from_edges([(0, 1, 5)]).cost(0, 1) == 5
     subprocess.run(
         [sys.executable, "-c", code], check=True, env={**os.environ, "NETWORKX_BACKEND_PRIORITY": "sunward"}
     )
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_ties_are_networkxs_once_every_edge_is_known(seed):
+    rng = random.Random(seed)
+    G = drawn(rng.choice(KINDS), rng, 40)
+    for source in rng.sample(list(G), 8):
+        nx.single_source_dijkstra_path_length(G, source)
+    for pair in (rng.sample(list(G), 2) for _ in range(40)):
+        if nx.has_path(G, *pair, backend="networkx"):
+            assert nx.bidirectional_dijkstra(G, *pair) == nx.bidirectional_dijkstra(
+                G, *pair, backend="networkx"
+            )
+        else:
+            with pytest.raises(nx.NetworkXNoPath):
+                nx.bidirectional_dijkstra(G, *pair)

@@ -60,3 +60,8 @@ def test_an_edit_is_owned_up_to(tmp_path):
     assert "before the grid was last edited" in words(path)
     with pytest.raises(InputError, match="must end in"):
         path.draw(tmp_path / "a.jpg")
+
+
+def test_alternatives_are_drawn_with_their_overlap_and_stretch():
+    town = sunward.Graph.from_edges([("s", "a", 5), ("a", "t", 5), ("s", "b", 6), ("b", "t", 5)])
+    assert "cost 11 (overlap 0%, stretch 1.100)" in town.alternatives("s", "t", 2)._repr_svg_()

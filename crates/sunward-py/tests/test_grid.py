@@ -114,3 +114,11 @@ def test_an_edit_does_not_guess_what_zero_is():
         grid.set_cost(np.s_[:, :], cells)
     grid.set_cost(np.s_[:, :], cells, zero="wall")
     assert grid.path((0, 0), (0, 2)).cost == 4
+
+
+def test_an_index_for_four_moves():
+    grid = sunward.Grid([[1, 0, 1], [1, 1, 1]])
+    prepared = grid.prepare(moves=4)
+    assert prepared.is_prepared and prepared.path((0, 0), (0, 2), moves=4).cost == 4
+    with pytest.raises(sunward.InputError, match="4 or 8"):
+        grid.prepare(moves="hex")

@@ -40,7 +40,7 @@ fn drawing_changes_no_answer_and_shows_how_it_ended() {
         ("puzzle 283104765 --goal 123804765".into(), 0, "4. right"),
         ("puzzle 213456780".into(), 1, "unreachable"),
         ("puzzle 867254301 --max-expansions 9".into(), 3, "stopped"),
-        ("tour examples/town-map.csv --method anneal --steps 9".into(), 0, "best cost"),
+        ("tour examples/town-map.csv --method anneal --steps 9".into(), 0, "No later tour"),
         ("tour examples/town.txt --undirected --stops examples/errands.txt".into(), 0, "cost 35"),
         ("tour examples/town.txt --stops examples/errands.txt".into(), 1, "No tour of 4 stops"),
     ];

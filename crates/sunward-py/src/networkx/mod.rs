@@ -5,7 +5,7 @@
 mod rows;
 mod search;
 
-use pyo3::exceptions::PyKeyError;
+use pyo3::exceptions::{PyKeyError, PyNotImplementedError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 pub use rows::has_odd_weight;
@@ -29,6 +29,8 @@ struct State {
     whole: Option<Py<Graph>>,
     /// How many nodes all searches have settled.
     work: usize,
+    /// Whether searches to all nodes have led to reading the edges that they did not come to.
+    has_read_rest: bool,
     /// How much more often the library's shortest path has been one of several than the only one.
     surplus_of_ties: i32,
 }
@@ -63,7 +65,19 @@ impl State {
     fn spread(&mut self, sources: &Object<'_>, cutoff: Option<f64>) -> PyResult<()> {
         let (py, sources) = (sources.py(), self.numbers(sources)?);
         self.fronts[0].dijkstra(py, &mut self.rows, &sources, (NONE, cutoff.unwrap_or(f64::INFINITY)))?;
-        self.work += self.fronts[0].settled.len();
+        let (before, settled, node_count) =
+            (self.work, self.fronts[0].settled.len(), self.rows.node_count(py)?);
+        self.work += settled;
+        // The few edges that are left cost little now, and knowing them all shortens searches from both ends.
+        if before >= node_count
+            && 2 * settled >= node_count
+            && !std::mem::replace(&mut self.has_read_rest, true)
+        {
+            match self.rows.read_all(py) {
+                Err(error) if error.is_instance_of::<PyNotImplementedError>(py) => {}
+                other => _ = other?,
+            }
+        }
         Ok(())
     }
 
@@ -121,7 +135,7 @@ impl State {
                 .map(|(step, it)| self.rows.is_current(py, [it[0], it[1]], usize::from(step >= *forward)));
             if checks.find(|it| !matches!(it, Ok(true))).transpose()?.is_some() {
                 self.rows.forget_edges();
-                (self.whole, self.work) = (None, 0);
+                (self.whole, self.work, self.has_read_rest) = (None, 0, false);
                 found = search(self)?;
             }
         }
@@ -156,9 +170,7 @@ impl State {
         self.work += settled;
         if self.whole.is_none() && self.work >= 2 * node_count && settled >= (node_count / 4).max(256) {
             match self.whole(py) {
-                Err(error) if error.is_instance_of::<pyo3::exceptions::PyNotImplementedError>(py) => {
-                    self.work = 0
-                }
+                Err(error) if error.is_instance_of::<PyNotImplementedError>(py) => self.work = 0,
                 other => _ = other?,
             }
         }
@@ -177,7 +189,14 @@ impl Snapshot {
         is_multigraph: bool,
     ) -> Self {
         let rows = Rows::new([successors, predecessors], weight, is_multigraph);
-        Self(State { rows, fronts: Default::default(), whole: None, work: 0, surplus_of_ties: 0 })
+        Self(State {
+            rows,
+            fronts: Default::default(),
+            whole: None,
+            work: 0,
+            has_read_rest: false,
+            surplus_of_ties: 0,
+        })
     }
 
     fn __traverse__(&self, visit: pyo3::PyVisit<'_>) -> Result<(), pyo3::PyTraverseError> {

@@ -105,6 +105,8 @@ pub struct Rows {
     /// Those that are so far only known as a caller wrote them, such as `1.0` for `1`.
     borrowed: Vec<u32>,
     pub has_hidden: bool,
+    /// Whether every edge has been read, and weighs an `int` of 0 or more.
+    pub are_all_whole: bool,
 }
 
 impl Rows {
@@ -122,6 +124,7 @@ impl Rows {
             nodes: Vec::new(),
             borrowed: Vec::new(),
             has_hidden: false,
+            are_all_whole: false,
         }
     }
 
@@ -138,9 +141,14 @@ impl Rows {
         self.weight.is_none(py)
     }
 
+    pub fn node_count(&self, py: Python<'_>) -> PyResult<usize> {
+        self.sides[0].adjacency.bind(py).len()
+    }
+
     /// Keeps the nodes' numbers.
     pub fn forget_edges(&mut self) {
         self.arcs.clear();
+        self.are_all_whole = false;
         self.sides.iter_mut().for_each(|side| side.ranges.fill(UNREAD));
     }
 
@@ -257,6 +265,7 @@ impl Rows {
         let numbers = crate::interrupt::collect(py, all.map(|node| self.own(&node?)))?;
         self.borrowed.clear();
         crate::interrupt::collect(py, numbers.iter().map(|&node| self.of(py, node, 0).map(drop)))?;
+        self.are_all_whole = !self.is_function && self.arcs.iter().all(|arc| !arc.is_float);
         Ok(numbers)
     }
 }

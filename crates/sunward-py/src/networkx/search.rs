@@ -85,6 +85,12 @@ impl Front {
         self.serial = self.serial.wrapping_add(1);
     }
 
+    /// No node that is still to be settled is nearer. It is for priorities of 0 or more.
+    #[inline]
+    fn radius(&self) -> f64 {
+        self.queue.peek().map_or(f64::INFINITY, |entry| f64::from_bits((entry.0 >> 64) as u64 & !(1 << 63)))
+    }
+
     /// Takes the first of the queue. `Some(None)` if that node has been settled already.
     #[inline]
     fn pop(&mut self, py: Python<'_>) -> PyResult<Option<Option<(u32, Length)>>> {
@@ -210,6 +216,9 @@ impl Front {
 pub type Meeting = Option<(u32, Length)>;
 
 /// The two sides take turns, until one settles a node that the other has.
+///
+/// NetworkX keeps the first meeting of the least length, which is known once the radii add up to it. Only a negative
+/// weight or rounding could change that later, so where both are ruled out the search ends there.
 pub fn from_both_ends(
     py: Python<'_>,
     rows: &mut Rows,
@@ -217,11 +226,18 @@ pub fn from_both_ends(
     ends: [u32; 2],
 ) -> PyResult<Meeting> {
     fronts.iter_mut().zip(ends).for_each(|(front, end)| front.restart(rows, &[end]));
-    let mut best: Meeting = None;
+    let (mut best, mut bound): (Meeting, _) = (None, f64::INFINITY);
     for side in [0, 1].into_iter().cycle() {
         let [forward, backward] = fronts;
         let (own, other) = if side == 0 { (forward, backward) } else { (backward, forward) };
-        let Some(next) = (if other.queue.is_empty() { None } else { own.pop(py)? }) else { break };
+        let beyond = other.radius();
+        if own.radius() + beyond >= bound {
+            return best
+                .filter(|_| bound.is_finite())
+                .map(|(node, length)| Ok((node, length.checked()?)))
+                .transpose();
+        }
+        let Some(next) = own.pop(py)? else { break };
         let Some((node, length)) = next else { continue };
         if other.labels.get(node as usize).is_some_and(|label| label.is_settled) {
             return best.map(|(node, length)| Ok((node, length.checked()?))).transpose();
@@ -231,8 +247,10 @@ pub fn from_both_ends(
         for &arc in &rows.arcs[range] {
             let through = length.plus(arc);
             if own.improve(arc.head, through, node) {
-                rows.prefetch(arc.head, side);
-                own.push(through.value, arc.head);
+                if through.value + beyond < bound {
+                    rows.prefetch(arc.head, side);
+                    own.push(through.value, arc.head);
+                }
                 if other.has_seen(arc.head) {
                     let rest = other.labels[arc.head as usize].length();
                     let whole = Length {
@@ -240,6 +258,7 @@ pub fn from_both_ends(
                         is_float: through.is_float | rest.is_float,
                     };
                     best = best.filter(|it| it.1.value <= whole.value).or(Some((arc.head, whole)));
+                    bound = if rows.are_all_whole { bound.min(whole.value) } else { bound };
                 }
             }
         }
