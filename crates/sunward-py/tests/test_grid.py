@@ -117,8 +117,8 @@ def test_an_edit_does_not_guess_what_zero_is():
 
 
 def test_an_index_for_four_moves():
-    grid = sunward.Grid([[1, 0, 1], [1, 1, 1]])
+    grid = Grid([[1, 0, 1], [1, 1, 1]])
     prepared = grid.prepare(moves=4)
     assert prepared.is_prepared and prepared.path((0, 0), (0, 2), moves=4).cost == 4
-    with pytest.raises(sunward.InputError, match="4 or 8"):
+    with pytest.raises(InputError, match="4 or 8"):
         grid.prepare(moves="hex")

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::grid::Lattice;
-use crate::sheet::Sheet;
+use crate::sheet::{Lattice, Sheet};
 use crate::svg::Svg;
 
 /// Something to show, laid out and ready for any [`Format`](crate::Format). The same input gives the same bytes.

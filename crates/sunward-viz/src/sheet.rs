@@ -110,3 +110,19 @@ impl Sheet {
             .unwrap_or(0)
     }
 }
+
+/// A grid's cells, for the viewer's pointer.
+#[derive(Clone)]
+pub struct Lattice {
+    pub corner: [u32; 2],
+    pub size: [u32; 2],
+    /// The centre of the first cell, and how far apart columns and rows are.
+    pub first: Point,
+    pub pitch: Point,
+    /// How far odd rows lie to the right, and odd columns lower.
+    pub stagger: Point,
+    /// For each cell, 0 if it is a wall, or else its place in `costs`, counted from 1.
+    pub levels: Vec<u8>,
+    pub costs: Vec<f64>,
+    pub is_rough: bool,
+}

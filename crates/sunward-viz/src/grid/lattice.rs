@@ -4,30 +4,15 @@ use foldhash::HashMap;
 use sunward::Grid;
 
 use super::window::Window;
-use crate::plane::Point;
+use crate::sheet::Lattice;
 
 /// A larger window has no levels.
 const MOST_CELLS: usize = 1 << 22;
 /// How many levels stand for the costs, where there are too many to give each its own.
 const ROUGH_LEVELS: u8 = 64;
 
-#[derive(Clone)]
-pub struct Lattice {
-    pub corner: [u32; 2],
-    pub size: [u32; 2],
-    /// The centre of the first cell, and how far apart columns and rows are.
-    pub first: Point,
-    pub pitch: Point,
-    /// How far odd rows lie to the right, and odd columns lower.
-    pub stagger: Point,
-    /// For each cell, 0 if it is a wall, or else its place in `costs`, counted from 1.
-    pub levels: Vec<u8>,
-    pub costs: Vec<f64>,
-    pub is_rough: bool,
-}
-
 impl Lattice {
-    pub fn new(window: &Window, grid: &Grid) -> Self {
+    pub(super) fn new(window: &Window, grid: &Grid) -> Self {
         let Window { corner, size, .. } = *window;
         let first = window.centre((corner[0], corner[1]));
         let offset =

@@ -4,13 +4,12 @@ mod lattice;
 mod search;
 mod window;
 
-pub use lattice::Lattice;
 use sunward::grid::{Cell, Moves};
 use sunward::{Grid, Limits};
 use window::Window;
 
 use crate::palette::{self, EARLY, FLOOR, INK, PAPER};
-use crate::sheet::{Key, Sheet};
+use crate::sheet::{Key, Lattice, Sheet};
 use crate::svg::{Svg, outline};
 use crate::text::numbers;
 use crate::{Drawing, Panel};

@@ -3,11 +3,10 @@
 use serde_json::{Value, json};
 
 use super::packing::{Packed, deflated};
-use crate::grid::Lattice;
 use crate::palette::{BRANCH, CLOSED, CLOSED_BACKWARD, INK, OPEN};
 use crate::plane::Point;
 use crate::replay::Ground;
-use crate::sheet::{Sheet, Slides};
+use crate::sheet::{Lattice, Sheet, Slides};
 
 pub fn json(sheets: &[&Sheet], replays: &[Option<Packed<'_>>], grid: Option<&Lattice>) -> String {
     let sheet = |(sheet, packed): (&&Sheet, &Option<Packed<'_>>)| {
