@@ -12,8 +12,12 @@ interface Task {
   reject: (error: Error) => void;
 }
 
+const MODULE = fetch("sunward.wasm").then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
+
+/** What a job fails with when the user stops it. */
+export class Stop extends Error {}
+
 export class Engine {
-  readonly #module = fetch("sunward.wasm").then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
   readonly #showBusy: (isBusy: boolean) => void;
   #worker: Worker | undefined;
   #running: Task | undefined;
@@ -27,7 +31,7 @@ export class Engine {
 
   /** It gives `undefined` if a later job took this one's place. */
   async run<J extends Job>(job: J): Promise<(J extends { kind: "open" } ? Opened : Scene) | undefined> {
-    const module = await this.#module;
+    const module = await MODULE;
     return new Promise((resolve, reject) => {
       this.#waiting?.resolve(undefined);
       this.#waiting = { job, resolve: resolve as Task["resolve"], reject };
@@ -37,7 +41,7 @@ export class Engine {
   }
 
   stop(): void {
-    this.#end()?.reject(new Error("the search was stopped"));
+    this.#end()?.reject(new Stop("you stopped it"));
   }
 
   /** Takes the running task off the books. */

@@ -2,6 +2,7 @@
 
 import * as native from "#native";
 import { type Cell, type Graph, Grid, type Note, SunwardError, readGraph } from "../../crates/sunward-wasm/js/index.js";
+import { counted } from "../viewer/text.js";
 import type { Opened, UserFile } from "./protocol.js";
 
 /** Every edit sends the whole map to the worker, and draws it again. */
@@ -25,30 +26,53 @@ function optionsOf({ name, flags }: UserFile): Options {
   return options;
 }
 
-let last: { file: UserFile; isDirected: boolean; graph: Graph } | undefined;
+let last: { file: UserFile; graph: Graph } | undefined;
 
 /** The last graph is kept, since each change of the query sends its file again. */
-export function readUserGraph(file: UserFile, isDirected: boolean): Graph {
-  const before = last?.isDirected === isDirected ? last.file : undefined;
+export function readUserGraph(file: UserFile): Graph {
+  const before = last?.file;
   const isSame =
     before?.flags === file.flags &&
     before.bytes.length === file.bytes.length &&
     before.bytes.every((byte, at) => byte === file.bytes[at]);
   if (last === undefined || !isSame) {
-    const graph = readGraph(file.bytes, { ...optionsOf(file), undirected: !isDirected });
+    const graph = readGraph(file.bytes, optionsOf(file));
     last?.graph.free();
-    last = { file, isDirected, graph };
+    last = { file, graph };
   }
   return last.graph;
 }
 
-function openGraph(file: UserFile, options: Options): Opened {
-  const graph = readUserGraph(file, options.undirected !== true);
+function openGraph(file: UserFile): Opened {
+  const graph = readUserGraph(file);
   const from = graph.native.name(0) ?? "";
   const reach = graph.reach(from);
   const to = (reach.status === "found" ? reach.nodes.at(-1) : undefined) ?? from;
-  const summary = `${graph.nodeCount.toLocaleString("en")} nodes and ${graph.edgeCount.toLocaleString("en")} edges`;
-  return { kind: "graph", ends: [from, to], summary, notes: [...graph.notes] };
+  const edges = graph.native.isDirected()
+    ? `${counted(graph.edgeCount, "one-way edge")}; --undirected makes each two-way`
+    : counted(graph.edgeCount, "two-way edge");
+  return {
+    kind: "graph",
+    ends: [from, to],
+    summary: `${counted(graph.nodeCount, "node")} and ${edges}`,
+    notes: [...graph.notes],
+  };
+}
+
+/** For a map that marks none: two cells that are joined, as near as can be to opposite corners. */
+function endsOf(grid: Grid, costs: Float64Array): (Cell | undefined)[] {
+  const middle = costs.findIndex((cost, at) => cost < Infinity && at >= (costs.length + grid.width) / 2);
+  const at = middle < 0 ? Math.max(0, costs.findIndex(Number.isFinite)) : middle;
+  const towards = (corner: Cell): Cell | undefined => {
+    const path =
+      costs[at] < Infinity
+        ? grid.path([at % grid.width, Math.floor(at / grid.width)], corner, { closest: true })
+        : undefined;
+    return path?.status === "found"
+      ? [path.cells[path.cells.length - 2], path.cells[path.cells.length - 1]]
+      : undefined;
+  };
+  return [towards([0, 0]), towards([grid.width - 1, grid.height - 1])];
 }
 
 function openMap(file: UserFile, options: Options): Opened {
@@ -68,13 +92,15 @@ function openMap(file: UserFile, options: Options): Opened {
     if (!isPlain) leftOut("the playground leaves out its links and its edges that wrap");
     if (goals.length > 2) leftOut("the playground takes only the first of its goals");
     const first = (cells: Uint32Array): Cell | undefined => (cells.length > 0 ? [cells[0], cells[1]] : undefined);
+    const costs = grid.costs();
+    const ends = endsOf(grid, costs);
     return {
       kind: "grid",
       width,
       height,
-      costs: grid.costs(),
-      start: first(start),
-      goal: first(goals),
+      costs,
+      start: first(start) ?? ends[0],
+      goal: first(goals) ?? ends[1],
       notes: report.notes,
     };
   } finally {
@@ -82,13 +108,10 @@ function openMap(file: UserFile, options: Options): Opened {
   }
 }
 
-function attempt(work: () => Opened): Opened | SunwardError {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof SunwardError) return error;
-    throw error;
-  }
+/** A maze with a fault in it is not plainly a map, but is still mostly walls and floor. */
+function isMazeLike(bytes: Uint8Array): boolean {
+  const text = new TextDecoder().decode(bytes.subarray(0, 4096)).replace(/\s/g, "");
+  return text.replace(/[^#.SG]/g, "").length > 0.6 * text.length;
 }
 
 export function open(file: UserFile): Opened {
@@ -96,12 +119,12 @@ export function open(file: UserFile): Opened {
   if ("format" in options || "zero" in options || (!options.adjacency && native.isMap(file.bytes, file.name))) {
     return openMap(file, options);
   }
-  const graph = attempt(() => openGraph(file, options));
-  if (!(graph instanceof SunwardError)) return graph;
-  // A maze with a fault in it is not plainly a map. The reading that gets further is the one that was meant.
-  const map = attempt(() => openMap(file, options));
-  const line = ({ message }: Error): number => parseInt(message.slice(file.name.length + 1)) || 0;
-  if (map instanceof SunwardError && line(map) > line(graph)) throw map;
-  if (!(map instanceof SunwardError)) graph.message += "; for a map of costs, add --format table";
-  throw graph;
+  try {
+    return openGraph(file);
+  } catch (error) {
+    if (!(error instanceof SunwardError)) throw error;
+    if (isMazeLike(file.bytes)) return openMap(file, options);
+    if (error.message.includes("--source")) error.message += "; for a map of costs, add --format table";
+    throw error;
+  }
 }

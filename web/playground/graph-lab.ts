@@ -1,6 +1,6 @@
 // The k shortest walks or paths, in a graph that the user draws or drops in.
 
-import { element, figure } from "../viewer/text.js";
+import { counted, element, figure } from "../viewer/text.js";
 import type { Hit, Tool } from "../viewer/viewer.js";
 import {
   type Host,
@@ -68,7 +68,7 @@ export class GraphLab implements Lab {
 
   open(file: UserFile, ends: [string, string]): void {
     this.#source = file;
-    Object.assign(this.#query, { ends, isDirected: !/--undirected\b/.test(file.flags) });
+    this.#query.ends = ends;
   }
 
   #hold(node: number | undefined): void {
@@ -153,7 +153,7 @@ export class GraphLab implements Lab {
         numberInput("k", query.k, [1, MOST_PATHS, 1], (k) => set({ k })),
       ),
       select("Kind", kinds, query.walks ? "walks" : "paths", (it) => set({ walks: it === "walks" })),
-      checkbox("Two-way edges", !query.isDirected, (it) => set({ isDirected: !it })),
+      "bytes" in source ? "" : checkbox("Two-way edges", !query.isDirected, (it) => set({ isDirected: !it })),
       button("Empty graph", () => this.#begin(sketches.emptySketch())),
       button("Example", () => this.#begin(sketches.firstSketch())),
     );
@@ -171,8 +171,8 @@ export class GraphLab implements Lab {
     if (result.status !== "found") return verdict(result, "");
     const [costs, { k, walks }] = [result.paths ?? [], this.#query];
     const kind = walks ? "walk" : "path";
-    const last = `${kind} number ${costs.length} costs ${figure(costs.at(-1) ?? NaN)}`;
-    return costs.length < k ? `The last ${last}; there are no more.` : `Shortest ${last}.`;
+    const [found, last] = [counted(costs.length, kind), figure(costs.at(-1) ?? NaN)];
+    return `${costs.length < k ? `Only ${found} in all` : `The shortest ${found}`}; the last costs ${last}.`;
   }
 
   save(): Saved | undefined {

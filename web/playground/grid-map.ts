@@ -21,11 +21,10 @@ export class GridMap {
   readonly costs: Float64Array;
   readonly ends: [start: Cell, goal: Cell];
 
-  /** An end that is not given is the first or the last open cell. */
+  /** An end that is not given is the top left cell. */
   constructor(width: number, height: number, costs: Float64Array, start?: Cell, goal?: Cell) {
     [this.width, this.height, this.costs] = [width, height, costs];
-    const cell = (at: number): Cell => (at < 0 ? [0, 0] : [at % width, Math.floor(at / width)]);
-    this.ends = [start ?? cell(costs.findIndex(Number.isFinite)), goal ?? cell(costs.findLastIndex(Number.isFinite))];
+    this.ends = [start ?? [0, 0], goal ?? [0, 0]];
   }
 
   static fromRows(rows: string[]): GridMap {

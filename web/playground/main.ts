@@ -2,7 +2,7 @@
 
 import { part } from "../viewer/text.js";
 import { Viewer } from "../viewer/viewer.js";
-import { Engine } from "./engine.js";
+import { Engine, Stop } from "./engine.js";
 import { GraphLab } from "./graph-lab.js";
 import { GridLab } from "./grid-lab.js";
 import { GridMap } from "./grid-map.js";
@@ -19,7 +19,15 @@ const LINK_MILLISECONDS = 250;
 const find = (selector: string): HTMLElement => part(document, selector);
 const isPhone = matchMedia("(max-width: 640px)");
 const viewer = new Viewer(find(".viewer"));
-const engine = new Engine((isBusy) => (find("#busy").hidden = !isBusy));
+const busy = [false, false];
+// Files have a worker of their own, so that no edit ends their reading.
+const [engine, reader] = busy.map(
+  (_, at) =>
+    new Engine((isBusy) => {
+      busy[at] = isBusy;
+      find("#busy").hidden = !busy.includes(true);
+    }),
+);
 const host: Host = { search: (thenPlay) => void search(thenPlay), rebuild, playAnswer };
 const labs = { grid: new GridLab(host), graph: new GraphLab(host), puzzle: new PuzzleLab(host) } satisfies Record<
   string,
@@ -55,7 +63,7 @@ async function search(thenPlay = false): Promise<void> {
     document
       .querySelectorAll(".sheets .caption")
       .forEach((caption, at) => (caption.textContent = lab.caption(scene.results[at])));
-    find("main").classList.remove("stale");
+    find("main").classList.remove("stale", "foreign");
     say("");
     if (thenPlay) viewer.player.toggle();
     // At its last step, a puzzle would show only the goal.
@@ -63,7 +71,11 @@ async function search(thenPlay = false): Promise<void> {
   } catch (error) {
     if (lab !== labs[current]) return;
     find("main").classList.add("stale");
-    say(`error: ${(error as Error).message}`);
+    say(
+      error instanceof Stop
+        ? "The search was stopped. Change anything to search again."
+        : `error: ${(error as Error).message}`,
+    );
   }
 }
 
@@ -74,7 +86,7 @@ function playAnswer(): void {
 
 function show(name: LabName): Promise<void> {
   // The old scene must not be taken for this lab's, or edited by its tool.
-  if (name !== current) find("main").classList.add("stale");
+  if (name !== current) find("main").classList.add("stale", "foreign");
   current = name;
   rebuild();
   return search();
@@ -105,7 +117,7 @@ async function followLink(): Promise<void> {
   }
 }
 
-find("#stop").onclick = () => engine.stop();
+find("#stop").onclick = () => [engine, reader].forEach((it) => it.stop());
 find("#link").onclick = async () => {
   if (!(await updateLink())) return say("This scene is too large for a link. Share its file instead.");
   try {
@@ -116,10 +128,11 @@ find("#link").onclick = async () => {
     say("The browser would not copy it. The link is this page's address.");
   }
 };
-listenForFiles(engine, (opened, file) => {
+listenForFiles(reader, (opened, file) => {
   if (opened.kind === "grid")
     labs.grid.open(new GridMap(opened.width, opened.height, opened.costs, opened.start, opened.goal));
   else labs.graph.open(file, opened.ends);
+  find("main").classList.add("stale", "foreign");
   void show(opened.kind);
 });
 isPhone.onchange = rebuild;

@@ -1,6 +1,6 @@
 // A sliding puzzle, scrambled and then solved.
 
-import { element } from "../viewer/text.js";
+import { counted, element } from "../viewer/text.js";
 import { type Host, type Lab, button, choices, labelled, row, select, textInput, verdict } from "./lab.js";
 import { check } from "./link.js";
 import type { PuzzleJob, Result } from "./protocol.js";
@@ -55,7 +55,8 @@ export class PuzzleLab implements Lab {
 
   #set(change: Partial<Saved>, thenPlay = false): void {
     Object.assign(this.#scene, change);
-    this.#host.rebuild();
+    // Typed tiles arrive as their box is left, perhaps by a press on a button, which must then stay.
+    if (thenPlay || change.board === undefined) this.#host.rebuild();
     this.#host.search(thenPlay);
   }
 
@@ -87,7 +88,7 @@ export class PuzzleLab implements Lab {
   }
 
   caption(result: Result): string {
-    const words = verdict(result, result.status === "found" ? `${result.cost} moves` : "");
+    const words = verdict(result, result.status === "found" ? counted(result.cost ?? 0, "move") : "");
     if (result.status === "unreachable")
       return `${words}. Half of all boards cannot be solved, which their parity shows at once.`;
     if (result.status !== "stopped") return words;

@@ -20,9 +20,9 @@ export function firstSketch(): Sketch {
     [50, 180],
     [185, 70],
     [185, 290],
-    [330, 70],
+    [350, 70],
     [350, 290],
-    [470, 180],
+    [450, 190],
   ];
   const edges: Sketch["edges"] = [
     [0, 1, 2],

@@ -45,7 +45,7 @@ function graphOf({ nodes, edges }: Sketch, directed: boolean): native.Graph {
 function graphScene({ source, isDirected, ends, k, walks }: GraphJob): Scene {
   const options = { k, walks, ...LIMITS };
   if ("bytes" in source) {
-    return sceneOf(native.graphScene(readUserGraph(source, isDirected).native, ...ends, options, new Float64Array()));
+    return sceneOf(native.graphScene(readUserGraph(source).native, ...ends, options, new Float64Array()));
   }
   const graph = graphOf(source, isDirected);
   try {

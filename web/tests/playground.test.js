@@ -111,8 +111,11 @@ browserTest("the map is painted by keyboard", "laptop", async (page) => {
   assert.match(await tip(page), /^12,7\n/);
   await press(page, "Enter");
   await shows(page, "Cost 21 ");
-  await press(page, "Shift+W", "s", "Shift+S");
-  await shows(page, "Cost 23 ");
+  await press(page, "w", "w");
+  await page.keyboard.down("Shift");
+  await press(page, "S", "S", "S", "S", "W");
+  await page.keyboard.up("Shift");
+  await shows(page, "Cost 25 ");
 });
 
 browserTest("each lesson shows what it says", "laptop", async (page) => {
@@ -160,10 +163,10 @@ for (const device of ["laptop", "phone"]) {
       [270, 80],
     ];
     await pressAt(c, a, c, c, b);
-    await shows(page, "The last walk number 1 costs 6");
+    await shows(page, "Only 1 walk in all; the last costs 6");
     await page.fill("[name='Weight of an edge']", "1");
     await pressAt(c, a);
-    await shows(page, "walk number 5 costs 22");
+    await shows(page, "5 walks; the last costs 22");
     assert.deepEqual(
       (await page.locator("text").allTextContents()).filter((it) => it.includes("(h ")),
       ["A (h 6)", "B (h 0)", "C (h 3)"],
@@ -174,7 +177,7 @@ for (const device of ["laptop", "phone"]) {
     await pressAt(c, [270, 280]);
     await click(page, "Erase");
     await open(page, await link(page));
-    await shows(page, "walk number 5 costs 22");
+    await shows(page, "5 walks; the last costs 22");
     await click(page, "Erase");
     await pressAt([375, 230]);
     await shows(page, "Unreachable");
@@ -201,6 +204,9 @@ browserTest("a puzzle is scrambled and solved, and a long search leaves the page
   await page.waitForSelector("#busy");
   await page.selectOption("[name=Algorithm]", "quick");
   await shows(page, "no guarantee");
+  await page.fill("[name=Tiles]", "1 2 3");
+  await click(page, "Scramble");
+  assert.equal((await page.inputValue("[name=Tiles]")).split(" ").length, 9);
 });
 
 browserTest("a user's files are read, and a bad one gets the command's message", "laptop", async (page) => {
@@ -208,14 +214,16 @@ browserTest("a user's files are read, and a bad one gets the command's message",
   await drop(page, "maze.txt", readFileSync("examples/maze.txt", "utf8"));
   await shows(page, "Cost 20 · optimal");
   await drop(page, "<b>.txt", "<img/src=x> b 1\nb c 2.5\n");
-  await shows(page, "The last walk number 1 costs 3.5");
+  await shows(page, "the last costs 3.5");
   assert.equal(await page.locator("img, #report b").count(), 0);
   await open(page, await link(page));
-  await shows(page, "The last walk number 1 costs 3.5");
+  await shows(page, "the last costs 3.5");
 
   const bad = [
     ["route", "minus.txt", "a b 1\nb c -2\n"],
     ["grid", "odd.txt", "S..#\n.?.#\n#..G\n"],
+    ["grid", "first.txt", "S.?.G\n.####\n"],
+    ["route", "two.gml", "graph [\nnode [ id 1 ]\nedge [ source 1 target 1 km 1 toll 2 ]\n]\n"],
     ["route", "two.csv", "from,to,km,toll\na,b,1,2\n"],
   ];
   for (const [subcommand, name, text] of bad) {

@@ -1,7 +1,7 @@
 // The keyboard, wherever the focus is.
 
 const TYPED_INTO = "textarea, input:not([type=range], [type=checkbox], [type=radio], [type=file])";
-const CONTROLS = "button, select, input, summary, a";
+const CONTROLS = "button, select, [type=checkbox], [type=radio], summary, a";
 
 /** `actions` are by the key's name, in lower case, and are told whether Shift is down. */
 export function listen(actions: Partial<Record<string, (isShifted: boolean) => void>>): void {
@@ -13,7 +13,7 @@ export function listen(actions: Partial<Record<string, (isShifted: boolean) => v
     const focused = event.target instanceof Element ? event.target : document.body;
     if (event.ctrlKey || event.metaKey || event.altKey || focused.matches(TYPED_INTO)) return undefined;
     const usesArrows = focused.matches("select, [type=radio]");
-    const isOwn = event.key === "Enter" || (hasTabbed && (event.key === " " || usesArrows));
+    const isOwn = hasTabbed && (event.key === "Enter" || event.key === " " || usesArrows);
     return isOwn && focused.matches(CONTROLS) ? undefined : actions[event.key.toLowerCase()];
   };
 

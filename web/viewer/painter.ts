@@ -1,6 +1,7 @@
 // Painting a search: its places, the lines to their parents, and the trail to one visit.
 
 import type { Ground, Pen } from "./grounds.js";
+import type { Lattice } from "./lattice.js";
 import type { Point, ReplayData } from "./scene.js";
 import type { Search } from "./search.js";
 import { EXPANDED } from "./visits.js";
@@ -57,4 +58,26 @@ export function paint(pen: Pen, search: Search, ground: Ground, marked: number):
   ground.paint(pen, search);
   if (!ground.hasDiscs) drawTrail();
   if (marked >= 0) ring(pen, ground.centre(search.visits.place[marked]), ground.ring(pen));
+}
+
+/** In pixels of the screen, the least cell that gets borders. A sheet has them itself if its cells are that large. */
+const LEAST_WITH_BORDERS = 10;
+
+export function borders(pen: Pen, { data: { first, pitch, size, stagger } }: Lattice): void {
+  const side = pitch[0];
+  if (side >= LEAST_WITH_BORDERS || side < LEAST_WITH_BORDERS * pen.pixel || stagger.some(Boolean)) return;
+  const [right, bottom] = [first[0] + size[0] * side, first[1] + size[1] * side];
+  const from = (least: number): number => Math.max(0, Math.floor(least / side) * side);
+  const lines: Point[][] = [];
+  for (let x = from(pen.least[0]); x < Math.min(right, pen.most[0]); x += side)
+    lines.push([
+      [x, 0],
+      [x, bottom],
+    ]);
+  for (let y = from(pen.least[1]); y < Math.min(bottom, pen.most[1]); y += side)
+    lines.push([
+      [0, y],
+      [right, y],
+    ]);
+  stroke(pen, lines, "None", `${pen.colours.ink}22`, 1);
 }

@@ -4,7 +4,7 @@ import { Board } from "./board.js";
 import type { Camera } from "./camera.js";
 import { Cells, type Ground, type Pen, Points } from "./grounds.js";
 import { type Lattice, nearest } from "./lattice.js";
-import { paint, ring } from "./painter.js";
+import { borders, paint, ring } from "./painter.js";
 import type { Colours, Point, SheetData } from "./scene.js";
 import { Search } from "./search.js";
 import { count, element, figure, part } from "./text.js";
@@ -79,6 +79,7 @@ export class Panel {
     const { lines, visit, centre } = this.#inspect(aim);
     const pen = this.#frame();
     if (pen && this.#replay) paint(pen, this.#replay.search, this.#replay.ground, visit ?? this.#replay.search.current);
+    if (pen && this.#setting.lattice) borders(pen, this.#setting.lattice);
     if (pen && centre) ring(pen, centre, Math.max(0.46 * (this.#setting.lattice?.data.pitch[0] ?? 0), 7 * pen.pixel));
     return lines.length > 0 ? lines.join("\n") : undefined;
   }

@@ -38,6 +38,8 @@ export class Player {
   searchEnd = 0;
   /** Steps a second, in the search and after it. */
   #rates = [1, 1];
+  /** Those that the user chose, which outlast a scene. */
+  readonly #chosen: (number | undefined)[] = [];
   #frame: number | undefined;
   readonly #changed: () => void;
   readonly #play = iconButton("play", "Play", () => this.toggle());
@@ -48,7 +50,7 @@ export class Player {
   constructor(changed: () => void) {
     this.#changed = changed;
     this.#scrub.oninput = () => this.go(this.#stepAt(this.#scrub.valueAsNumber));
-    this.#speed.onchange = () => (this.#rates[this.#phase] = Number(this.#speed.value));
+    this.#speed.onchange = () => this.changeSpeed(0);
     this.controls = element(
       "div",
       { className: "playing" },
@@ -72,8 +74,9 @@ export class Player {
     const label = (rate: number): string => (rate < 1000 ? `${rate}/s` : `${count(rate / 1000)}k/s`);
     this.#speed.replaceChildren(...rates.map((rate) => new Option(label(rate), String(rate))));
     const lengths = [this.searchEnd, end - this.searchEnd];
-    const least = (phase: number): number => Math.max(phase * LEAST_RATE, lengths[phase] / DURATIONS[phase]);
-    this.#rates = lengths.map((_, phase) => rates.find((rate) => rate >= least(phase)) ?? 1);
+    const least = (phase: number): number =>
+      this.#chosen[phase] ?? Math.max(phase * LEAST_RATE, lengths[phase] / DURATIONS[phase]);
+    this.#rates = lengths.map((_, phase) => rates.find((rate) => rate >= least(phase)) ?? rates[rates.length - 1]);
     this.#scrub.max = String(this.#positionOf(end));
     this.controls.hidden = end === 0;
     this.go(end);
@@ -138,6 +141,6 @@ export class Player {
 
   changeSpeed(by: number): void {
     this.#speed.selectedIndex = clamp(this.#speed.selectedIndex + by, 0, this.#speed.length - 1);
-    this.#rates[this.#phase] = Number(this.#speed.value);
+    this.#rates[this.#phase] = this.#chosen[this.#phase] = Number(this.#speed.value);
   }
 }

@@ -4,6 +4,10 @@ export function count(value: number): string {
   return value.toLocaleString("en");
 }
 
+export function counted(value: number, noun: string): string {
+  return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
 /** As `number` in `sunward-viz`: a sum of short decimals exactly, or else seven digits and at least three decimals. */
 export function figure(value: number): string {
   if (Number.isInteger(value) || !Number.isFinite(value)) return String(value);

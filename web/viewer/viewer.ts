@@ -239,9 +239,18 @@ export class Viewer {
   #listenToKeys(): void {
     const { player } = this;
     const stride = (isShifted: boolean): number => (isShifted ? Math.max(10, Math.round(player.end / 50)) : 1);
+    let isStroke = false;
+    addEventListener("keyup", ({ key }) => {
+      if (key !== "Shift" || !isStroke) return;
+      isStroke = false;
+      if (this.#aim) this.#use("release", this.#aim);
+    });
     const cursor = (way: Point) => (isShifted: boolean) => {
+      // With Shift, the cursor makes one stroke from where it stood.
+      if (this.#aim && isShifted !== isStroke) this.#use(isShifted ? "press" : "release", this.#aim);
+      isStroke = isShifted && this.#aim !== undefined;
       this.#moveCursor(way);
-      if (isShifted) this.#click();
+      if (this.#aim && isStroke) this.#use("drag", this.#aim);
     };
     keys.listen({
       " ": () => player.toggle(),

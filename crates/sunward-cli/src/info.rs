@@ -10,6 +10,7 @@ use sunward_io::{
 };
 
 use crate::args::Files;
+use crate::choice::name_of;
 use crate::map::{GraphOrMap, MapFlags, graph_or_map};
 use crate::network::Network;
 use crate::report::{Exit, Number, Printable};
@@ -159,7 +160,7 @@ fn content<W: Number + Into<Value>>(graph: &Graph<W>, kind: &str) -> Vec<Fact> {
             json!({ "turn_rules": graph.has_turns() }),
         ),
         coordinates_fact(graph.coordinates()),
-        index_fact(graph.index_size()),
+        index_fact(graph.index_size(), None),
     ]
 }
 
@@ -192,14 +193,16 @@ fn stops_facts(file: &StopsFile) -> Vec<Fact> {
     ]
 }
 
-fn index_fact(index: Option<IndexSize>) -> Fact {
-    (
-        "index",
-        index.map_or(String::new(), |size| {
-            format!("{} shortcuts, {} core nodes", size.shortcuts, size.core_nodes)
-        }),
-        json!({ "index": index.map(|size| json!({ "shortcuts": size.shortcuts, "core_nodes": size.core_nodes })) }),
-    )
+/// A map's index is for some `moves`.
+fn index_fact(index: Option<IndexSize>, moves: Option<&str>) -> Fact {
+    let purpose = moves.map_or(String::new(), |moves| format!(", for {moves} moves"));
+    let words = index.map_or(String::new(), |size| {
+        format!("{} shortcuts, {} core nodes{purpose}", size.shortcuts, size.core_nodes)
+    });
+    let mut fields =
+        json!(index.map(|size| json!({ "shortcuts": size.shortcuts, "core_nodes": size.core_nodes })));
+    moves.into_iter().for_each(|moves| fields["moves"] = moves.into());
+    ("index", words, json!({ "index": fields }))
 }
 
 fn map_facts(map: &MapFile) -> Vec<Fact> {
@@ -237,6 +240,6 @@ fn map_facts(map: &MapFile) -> Vec<Fact> {
             }),
             json!({ "frame": frame.map(|(side, origin)| json!({ "resolution": side, "origin": origin })) }),
         ),
-        index_fact(map.grid.index_size()),
+        index_fact(map.grid.index_size(), map.grid.index_moves().map(name_of)),
     ]
 }

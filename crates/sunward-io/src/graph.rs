@@ -53,7 +53,7 @@ fn read_any(mut source: Source<'_>, options: &GraphOptions) -> Result<GraphFile,
         Err(Error::new(
             &source.name,
             None,
-            "this is an OpenStreetMap file; build sunward-io with the feature osm",
+            "this is an OpenStreetMap file; make a prepared file of it with `sunward prepare`, or build sunward-io with the feature osm",
         ))
     } else if options.keep.is_empty() && options.totals.is_empty() {
         read_text_graph(source, options)

@@ -1,8 +1,9 @@
-import { type Cell, type Grid, type Movement, flat } from "./grid.js";
+import { type Cell, Grid, type Movement, flat } from "./grid.js";
+import { demand } from "./module.js";
 import type { Limits } from "./outcome.js";
-import { own } from "./prepare.js";
 
-/** Row by row, each cell's distance to the nearest goal. It is `Infinity` where there is no way. */
+/** Row by row, each cell's distance to the nearest goal. It is `Infinity` where there is no way, or none within `maxCost`. */
 export function distances(grid: Grid, goals: Cell | readonly Cell[], options?: Movement & Limits): Float64Array {
-  return own(grid).native.distances(flat(goals), options);
+  demand(grid instanceof Grid, `this takes a Grid, imported from "sunward" and not from "sunward/grid"`);
+  return grid.native.distances(flat(goals), options);
 }

@@ -2,7 +2,7 @@ import * as native from "#native";
 import { Graph } from "./graph.js";
 import { type Cell, Grid } from "./grid.js";
 import type { Namer } from "./host.js";
-import { checkLoaded } from "./module.js";
+import { checkLoaded, demand } from "./module.js";
 import { type Note, SunwardError } from "./outcome.js";
 import { own } from "./prepare.js";
 
@@ -46,8 +46,9 @@ export interface GridFile {
   notes: Note[];
 }
 
-function bytesOf(content: Content): Uint8Array {
+function bytesOf(content: Content, options?: FileOptions): Uint8Array {
   checkLoaded();
+  demand(typeof content !== "string" || !options?.encoding, "`encoding` is for bytes; a string is decoded already");
   if (typeof content === "string") return new TextEncoder().encode(content);
   if (ArrayBuffer.isView(content)) return new Uint8Array(content.buffer, content.byteOffset, content.byteLength);
   if (content instanceof ArrayBuffer) return new Uint8Array(content);
@@ -70,18 +71,18 @@ function namesIn(inner: native.Graph): Namer<string[]> {
 /** Reads a graph in any format that the command does, prepared files included, but not OpenStreetMap's own. */
 export function readGraph(content: Content, options?: GraphFileOptions): Graph {
   const report = { notes: [] };
-  return new Graph(native.readGraph(bytesOf(content), options, report), namesIn, report.notes);
+  return new Graph(native.readGraph(bytesOf(content, options), options, report), namesIn, report.notes);
 }
 
 /** Reads a Moving AI map, a text maze, a table of costs, an image or a prepared map. */
 export function readGrid(content: Content, options?: GridFileOptions): GridFile {
-  const [bytes, report] = [bytesOf(content), { notes: [] }];
+  const [bytes, report] = [bytesOf(content, options), { notes: [] }];
   const map = new native.Map(bytes, options, report);
   const [start, goals] = [cellsOf(map.start()).at(0), cellsOf(map.goals())];
   return { grid: new Grid(map.intoGrid()), start, goals, notes: report.notes };
 }
 
-/** The bytes of a prepared file, with any index. The command and Python open it too. */
+/** The bytes of a prepared file, of a grid or of a graph that is prepared. The command and Python open it too. */
 export function save(it: Grid | Graph<unknown>): Uint8Array {
   own(it);
   return it instanceof Grid ? native.saveGrid(it.native) : native.saveGraph(it.native);

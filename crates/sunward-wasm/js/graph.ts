@@ -1,6 +1,6 @@
 import * as native from "#native";
 import type { Namer } from "./host.js";
-import { Handle, checkLoaded, floats } from "./module.js";
+import { Handle, checkLoaded, demand, floats, isIterable } from "./module.js";
 import { type Limits, type Note, type Outcome, SunwardError } from "./outcome.js";
 import type { Tour, TourOptions } from "./tour.js";
 
@@ -78,6 +78,7 @@ export class Graph<Nodes = string[]> extends Handle {
 
   /** @internal */
   constructor(inner: native.Graph, namerOf: (inner: native.Graph) => Namer<Nodes>, notes: readonly Note[] = []) {
+    demand(inner instanceof native.Graph, "make a graph with `Graph.fromEdges`, `Graph.fromArrays` or `readGraph`");
     super(inner);
     this.notes = notes;
     this.#namerOf = namerOf;
@@ -106,7 +107,9 @@ export class Graph<Nodes = string[]> extends Handle {
       if (!indices.has(String(name))) indices.set(String(name), names.push(name) - 1);
       return indices.get(String(name)) as number;
     };
-    const rows = Array.from(edges, (edge) => [index(edge[0]), index(edge[1]), edge.length > 2 ? edge[2] : 1]);
+    const listed = isIterable(edges) ? Array.from(edges) : undefined;
+    demand(listed?.every(Array.isArray) === true, "the edges must be a list of [from, to, weight]");
+    const rows = Array.from(listed ?? [], (edge) => [index(edge[0]), index(edge[1]), edge.length > 2 ? edge[2] : 1]);
     const [from, to, weights] = [0, 1, 2].map((at) =>
       floats(
         rows.map((row) => row[at] as number),
@@ -124,7 +127,9 @@ export class Graph<Nodes = string[]> extends Handle {
     options?: Direction,
   ): Graph<Uint32Array> {
     checkLoaded();
-    const [from, to, weights] = (["from", "to", "weights"] as const).map((name) => floats(edges[name], `\`${name}\``));
+    const [from, to, weights] = (["from", "to", "weights"] as const).map((name) =>
+      floats(edges?.[name], `\`${name}\``),
+    );
     return new Graph(new native.Graph(nodeCount, undefined, from, to, weights, options), () => (path) => path);
   }
 

@@ -1,5 +1,5 @@
 import * as native from "#native";
-import { Handle, checkLoaded, floats } from "./module.js";
+import { Handle, checkLoaded, demand, floats, isIterable } from "./module.js";
 import { type Limits, type Outcome, SunwardError } from "./outcome.js";
 
 /** The column and then the row, from `[0, 0]` at the top left. */
@@ -87,6 +87,7 @@ export class Grid extends Handle {
   /** From a value for each cell, row by row: 0 or false is open, and any other is a wall. */
   static fromWalls(width: number, height: number, walls: ArrayLike<number | boolean>): Grid {
     checkLoaded();
+    demand(isIterable(walls), "`Grid.fromWalls` takes the width, the height, and a flat array of the cells");
     const isWall = (wall: number | boolean): number => {
       if (typeof wall === "boolean" || (typeof wall === "number" && !Number.isNaN(wall))) return wall ? 1 : 0;
       throw new SunwardError("invalid", "the walls must be a flat array of numbers or booleans");

@@ -39,6 +39,16 @@ export function checkLoaded(): void {
 }
 
 /** @internal */
+export function demand(holds: boolean, rule: string): void {
+  if (!holds) throw new SunwardError("invalid", rule);
+}
+
+/** @internal */
+export function isIterable(value: unknown): boolean {
+  return typeof value === "object" && value !== null && Symbol.iterator in value;
+}
+
+/** @internal */
 export function floats(numbers: ArrayLike<number>, what: string): Float64Array {
   if (numbers instanceof Float64Array) return numbers;
   if (ArrayBuffer.isView(numbers) || (Array.isArray(numbers) && numbers.every((it) => typeof it === "number"))) {

@@ -7,7 +7,10 @@ import { type Limits, SunwardError } from "./outcome.js";
 /** @internal */
 export function own<T extends Grid | Graph<unknown>>(it: T): T {
   if (it instanceof Grid || it instanceof Graph) return it;
-  throw new SunwardError("invalid", `this takes a Grid or a Graph from "sunward", and not from "sunward/grid"`);
+  throw new SunwardError(
+    "invalid",
+    `this takes a Grid or a Graph itself, imported from "sunward" and not from "sunward/grid"`,
+  );
 }
 
 /** A copy with an index, which makes paths with these moves several times faster. Its first edit drops the index. */

@@ -1,5 +1,5 @@
 import * as native from "#native";
-import { Handle, checkLoaded } from "./module.js";
+import { Handle, checkLoaded, demand, isIterable } from "./module.js";
 import type { Limits, Outcome } from "./outcome.js";
 
 /** Text such as "283 104 765", the tiles row by row, or an array of rows. The blank is 0. */
@@ -29,6 +29,7 @@ export interface PuzzleOptions {
 
 function textOf(board: Board): string {
   if (typeof board === "string") return board;
+  demand(isIterable(board), "a board must be a string, an array of tiles, or an array of rows");
   const items = Array.from<number | ArrayLike<number>>(board);
   return items.map((it) => (typeof it === "object" ? `${Array.from(it).join(" ")}\n` : `${it} `)).join("");
 }

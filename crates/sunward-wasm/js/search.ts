@@ -1,5 +1,5 @@
 import * as native from "#native";
-import { checkLoaded } from "./module.js";
+import { checkLoaded, demand, isIterable } from "./module.js";
 import { type Limits, type Outcome, SunwardError } from "./outcome.js";
 
 /** A state space of your own. */
@@ -49,8 +49,11 @@ class Space<S> {
     const key: unknown = problem.key ? problem.key(state) : state;
     let number = this.#numbers.get(key);
     if (number !== undefined) return number;
-    if (typeof key === "object" || key === undefined) {
-      throw new SunwardError("invalid", "a state must be a string or a number, or else have a `key` that is one");
+    if (typeof key === "object" || key === undefined || Number.isNaN(key)) {
+      throw new SunwardError(
+        "invalid",
+        "a state must be a string or a number other than NaN, or else have a `key` that is one",
+      );
     }
     this.#estimates.push(problem.heuristic ? checked(problem.heuristic(state), "an estimate") : 0);
     number = this.states.push(state) - 1;
@@ -61,8 +64,11 @@ class Space<S> {
   successors(state: number): number[] | undefined {
     try {
       const steps = [];
-      for (const [next, cost] of this.#problem.successors(this.states[state])) {
-        steps.push(this.#number(next), checked(cost, "a step's cost"));
+      const listed = this.#problem.successors(this.states[state]);
+      demand(isIterable(listed), "`successors` must return an array, or be a generator");
+      for (const step of listed) {
+        demand(Array.isArray(step), "each successor must be [state, cost]");
+        steps.push(this.#number(step[0]), checked(step[1], "a step's cost"));
       }
       return steps;
     } catch (error) {
@@ -73,7 +79,9 @@ class Space<S> {
 
   isGoal(state: number): boolean {
     try {
-      return Boolean(this.#problem.isGoal(this.states[state]));
+      const answer: unknown = this.#problem.isGoal(this.states[state]);
+      demand(!(answer instanceof Promise), "`isGoal` cannot be async");
+      return Boolean(answer);
     } catch (error) {
       this.thrown = { error };
       return true;
@@ -85,9 +93,20 @@ class Space<S> {
   }
 }
 
+function checkShape<S>(problem: Problem<S>): void {
+  const { successors, isGoal, heuristic = isGoal, key = isGoal } = Object(problem) as Problem<S>;
+  const areCallable = [successors, isGoal, heuristic, key].every((it) => typeof it === "function");
+  demand(areCallable, "a problem needs the functions `successors` and `isGoal`, and may have `heuristic` and `key`");
+  // An instance of a class may have fields of its own.
+  const names = Object.getPrototypeOf(problem) === Object.prototype ? Object.keys(problem) : [];
+  const odd = names.find((name) => !["start", "successors", "isGoal", "heuristic", "key"].includes(name));
+  demand(odd === undefined, `a problem has no \`${odd}\`; options go in the second argument`);
+}
+
 /** Finds a cheapest path to a goal. Whatever a callback throws ends the search, and is thrown again. */
 export function astar<S>(problem: Problem<S>, options?: SearchOptions): Outcome<StatePath<S>> {
   checkLoaded();
+  checkShape(problem);
   const space = new Space(problem);
   try {
     const outcome = native.astar(space, options) as Outcome<StatePath<S>>;

@@ -52,8 +52,13 @@ impl Weight for f64 {
     }
 }
 
-pub fn are_integers(mut costs: impl Iterator<Item = f64>) -> bool {
-    costs.all(|cost| cost.fract() == 0.0 && (0.0..=MAX_SAFE_INTEGER).contains(&cost))
+/// Whole costs are never summed as floats, so one that is too large to be exact is refused.
+pub fn are_integers(mut costs: impl Iterator<Item = f64> + Clone) -> Result<bool> {
+    let are_whole = costs.clone().all(|cost| cost.fract() == 0.0 && cost >= 0.0);
+    match costs.find(|&cost| are_whole && cost > MAX_SAFE_INTEGER) {
+        Some(cost) => Err(Thrown::new("overflow", &format!("the weight {cost} is past 2^53, where JavaScript rounds; use a smaller one, or leave that way out").into())),
+        None => Ok(are_whole),
+    }
 }
 
 pub fn check_size(nodes: usize, edges: usize) -> Result<()> {
@@ -240,10 +245,15 @@ impl Graph {
             }
             None => Names::numbered(0, count),
         }?;
-        let node = |&end: &f64| whole(end, "an edge's end").map(NodeId::new);
+        let node = |&end: &f64| match whole(end, "an edge's end")? {
+            end if (end as usize) < count => Ok::<_, Thrown>(NodeId::new(end)),
+            end => Err(Thrown::invalid(format!(
+                "an edge's end is {end}, but must be below the number of nodes, {count}"
+            ))),
+        };
         let ends =
             from.iter().zip(to).map(|(from, to)| Ok([node(from)?, node(to)?])).collect::<Result<Vec<_>>>()?;
-        Ok(Self(if are_integers(weights.iter().copied()) {
+        Ok(Self(if are_integers(weights.iter().copied())? {
             GraphFile::new(build(names, &ends, weights.iter().map(|&weight| weight as u64), direction)?)
         } else {
             GraphFile::new(build(names, &ends, weights.iter().copied(), direction)?)
@@ -258,6 +268,11 @@ impl Graph {
     #[wasm_bindgen(js_name = edgeCount)]
     pub fn edge_count(&self) -> usize {
         either!(self, graph => graph.edges().len())
+    }
+
+    #[wasm_bindgen(js_name = isDirected)]
+    pub fn is_directed(&self) -> bool {
+        self.0.graph.direction() == Direction::Directed
     }
 
     #[wasm_bindgen(js_name = isPrepared)]

@@ -1,6 +1,8 @@
 //! Grids, and searches on them that are spread over frames.
 
-use sunward::grid::{Cell, GridPath, Route, Wrap};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use sunward::grid::{Cell, GridPath, MAX_SIDE, Route, Wrap};
 use sunward::options::{Choice, GridOptions};
 use sunward::{Limits, Note, Setting, message};
 use wasm_bindgen::prelude::*;
@@ -11,6 +13,13 @@ use crate::settings::{Settings, whole};
 
 /// A larger grid and its search would not fit in WebAssembly's memory.
 const MAX_CELLS: u64 = 1 << 24;
+/// What a stepped search sets aside for each cell, for up to so many. A larger grid's search takes pages as it goes.
+const RUN_BYTES_PER_CELL: u64 = 17;
+const MOST_RESERVED_CELLS: u64 = 1 << 21;
+/// The most that all stepped searches may set aside together.
+const MAX_RUN_BYTES: u64 = 1 << 31;
+
+static RUN_BYTES: AtomicU64 = AtomicU64::new(0);
 
 #[wasm_bindgen]
 pub struct Grid(pub(crate) sunward::Grid);
@@ -29,9 +38,9 @@ pub fn path(path: GridPath) -> Result<JsValue> {
 }
 
 pub fn check_size(width: u32, height: u32) -> Result<()> {
-    if u64::from(width) * u64::from(height) > MAX_CELLS {
+    if !(1..=MAX_CELLS).contains(&(u64::from(width) * u64::from(height))) || width.max(height) > MAX_SIDE {
         return Err(Thrown::invalid(format!(
-            "a grid cannot be {width} by {height}; in WebAssembly it has at most {MAX_CELLS} cells"
+            "a grid cannot be {width} by {height}; in WebAssembly it has from 1 to {MAX_SIDE} cells a side, and at most {MAX_CELLS} cells in all"
         )));
     }
     Ok(())
@@ -174,8 +183,9 @@ impl Grid {
 
     pub fn start(&self, x: f64, y: f64, goals: &[f64], options: &JsValue) -> Result<Run> {
         let request = Request::new(options)?;
+        let reservation = Reservation::new(&self.0)?;
         let run = request.apply(self.0.route_to_any(cell(x, y)?, cells(goals)?)).start()?;
-        Ok(Run { run, notes: request.notes })
+        Ok(Run { run, notes: request.notes, _reservation: reservation })
     }
 }
 
@@ -202,10 +212,34 @@ impl Grid {
     }
 }
 
+/// A stepped search's part of `RUN_BYTES`.
+struct Reservation(u64);
+
+impl Reservation {
+    fn new(grid: &sunward::Grid) -> Result<Self> {
+        let bytes = RUN_BYTES_PER_CELL
+            * (u64::from(grid.width()) * u64::from(grid.height())).min(MOST_RESERVED_CELLS);
+        let (before, reservation) = (RUN_BYTES.fetch_add(bytes, Ordering::Relaxed), Self(bytes));
+        if before + bytes > MAX_RUN_BYTES {
+            return Err(Thrown::invalid(
+                "too many stepped searches are under way for 2 GiB; finish some, or `free` them",
+            ));
+        }
+        Ok(reservation)
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        RUN_BYTES.fetch_sub(self.0, Ordering::Relaxed);
+    }
+}
+
 #[wasm_bindgen]
 pub struct Run {
     run: sunward::grid::Run,
     notes: Vec<Note>,
+    _reservation: Reservation,
 }
 
 #[wasm_bindgen]

@@ -20,7 +20,8 @@ fn request(given: &mut Settings) -> Result<Request> {
     options.open = given.switch("open")?;
     options.method = given.choice("method")?.unwrap_or(options.method);
     options.seed = given.whole("seed")?.unwrap_or(options.seed);
-    let steps = given.whole("steps")?;
+    let most = given.amount("max_expansions")?.filter(|most| most.is_finite()).map(|most| most as u64);
+    let steps = given.whole("steps")?.into_iter().chain(most).min();
     Ok((options, steps.into_iter().fold(given.limits()?, Limits::expansions)))
 }
 
@@ -70,7 +71,7 @@ pub fn of_matrix(costs: &[f64], options: &JsValue) -> Result<JsValue> {
     let cost = |from: usize, to: usize| Some(costs[from * count + to]).filter(|&cost| cost != f64::INFINITY);
     let legs =
         (0..costs.len()).filter(|at| at % (count + 1) != 0).filter_map(|at| cost(at / count, at % count));
-    if are_integers(legs) {
+    if are_integers(legs)? {
         of_stops(&Stops::from_fn(count, |from, to| cost(from, to).map(|cost| cost as u64))?, request)
     } else {
         of_stops(&Stops::from_fn(count, cost)?, request)

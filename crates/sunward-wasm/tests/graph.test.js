@@ -103,6 +103,16 @@ test("bad input is refused", () => {
     /9007199254740993/,
   );
   assert.throws(() => Graph.fromArrays(2, { from: [0], to: [2], weights: [1] }), { name: "SunwardError" });
+  assertRefused(
+    () =>
+      Graph.fromEdges([
+        ["a", "b", 1],
+        ["x", "y", 1e18],
+      ]),
+    "overflow",
+    /past 2\^53/,
+  );
+  [{ a: { b: 1 } }, ["ab"]].forEach((edges) => assertRefused(() => Graph.fromEdges(edges), "invalid", /list of/));
   assertRefused(() => Graph.fromArrays(2 ** 31, { from: [], to: [], weights: [] }), "invalid", /at most/);
   assertRefused(() => readGraph("a b 1\nb c -2\n", { name: "it.txt" }), "file", /^it.txt:2: /);
   const bytes = save(prepare(town));

@@ -149,6 +149,16 @@ test("what only the whole package has", () => {
   assertRefused(() => full.prepare(grid, { moves: "hex" }), "invalid", /4 or 8/);
 });
 
+test("stepped searches are refused before they use up the memory", () => {
+  const [grid, runs] = [new small.Grid(1024, 1024), []];
+  const start = () => runs.push(grid.start([0, 0], [1023, 1023]));
+  assertRefused(() => Array.from({ length: 300 }, start), "invalid", /too many stepped searches/);
+  assert.ok(runs.length > 100);
+  runs.splice(0).forEach((run) => run.free());
+  start();
+  assert.equal(runs[0].step(Infinity).status, "found");
+});
+
 test("a released prepared map opens", () => {
   const { grid, start, goals } = full.readGrid(file("crates/sunward-io/tests/fixtures/maze-v1.sunward"));
   assert.deepEqual([full.isPrepared(grid), grid.path(start, goals).cost], [true, 20]);

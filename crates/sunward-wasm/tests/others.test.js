@@ -56,6 +56,10 @@ test("astar stops at its limits, and passes on what a callback throws", () => {
   assertRefused(() => astar({ ...endless, successors: () => [[1, -1]] }), "invalid_cost", /-1/);
   assertRefused(() => astar({ ...endless, successors: () => [[1]] }), "invalid_cost", /undefined/);
   assertRefused(() => astar({ ...endless, heuristic: () => NaN }), "invalid_cost", /NaN/);
+  assertRefused(() => astar({ ...endless, key: () => NaN }), "invalid", /NaN/);
+  assertRefused(() => astar({ ...endless, isGoal: async () => false }), "invalid", /async/);
+  assertRefused(() => astar({ ...endless, heuristics: () => 0 }), "invalid", /no `heuristics`/);
+  assertRefused(() => astar({ ...endless, successors: () => [1] }), "invalid", /\[state, cost\]/);
   const within = { ...endless, isGoal: (n) => astar({ ...endless, isGoal: (m) => m === n }).cost === 3 };
   assert.deepEqual(astar(within, { inadmissible: true }).states, [0, 1, 2, 3]);
 });
