@@ -223,7 +223,7 @@ browserTest("a user's files are read, and a bad one gets the command's message",
     ["route", "minus.txt", "a b 1\nb c -2\n"],
     ["grid", "odd.txt", "S..#\n.?.#\n#..G\n"],
     ["grid", "first.txt", "S.?.G\n.####\n"],
-    ["route", "two.gml", "graph [\nnode [ id 1 ]\nedge [ source 1 target 1 km 1 toll 2 ]\n]\n"],
+    ["route", "cut.gml", "graph [\nnode [ id 1 ]\nedge [ source 1\n"],
     ["route", "two.csv", "from,to,km,toll\na,b,1,2\n"],
   ];
   for (const [subcommand, name, text] of bad) {

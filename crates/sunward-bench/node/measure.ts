@@ -39,7 +39,19 @@ export function timed<Q>(queries: Q[], ask: (query: Q) => number, before?: () =>
 
 /** Likewise for a batch of the native command on one thread, by the times that it reports. */
 export function native(args: string[], input: string): Timing {
-  const command = ["run", "--quiet", "--release", "--", ...args, "--json", "--threads", "1"];
+  const command = [
+    "run",
+    "--quiet",
+    "--release",
+    "-p",
+    "sunward-bench",
+    "--",
+    "sunward",
+    ...args,
+    "--json",
+    "--threads",
+    "1",
+  ];
   const { stdout, stderr } = spawnSync("cargo", command, { input, encoding: "utf8", maxBuffer: 1 << 30 });
   if (stdout === "") throw new Error(stderr);
   type Line = { cost?: number; paths?: { cost: number }[]; stats: { seconds: number } };
