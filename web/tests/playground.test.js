@@ -224,7 +224,7 @@ browserTest("a user's files are read, and a bad one gets the command's message",
     ["grid", "odd.txt", "S..#\n.?.#\n#..G\n"],
     ["grid", "first.txt", "S.?.G\n.####\n"],
     ["route", "cut.gml", "graph [\nnode [ id 1 ]\nedge [ source 1\n"],
-    ["route", "two.csv", "from,to,km,toll\na,b,1,2\n"],
+    ["route", "two.csv", "from,to,fare,toll\na,b,1,2\n"],
   ];
   for (const [subcommand, name, text] of bad) {
     writeFileSync(join(folder, name), text);
