@@ -1,6 +1,6 @@
 // `npm run build` makes the viewer, the playground and the npm package. With `--serve`, it serves the playground.
 
-import { copyFileSync, mkdirSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { build, context } from "esbuild";
 import { buildPackage, compile } from "./package.js";
@@ -9,7 +9,7 @@ import { OUT, ROOT, bundling } from "./tools.js";
 const PLAYGROUND = `${OUT}/playground`;
 
 async function buildViewer(): Promise<void> {
-  await build({
+  const { outputFiles } = await build({
     absWorkingDir: ROOT,
     entryPoints: ["web/viewer/page.ts"],
     bundle: true,
@@ -18,7 +18,11 @@ async function buildViewer(): Promise<void> {
     lineLimit: 160,
     banner: { js: "// Built from web/viewer by `npm run build`." },
     outfile: "crates/sunward-viz/src/page/viewer.js",
+    write: false,
   });
+  // Touching the file would make cargo build the crate again, and all above it.
+  const [{ path, text }] = outputFiles;
+  if (readFileSync(path, "utf8") !== text) writeFileSync(path, text);
 }
 
 async function buildPlayground(): Promise<void> {
