@@ -135,8 +135,11 @@ export async function drag(page, from, to) {
 }
 
 export async function assertInView(page, selector) {
-  for (const part of await page.locator(selector).all()) {
-    const [box, { width, height }] = [await part.boundingBox(), page.viewportSize()];
+  // All at once within the page, since the playground may replace a sheet between two calls.
+  const measure = (it) => Array.from(document.querySelectorAll(it), (part) => part.getBoundingClientRect().toJSON());
+  const { width, height } = page.viewportSize();
+  for (const box of await page.evaluate(measure, selector)) {
+    assert.ok(box.width > 0 && box.height > 0, `${selector} is hidden`);
     assert.ok(
       box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height,
       `${selector}: ${JSON.stringify(box)}`,

@@ -101,6 +101,7 @@ browserTest("the map is painted by touch, and a pinch paints nothing", "phone", 
   await page.tap("button[name=Look]");
   await page.tap(".zoomed .fit");
   await page.touchscreen.tap(...(await cell(page, 10, 7)));
+  await page.waitForSelector("#tip");
   assert.match(await tip(page), /^10,7\ng 4 {2}h 11/);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 });
